@@ -1,0 +1,38 @@
+"""PU Lab's entry point: ``streamlit run app.py``."""
+
+import streamlit as st
+
+from pu_core.ui.assets import ROUTES, STATIC
+from pu_core.ui.errors import showing_input_errors
+
+# Group, then (script, title, route). Links depend on the routes, so they never change.
+PAGES = {
+    "Learn": [
+        ("margin", "Why the margin matters", ""),
+        ("convergence", "How fast, and when it fails", "convergence"),
+        ("one_c_or_two", "One C or two", "one-c-or-two"),
+    ],
+    "Use": [
+        ("penalties", "C+ and C− on your data", "penalties"),
+        ("find", "Find hidden positives", "find"),
+    ],
+    "Check": [("papers", "The papers, checked", "papers")],
+}
+
+
+def main() -> None:
+    """Draw the navigation and run the chosen page."""
+    st.set_page_config(page_icon="📐", layout="wide")
+    st.html(STATIC / "app.css")
+    groups = {
+        group: [
+            st.Page(f"pages/{script}.py", title=title, url_path=route or None, default=not route)
+            for script, title, route in pages
+        ]
+        for group, pages in PAGES.items()
+    }
+    with showing_input_errors():
+        st.navigation(groups, position="top").run()
+
+
+app = st.App(main, routes=ROUTES)

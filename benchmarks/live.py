@@ -1,0 +1,59 @@
+"""A running app and a browser to point at it, for the benchmarks and the browser tests."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, sync_playwright
+
+from pu_core.paths import ROOT
+
+FROM_CHECKOUT = (sys.executable, "-c", "from pu_core.cli import main; main()")
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    pid: int
+
+
+@contextmanager
+def serve(command: Sequence[str] = FROM_CHECKOUT, cwd: Path = ROOT) -> Iterator[Server]:
+    """Start ``pu-lab`` on a free loopback port and stop it afterwards."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    arguments = [*command, "--port", str(port), "--no-browser"]
+    with subprocess.Popen(arguments, cwd=cwd, stdout=subprocess.DEVNULL) as process:
+        try:
+            deadline = time.monotonic() + 120
+            while not _listening(port):
+                if process.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError("The app did not start.")
+                time.sleep(0.1)
+            yield Server(f"http://127.0.0.1:{port}", process.pid)
+        finally:
+            process.kill()
+
+
+def _listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """Launch the Chromium on PATH, or else Playwright's own."""
+    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=next(found, None), args=["--disable-quic", "--disable-gpu"]
+        )
+        yield browser
+        browser.close()

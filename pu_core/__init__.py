@@ -1,0 +1,10 @@
+"""Margin-based PU learning and density-based SVM penalties.
+
+The names in ``__all__`` are the public API. Submodules are internal.
+"""
+
+from pu_core.errors import InputError
+
+__all__ = [
+    "InputError",
+]

@@ -1,0 +1,1 @@
+"""Plotly figures: finished results in, a figure out."""

@@ -1,0 +1,1 @@
+"""Streamlit widgets and browser components that the pages share."""
