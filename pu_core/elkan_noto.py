@@ -1,0 +1,116 @@
+"""Elkan and Noto's correction (KDD 2008), which Gong et al. call LRPU."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.utils import Tags, get_tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from pu_core.errors import InputError
+
+
+class ElkanNoto(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
+    """Learn the chance of being positive from known positives and unlabelled rows.
+
+    If each positive is labelled with the same chance c, then P(positive | x) is
+    P(labelled | x) / c. So this fits labelled against unlabelled, takes c
+    as the mean held-out score of the known positives, and divides.
+
+    Two departures: every known positive is held out once, by cross-validation, where the paper
+    holds out one set; and a quotient above 1 is reported as 1. Where the classes overlap, that
+    mean falls short of c, so the probabilities run high.
+
+    Parameters
+    ----------
+    estimator : classifier with ``predict_proba``, optional
+        Logistic regression by default. Class weights would spoil its probabilities.
+    cv : int
+        Folds for estimating c; fewer are used if there are fewer known positives.
+    random_state : int, RandomState or None
+        Seeds the folds.
+
+    Attributes
+    ----------
+    estimator_ : classifier
+        The model of P(labelled | x), fitted on all rows.
+    label_frequency_ : float
+        c, the estimated share of all positives that are labelled.
+    classes_ : ndarray of shape (2,)
+        The marks for unlabelled rows and for known positives, in that order.
+
+    Examples
+    --------
+    >>> X = [[-3.0], [-2.5], [-2.0], [-1.5], [2.0], [2.2], [2.4], [2.6], [2.8], [3.0]]
+    >>> s = [0, 0, 0, 0, 1, 0, 1, 0, 1, 0]
+    >>> ElkanNoto().fit(X, s).predict([[-2.0], [2.5]]).tolist()
+    [0, 1]
+    """
+
+    def __init__(self, estimator: Any = None, *, cv: int = 5, random_state: Any = 0) -> None:
+        self.estimator = estimator
+        self.cv = cv
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Fit on ``X`` (n_rows, n_features) and ``y`` (n_rows,): 1 known positive, 0 unlabelled.
+
+        Of any other two marks, the one that sorts last means a known positive.
+        """
+        base = self._base()
+        if not hasattr(base, "predict_proba"):
+            raise InputError(
+                f"{type(base).__name__} gives no probabilities. Wrap it in CalibratedClassifierCV."
+            )
+        X, y = validate_data(self, X, y, accept_sparse="csr", ensure_all_finite=False)
+        check_classification_targets(y)
+        self.classes_, s, counts = np.unique(y, return_inverse=True, return_counts=True)
+        if len(counts) > 2:
+            raise InputError(
+                "Only binary classification is supported. "
+                "Mark known positives 1 and unlabelled rows 0."
+            )
+        if len(counts) < 2 or counts.min() < 2:
+            raise InputError(
+                "At least one class has fewer than two rows, so none can be held out. "
+                "Give at least two known positives and two unlabelled rows."
+            )
+        folds = StratifiedKFold(
+            min(self.cv, counts.min()), shuffle=True, random_state=self.random_state
+        )
+        held_out = cross_val_predict(base, X, s, cv=folds, method="predict_proba")[:, 1]
+        self.label_frequency_ = float(held_out[s == 1].mean())
+        if self.label_frequency_ == 0:
+            raise InputError(
+                "The classifier gave every held-out known positive a probability of 0. "
+                "Use one with smoother probabilities, such as logistic regression."
+            )
+        self.estimator_ = clone(base).fit(X, s)
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:
+        """Return P(negative | x) and P(positive | x), shape (n_rows, 2), within [0, 1]."""
+        check_is_fitted(self)
+        X = validate_data(self, X, accept_sparse="csr", ensure_all_finite=False, reset=False)
+        positive = np.minimum(self.estimator_.predict_proba(X)[:, 1] / self.label_frequency_, 1)
+        return np.column_stack([1 - positive, positive])
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Return the likelier class of each row, shape (n_rows,)."""
+        likelier = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likelier]
+
+    def _base(self) -> Any:
+        return LogisticRegression(max_iter=1000) if self.estimator is None else self.estimator
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        accepted = get_tags(self._base()).input_tags
+        tags.input_tags.sparse = accepted.sparse
+        tags.input_tags.allow_nan = accepted.allow_nan
+        tags.classifier_tags.multi_class = False
+        return tags
