@@ -1,0 +1,299 @@
+"""PMPU as the paper's experiments run it: retrain a classifier on its own confident labels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.model_selection import StratifiedKFold
+from sklearn.svm import LinearSVC
+from sklearn.utils import Tags, check_random_state, get_tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, has_fit_parameter, validate_data
+
+from pu_core.errors import InputError
+from pu_core.pseudo_labels import LEFT_OUT, band_labels, best_class_labels, class_scores
+
+UNLABELLED = -1
+CV_QUANTILES = (0.0, 0.25, 0.5, 0.75, 0.9)
+CV_FOLDS = 3
+
+
+@dataclass(frozen=True)
+class RetrainingTrajectory:
+    """What each round did. Row ``t`` is the round that made model ``t + 1`` from model ``t``.
+
+    Attributes
+    ----------
+    tau : ndarray of shape (n_iter,), or (n_iter, n_classes) with several classes
+        The score that a drawn row needed to be given a class.
+    n_pseudo_labels : ndarray of shape (n_iter, n_classes)
+        Drawn rows given each class of ``classes_``.
+    n_left_out : ndarray of shape (n_iter,)
+        Drawn rows that fell short of τ and took no part.
+    n_changed : ndarray of shape (n_iter,)
+        Unlabelled rows whose predicted class the round changed.
+    """
+
+    tau: NDArray[np.float64]
+    n_pseudo_labels: NDArray[np.int_]
+    n_left_out: NDArray[np.int_]
+    n_changed: NDArray[np.int_]
+
+
+class PMPURetrainer(ClassifierMixin, BaseEstimator):
+    """PMPU's retraining procedure (Gong et al. 2018, "Experimental Setting") around a classifier.
+
+    Each round draws unlabelled rows, gives the confident ones the current model's label, and
+    refits on them with the labelled rows. The labels passed to ``fit`` decide the case:
+
+    - **Two values** (1 known positive, 0 unlabelled; the greater is the positive). The start
+      is the positives against as many random unlabelled rows, and fixes τ. Rows scoring τ or
+      more become positives, rows below 0 negatives, and the band between is left out.
+    - **Three or more values**, where -1 marks unlabelled rows. The start is fitted on the
+      labelled rows. A drawn row gets its best class if its score reaches that class's τ,
+      which is taken afresh each round.
+
+    The paper does not say how τ enters; both rules are our reading (docs/methods.md).
+
+    Parameters
+    ----------
+    estimator : classifier, default=None
+        Needs ``decision_function`` or ``predict_proba``. None is ``LinearSVC()``.
+    tau_quantile : float in [0, 1] or "cv", default=0.75
+        τ as a quantile of the positive scores of unlabelled rows (several classes: of the
+        scores of the rows given each class). 0 keeps every row, which is plain self-training.
+        "cv" picks from 0, 0.25, 0.5, 0.75 and 0.9 on three folds: by accuracy on labelled
+        rows or, with no known negatives, by recall² ÷ share flagged (Lee and Liu 2003).
+    n_rounds : int, default=30
+        Rounds of retraining. 0 gives the starting model.
+    sample_share : float in (0, 1], default=0.75
+        Share of the unlabelled rows drawn in each round.
+    guard : bool, default=False
+        Our guard against drift. Pseudo-labels keep the class shares of the labelled rows and
+        weigh no more in all than those rows. With positives only, the share held is the one
+        that the start flags, and the cap is on pseudo-positives, with negatives scaled to
+        match. Needs an estimator that takes ``sample_weight``.
+    random_state : int, RandomState or None, default=None
+        Seeds the draws, and the estimator if it has no seed of its own.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+    estimators_ : list of n_iter_ + 1 classifiers
+        The start, then each round's model. They predict positions in ``classes_``.
+    tau_ : float, or ndarray of shape (n_classes,) with several classes
+        τ of the starting model.
+    tau_quantile_ : float
+        The quantile used.
+    n_iter_ : int
+    stop_reason_ : {"n_rounds", "no_unlabelled_rows", "no_negatives"}
+        "no_negatives": no drawn row scored below 0, which left one class to fit.
+    trajectory_ : RetrainingTrajectory
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_blobs
+    >>> X, y_true = make_blobs(400, centers=[[-3, 0], [3, 0]], random_state=0)
+    >>> s = y_true * (np.arange(400) < 100)
+    >>> PMPURetrainer(random_state=0).fit(X, s).score(X, y_true) > 0.95
+    True
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        tau_quantile: float | Literal["cv"] = 0.75,
+        n_rounds: int = 30,
+        sample_share: float = 0.75,
+        guard: bool = False,
+        random_state: Any = None,
+    ) -> None:
+        self.estimator = estimator
+        self.tau_quantile = tau_quantile
+        self.n_rounds = n_rounds
+        self.sample_share = sample_share
+        self.guard = guard
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Fit on ``X`` (n_rows, n_features), dense or sparse, and the observed labels ``y``."""
+        self._check_parameters()
+        rows, observed = validate_data(self, X, y, **self._input_rules())
+        check_classification_targets(observed)
+        values, codes = np.unique(observed, return_inverse=True)
+        if len(values) < 2:
+            raise InputError(
+                "The labels hold one class only. Give known positives (1) and unlabelled rows (0)."
+            )
+        positives_only = len(values) == 2
+        if positives_only:
+            self.classes_, codes = values, np.where(codes == 1, 1, UNLABELLED)
+        else:
+            self.classes_ = values[values != UNLABELLED]
+            known = observed != UNLABELLED
+            codes = np.where(known, np.searchsorted(self.classes_, observed), UNLABELLED)
+
+        rng = check_random_state(self.random_state)
+        if self.tau_quantile == "cv":
+            self.tau_quantile_ = self._cross_validate(rows, codes, positives_only, rng)
+        else:
+            self.tau_quantile_ = float(self.tau_quantile)
+        self._retrain(rows, codes, positives_only, rng)
+        return self
+
+    def decision_function(self, X: ArrayLike) -> NDArray[np.float64]:
+        """Return the last model's scores: (n_rows,) for two classes, else (n_rows, n_classes).
+
+        A classifier with no ``decision_function`` scores 2p − 1, so the boundary is still 0.
+        """
+        rows = self._check_rows(X)
+        return class_scores(self.estimators_[-1], rows)
+
+    def staged_decision_function(self, X: ArrayLike) -> Iterator[NDArray[np.float64]]:
+        """Yield the scores of the start and then of each round: ``n_iter_ + 1`` arrays."""
+        rows = self._check_rows(X)
+        for model in self.estimators_:
+            yield class_scores(model, rows)
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Return the last model's class for each row."""
+        best = _best(self.decision_function(X))
+        return self.classes_[best]
+
+    def _retrain(self, X: Any, codes: NDArray[np.int_], positives_only: bool, rng: Any) -> None:
+        labelled, pool = np.flatnonzero(codes != UNLABELLED), np.flatnonzero(codes == UNLABELLED)
+        start = labelled
+        if positives_only:
+            start = np.r_[labelled, rng.choice(pool, min(len(labelled), len(pool)), replace=False)]
+        self.estimators_ = [self._fit_one(X[start], codes[start].clip(min=0), None, rng)]
+        self.stop_reason_ = "n_rounds" if len(pool) else "no_unlabelled_rows"
+
+        X_pool = X[pool if len(pool) else labelled]
+        scores = class_scores(self.estimators_[0], X_pool)
+        n_classes, quantile = len(self.classes_), self.tau_quantile_
+        if positives_only:
+            above = scores[scores > 0]
+            self.tau_: Any = float(np.quantile(above, quantile)) if quantile and above.size else 0.0
+            shares: Any = np.mean(scores > 0) if self.guard else None
+        else:
+            shares = np.bincount(codes[labelled]) / len(labelled) if self.guard else None
+            self.tau_ = best_class_labels(scores, quantile, shares)[1]
+
+        taus, counts, changes = [], [], []
+        n_drawn = max(1, round(self.sample_share * len(pool)))
+        for _ in range(self.n_rounds if len(pool) else 0):
+            drawn = rng.choice(len(pool), n_drawn, replace=False)
+            if positives_only:
+                pseudo, tau = band_labels(scores[drawn], self.tau_, shares)
+                if not (pseudo == 0).any():
+                    self.stop_reason_ = "no_negatives"
+                    break
+            else:
+                pseudo, tau = best_class_labels(scores[drawn], quantile, shares)
+            kept = pseudo != LEFT_OUT
+            rows, labels = np.r_[labelled, pool[drawn[kept]]], np.r_[codes[labelled], pseudo[kept]]
+            weights = _capped(len(labelled), pseudo[kept], positives_only) if self.guard else None
+            self.estimators_.append(self._fit_one(X[rows], labels, weights, rng))
+
+            before, scores = scores, class_scores(self.estimators_[-1], X_pool)
+            taus.append(tau)
+            counts.append(np.bincount(pseudo[kept], minlength=n_classes))
+            changes.append(np.sum(_best(before) != _best(scores)))
+
+        self.n_iter_ = len(taus)
+        n_pseudo_labels = np.array(counts, dtype=int).reshape(-1, n_classes)
+        self.trajectory_ = RetrainingTrajectory(
+            tau=np.array(taus, dtype=float).reshape(-1, *np.shape(self.tau_)),
+            n_pseudo_labels=n_pseudo_labels,
+            n_left_out=n_drawn - n_pseudo_labels.sum(axis=1),
+            n_changed=np.array(changes, dtype=int),
+        )
+
+    def _fit_one(self, X: Any, labels: NDArray[np.int_], weights: Any, rng: Any) -> Any:
+        model = clone(self._base())
+        seed = rng.randint(2**31 - 1)
+        for name, value in model.get_params().items():
+            if name.split("__")[-1] == "random_state" and value is None:
+                model.set_params(**{name: seed})
+        if weights is None:
+            return model.fit(X, labels)
+        return model.fit(X, labels, sample_weight=weights)
+
+    def _cross_validate(
+        self, X: Any, codes: NDArray[np.int_], positives_only: bool, rng: Any
+    ) -> float:
+        if np.unique(codes, return_counts=True)[1].min() < CV_FOLDS:
+            raise InputError(
+                f"Choosing τ by cross-validation needs {CV_FOLDS} rows of every label. "
+                "Label more rows or give tau_quantile a number."
+            )
+        seed = rng.randint(2**31 - 1)
+        merit = np.zeros(len(CV_QUANTILES))
+        for train, test in StratifiedKFold(CV_FOLDS, shuffle=True, random_state=seed).split(
+            X, codes
+        ):
+            known = codes[test] != UNLABELLED
+            for i, quantile in enumerate(CV_QUANTILES):
+                model = clone(self).set_params(tau_quantile=quantile, random_state=seed)
+                predicted = model.fit(X[train], codes[train]).predict(X[test])
+                recall = np.mean(predicted[known] == codes[test][known])
+                flagged = np.mean(predicted == 1)
+                merit[i] += recall**2 / flagged if positives_only and recall else recall
+        return CV_QUANTILES[int(merit.argmax())]
+
+    def _base(self) -> Any:
+        return LinearSVC() if self.estimator is None else self.estimator
+
+    def _input_rules(self) -> dict[str, Any]:
+        allow_nan = get_tags(self).input_tags.allow_nan
+        return {"accept_sparse": "csr", "ensure_all_finite": "allow-nan" if allow_nan else True}
+
+    def _check_rows(self, X: ArrayLike) -> Any:
+        check_is_fitted(self, "estimators_")
+        return validate_data(self, X, reset=False, **self._input_rules())
+
+    def _check_parameters(self) -> None:
+        quantile: Any = self.tau_quantile
+        if quantile != "cv" and not (isinstance(quantile, Real) and 0 <= float(quantile) <= 1):
+            raise InputError(f'tau_quantile must be from 0 to 1, or "cv", not {quantile!r}.')
+        if not isinstance(self.n_rounds, Integral) or self.n_rounds < 0:
+            raise InputError(f"n_rounds must be a whole number from 0 up, not {self.n_rounds!r}.")
+        if not (isinstance(self.sample_share, Real) and 0 < self.sample_share <= 1):
+            raise InputError(
+                f"sample_share must be above 0 and at most 1, not {self.sample_share!r}."
+            )
+        base, name = self._base(), type(self._base()).__name__
+        if not (hasattr(base, "decision_function") or hasattr(base, "predict_proba")):
+            raise InputError(
+                f"{name} gives no scores. Use a classifier with decision_function or predict_proba."
+            )
+        if self.guard and not has_fit_parameter(base, "sample_weight"):
+            raise InputError(
+                f"The guard weights rows, and {name} takes no sample_weight. "
+                "Use another classifier or guard=False."
+            )
+
+    def __sklearn_tags__(self) -> Tags:
+        tags, inner = super().__sklearn_tags__(), get_tags(self._base()).input_tags
+        tags.input_tags.sparse, tags.input_tags.allow_nan = inner.sparse, inner.allow_nan
+        return tags
+
+
+def _best(scores: NDArray[np.float64]) -> NDArray[np.int_]:
+    return (scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)
+
+
+def _capped(n_labelled: int, pseudo: NDArray[np.int_], positives_only: bool) -> NDArray[np.float64]:
+    """Return row weights, labelled rows first, under which guesses cannot outweigh labels."""
+    if not positives_only:
+        return np.r_[np.ones(n_labelled), np.full(len(pseudo), min(1, n_labelled / len(pseudo)))]
+    n_positive = np.sum(pseudo == 1)
+    weight = min(1, n_labelled / max(n_positive, 1))
+    # Every negative is a guess, so they shrink only as much as the positive class has.
+    negative_weight = (n_labelled + weight * n_positive) / (n_labelled + n_positive)
+    return np.r_[np.ones(n_labelled), np.where(pseudo == 1, weight, negative_weight)]
