@@ -1,0 +1,148 @@
+"""A linear SVM solver whose cost is linear in the rows and hardly depends on C.
+
+It solves LIBSVM's problem, with a cost cᵢ for each row:
+
+    minimise ½‖w‖² + Σ cᵢξᵢ   subject to   s = Av + ξ − 1 ≥ 0,  ξ ≥ 0
+
+where v = (w, b) and row i of A is yᵢ·[xᵢ, 1]. The multipliers are α for s and μ = c − α for ξ.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg, sparse
+
+from pu_core.gram import Matrix, weighted_gram
+
+TOLERANCE = 1e-8
+
+
+@dataclass(frozen=True)
+class Solution:
+    """``v`` is (w, b), of shape (d + 1,). ``alpha`` has one dual value for each row."""
+
+    v: np.ndarray
+    alpha: np.ndarray
+    n_iter: int
+    converged: bool
+
+
+def solve(X: Matrix, y: np.ndarray, cost: np.ndarray, max_iter: int) -> Solution:
+    """Fit the SVM to ``X`` (n, d) and ``y`` (n,) of ±1, with ``cost`` (n,) for each row's slack."""
+    A, shift = _signed_rows(X, y)
+    solution = _solve_near_margin(A, cost, max_iter)
+    solution.v[-1] -= shift @ solution.v[:-1]
+    return solution
+
+
+def _signed_rows(X: Matrix, y: np.ndarray) -> tuple[Matrix, np.ndarray]:
+    """Return A, sparse if that is quicker, and what was subtracted from each column of X.
+
+    A column far from zero is nearly the intercept's column. Moving it to start at zero
+    changes only b, and keeps the sparsity, because such a column holds no zeros.
+    """
+    n, d = X.shape
+    filled = X.nnz if isinstance(X, sparse.csr_array) else np.count_nonzero(X)
+    if filled < 0.2 * n * d:
+        X = sparse.csr_array(X)
+        shift = np.clip(0, X.min(axis=0).toarray().ravel(), X.max(axis=0).toarray().ravel())
+        A = sparse.hstack([X, sparse.csr_array(np.ones((n, 1)))], format="csr")
+        A.data = (A.data - np.append(shift, 0)[A.indices]) * np.repeat(y, np.diff(A.indptr))
+        return A, shift
+    A = np.ones((n, d + 1))
+    A[:, :d] = X.toarray() if isinstance(X, sparse.csr_array) else X
+    shift = np.clip(0, A.min(axis=0), A.max(axis=0))
+    shift[d] = 0
+    A -= shift
+    A *= y[:, None]
+    return A, shift[:d]
+
+
+def _solve_near_margin(A: Matrix, cost: np.ndarray, max_iter: int) -> Solution:
+    """Solve a tall problem exactly, on the rows that a fit to a sample puts near the margin.
+
+    Rows well beyond the margin cost nothing and are left out. Rows well inside it cost a linear
+    amount, so their mean stands for them all. If every such row is still on its side afterwards,
+    the solution is that of the whole problem. If not, the strays are taken in and it is solved
+    again. Portnoy and Koenker (1997) use this device for quantile regression.
+    """
+    n, d = A.shape
+    size = int(2 * (n * n * d) ** (1 / 3))
+    if 5 * size > n:
+        return _newton(A, cost, max_iter)
+    sample = np.sort(np.random.default_rng(0).choice(n, size, replace=False))
+    guess = A @ _newton(A[sample], cost[sample] * n / size, max_iter, tolerance=1e-3).v - 1
+    near = np.abs(guess) <= np.quantile(np.abs(guess), size / n)
+    while near.mean() < 0.5:
+        inside = cost * (~near & (guess < 0))
+        total = max(inside.sum(), cost.min())
+        rows = [A[near], (inside @ A)[None] / total]
+        stacked = sparse.vstack(rows, format="csr") if sparse.issparse(A) else np.vstack(rows)
+        part = _newton(stacked, np.append(cost[near], total), max_iter)
+        strays = ~near & ((A @ part.v < 1) != (guess < 0))
+        if not strays.any():
+            inside[near] = part.alpha[:-1]
+            return Solution(part.v, inside, part.n_iter, part.converged)
+        if strays.sum() < near.sum() / 4:
+            near |= strays
+        else:
+            near |= np.abs(guess) <= np.quantile(np.abs(guess), 2 * near.mean())
+    return _newton(A, cost, max_iter)
+
+
+def _newton(A: Matrix, cost: np.ndarray, max_iter: int, tolerance: float = TOLERANCE) -> Solution:
+    """Mehrotra's predictor-corrector method, with one (d + 1)² Cholesky factor for each step."""
+    n, d = A.shape
+    gram = weighted_gram(A)
+    ridge = np.append(np.ones(d - 1), 0)
+    column_size = np.sqrt(gram(cost).diagonal() / cost.sum())
+
+    # This start meets every condition but stationarity and αs = μξ = 0, and steps keep it so.
+    v = np.zeros(d)
+    point = np.array([cost / 2, cost / 2, np.ones(n), np.full(n, 2.0)])
+    alpha, mu, s, xi = point
+    for step in range(max_iter + 1):
+        residual = A.T @ alpha - ridge * v
+        gap = alpha @ s + mu @ xi
+        converged = gap <= tolerance * (ridge @ v**2 / 2 + cost @ xi) and bool(
+            np.all(np.abs(residual) <= 100 * tolerance * (column_size * alpha.sum() + np.abs(v)))
+        )
+        if converged or step == max_iter:
+            break
+        theta = 1 / (s / alpha + xi / mu)
+        normal = gram(theta)
+        # The last factor keeps duplicate columns from making the matrix singular in rounding.
+        np.fill_diagonal(normal, (normal.diagonal() + ridge) * (1 + 1e-13))
+        system = A, linalg.cho_factor(normal, check_finite=False), theta, residual, point
+
+        _, move = _direction(*system, -s, -xi)
+        trial = point + min(1, _longest_step(point, move)) * move
+        target = (np.vdot(trial[:2], trial[2:]) / gap) ** 3 * gap / (2 * n)
+        dv, move = _direction(*system, *((target - move[:2] * move[2:]) / point[:2] - point[2:]))
+        length = min(1, 0.995 * _longest_step(point, move))
+        v += length * dv
+        point += length * move
+
+    # The method stays strictly inside the bounds; put on them the values that tend to them.
+    alpha = np.where(mu / cost < xi, cost, np.where(alpha / alpha.max() < s, 0, alpha))
+    return Solution(v, alpha, step, bool(converged))
+
+
+def _direction(
+    A: Matrix,
+    factor: tuple[np.ndarray, bool],
+    theta: np.ndarray,
+    residual: np.ndarray,
+    point: np.ndarray,
+    p: np.ndarray,
+    q: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Newton's step in v and in (α, μ, s, ξ) that changes αs by αp and μξ by μq."""
+    alpha, mu, s, xi = point
+    dv = linalg.cho_solve(factor, residual + A.T @ (theta * (p - q)), check_finite=False)
+    da = theta * (p - q - A @ dv)
+    return dv, np.array([da, -da, p - s / alpha * da, q + xi / mu * da])
+
+
+def _longest_step(point: np.ndarray, move: np.ndarray) -> float:
+    return 1 / max(-(move / point).min(), 1e-12)

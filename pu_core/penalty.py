@@ -1,0 +1,249 @@
+"""An SVM with one penalty for each class, and the rules that set them (Liu et al. 2014)."""
+
+import warnings
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import SVC
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from pu_core import interior_point
+from pu_core.errors import InputError
+from pu_core.gram import Matrix
+
+RULES = ("uniform", "count", "density")
+
+# A spread below this share of the margin is the solver's rounding, not the data's.
+_NO_SPREAD = 1e-3
+_MAX_LINEAR_WIDTH = 2000
+_MAX_MAGNITUDE = 1e100  # squares and their sums must not overflow
+
+
+@dataclass(frozen=True)
+class Spread:
+    """How one class lies around the uniform SVM: its count, and its smallest and largest |f(x)|."""
+
+    count: int
+    nearest: float
+    farthest: float
+
+    @classmethod
+    def of(cls, f: np.ndarray) -> Self:
+        return cls(len(f), float(np.abs(f).min()), float(np.abs(f).max()))
+
+    @property
+    def D(self) -> float:
+        """The paper's equation 21: the room that each row has. Large means sparse."""
+        return (self.farthest - self.nearest) / self.count
+
+
+def has_spread(negative: Spread, positive: Spread) -> bool:
+    """Whether the density rule is defined."""
+    return all(side.farthest - side.nearest > _NO_SPREAD for side in (negative, positive))
+
+
+def density_ratio(negative: Spread, positive: Spread) -> float:
+    """D₊ / D₋. Where that is undefined the spreads count as equal, which leaves n₋ / n₊."""
+    if has_spread(negative, positive):
+        return positive.D / negative.D
+    return negative.count / positive.count
+
+
+def penalties(C: float, ratio: float) -> tuple[float, float]:
+    """Return the C₊ and C₋ that have this ratio and the mean C."""
+    return 2 * C * ratio / (1 + ratio), 2 * C / (1 + ratio)
+
+
+class PenaltySVC(ClassifierMixin, BaseEstimator):
+    """A two-class SVM that minimises ½‖w‖² + C₊ Σ₊ ξᵢ + C₋ Σ₋ ξᵢ (the paper's equation 20).
+
+    The positive class is ``classes_[1]``, the greater label.
+
+    Parameters
+    ----------
+    rule : {"uniform", "count", "density"} or float, default="density"
+        The ratio C₊/C₋: 1, n₋/n₊, D₊/D₋, or the number given. D is the range of a class's
+        distances from the uniform SVM, divided by its count (equation 21).
+    C : float, default=1.0
+        The mean of C₊ and C₋.
+    kernel : {"linear", "rbf"}, default="linear"
+        The linear kernel runs on an interior-point solver. The RBF kernel and wide data (over
+        2,000 columns, or over 200 and more than the rows) run on LIBSVM.
+    gamma : "scale" or float, default="scale"
+        The RBF kernel's coefficient, as in :class:`sklearn.svm.SVC`.
+    max_iter : int or None, default=None
+        Steps before giving up with a ``ConvergenceWarning``. None means 200 interior-point
+        steps or 10⁷ of LIBSVM's.
+
+    Attributes
+    ----------
+    C_pos_, C_neg_, ratio_ : float
+    coef_ : ndarray of shape (1, n_features)
+        Linear kernel only.
+    intercept_ : ndarray of shape (1,)
+    alpha_ : ndarray of shape (n_samples,)
+        Each training row's dual value: 0, or for a support vector up to its class's penalty.
+    class_count_ : ndarray of shape (2,)
+        Rows of each class, in the order of ``classes_``.
+    spreads_ : tuple of two records, or None
+        For each class in that order, its ``count``, ``nearest`` and ``farthest`` |f(x)| under
+        the uniform SVM, and ``D``. None for a rule that never fits the uniform SVM.
+    classes_ : ndarray of shape (2,)
+    n_iter_ : int
+    converged_ : bool
+
+    Notes
+    -----
+    The sparser class gets the larger penalty, as the paper's hypotheses and results require;
+    one of its sentences says the reverse. If a class has no spread, the density rule warns and
+    takes the count ratio.
+
+    Examples
+    --------
+    >>> X, y = [[-4], [-3], [-2], [-1], [1], [4]], [0, 0, 0, 0, 1, 1]
+    >>> model = PenaltySVC(C=3).fit(X, y)
+    >>> round(model.C_pos_, 3), round(model.C_neg_, 3)
+    (4.0, 2.0)
+    """
+
+    def __init__(
+        self,
+        rule: str | float = "density",
+        C: float = 1.0,
+        *,
+        kernel: str = "linear",
+        gamma: str | float = "scale",
+        max_iter: int | None = None,
+    ) -> None:
+        self.rule = rule
+        self.C = C
+        self.kernel = kernel
+        self.gamma = gamma
+        self.max_iter = max_iter
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Fit to ``X`` (n_samples, n_features), dense or sparse, and ``y`` of two classes."""
+        self._check_parameters()
+        rows, labels = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
+        check_classification_targets(labels)
+        self.classes_, codes, self.class_count_ = np.unique(
+            labels, return_inverse=True, return_counts=True
+        )
+        if len(self.classes_) == 1:
+            raise InputError("y holds one class. An SVM needs rows of two.")
+        if len(self.classes_) > 2:
+            raise InputError("Only binary classification is supported. Merge y into two classes.")
+        if max(rows.max(), -rows.min()) > _MAX_MAGNITUDE:
+            raise InputError(f"A feature is beyond ±{_MAX_MAGNITUDE:g}. Rescale its column.")
+        rows, sign = _matrix(rows), 2.0 * codes - 1
+
+        self.converged_ = True
+        self.spreads_: tuple[Spread, Spread] | None = None
+        if self.rule in ("uniform", "density"):
+            self._solve(rows, sign, 1.0)
+            f = self._decide(rows)
+            self.spreads_ = Spread.of(f[sign < 0]), Spread.of(f[sign > 0])
+            if self.rule == "density":
+                if not has_spread(*self.spreads_):
+                    warnings.warn(
+                        "A class has no spread of distances from the uniform SVM, so the density "
+                        "rule is undefined and the count ratio is used.",
+                        stacklevel=2,
+                    )
+                self._solve(rows, sign, density_ratio(*self.spreads_))
+        elif self.rule == "count":
+            self._solve(rows, sign, self.class_count_[0] / self.class_count_[1])
+        else:
+            self._solve(rows, sign, float(self.rule))
+
+        if not self.converged_:
+            warnings.warn(
+                "The SVM did not converge. Scale the features, lower C or raise max_iter.",
+                ConvergenceWarning,
+                stacklevel=2,
+            )
+        return self
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """Return f(x), of shape (n_samples,): 0 on the boundary and ±1 on the margins."""
+        check_is_fitted(self)
+        rows = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
+        return self._decide(_matrix(rows))
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """Return the class of each row, of shape (n_samples,)."""
+        positive = self.decision_function(X) > 0
+        return self.classes_[positive.astype(int)]
+
+    def _solve(self, X: Matrix, sign: np.ndarray, ratio: float) -> None:
+        self.ratio_ = float(ratio)
+        self.C_pos_, self.C_neg_ = penalties(self.C, self.ratio_)
+        n, d = X.shape
+        if self.kernel == "linear" and d <= min(max(n, 200), _MAX_LINEAR_WIDTH):
+            cost = np.where(sign > 0, self.C_pos_, self.C_neg_)
+            solution = interior_point.solve(X, sign, cost, self.max_iter or 200)
+            self.coef_, self.intercept_ = solution.v[None, :-1], solution.v[-1:]
+            self.alpha_, self.n_iter_ = solution.alpha, solution.n_iter
+            self.converged_ &= solution.converged
+            return
+        svc = SVC(
+            kernel=self.kernel,
+            gamma=self.gamma,
+            class_weight={1: self.C_pos_, -1: self.C_neg_},
+            tol=1e-5,
+            max_iter=self.max_iter or 10**7,
+            random_state=0,  # unused, but None would draw from NumPy's global generator
+        ).fit(X, sign)
+        self.alpha_ = np.zeros(n)
+        self.alpha_[svc.support_] = np.abs(sparse.csr_array(svc.dual_coef_).toarray()[0])
+        self.intercept_, self.n_iter_ = svc.intercept_, int(svc.n_iter_[0])
+        self.converged_ &= svc.fit_status_ == 0
+        if self.kernel == "linear":
+            self.coef_ = ((self.alpha_ * sign) @ X)[None]
+        else:
+            self._svc, self._sparse_fit = svc, sparse.issparse(X)
+
+    def _decide(self, X: Matrix) -> np.ndarray:
+        if self.kernel == "linear":
+            return X @ self.coef_[0] + self.intercept_[0]
+        if isinstance(X, sparse.csr_array) and not self._sparse_fit:
+            X = X.toarray()
+        return self._svc.decision_function(X)
+
+    def _check_parameters(self) -> None:
+        if not (_is_positive(self.rule) or (isinstance(self.rule, str) and self.rule in RULES)):
+            raise InputError(f"rule must be one of {RULES} or a ratio above 0, not {self.rule!r}.")
+        if not _is_positive(self.C):
+            raise InputError(f"C must be a number above 0, not {self.C!r}.")
+        if self.kernel not in ("linear", "rbf"):
+            raise InputError(f"kernel must be 'linear' or 'rbf', not {self.kernel!r}.")
+        if self.max_iter is not None and not (
+            isinstance(self.max_iter, Integral) and _is_positive(self.max_iter)
+        ):
+            raise InputError(f"max_iter must be None or at least 1, not {self.max_iter!r}.")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.sparse = True
+        return tags
+
+
+def _is_positive(value: object) -> bool:
+    return isinstance(value, Real) and 0 < float(value) < np.inf
+
+
+def _matrix(X: Matrix) -> Matrix:
+    """Give sparse input one form: a CSR array with the 32-bit indices that LIBSVM needs."""
+    if isinstance(X, np.ndarray):
+        return X
+    indices = X.indices.astype(np.int32), X.indptr.astype(np.int32)
+    return sparse.csr_array((X.data.copy(), *indices), shape=X.shape)
