@@ -8,6 +8,7 @@ where v = (w, b) and row i of A is yᵢ·[xᵢ, 1]. The multipliers are α for s
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import linalg, sparse
@@ -30,7 +31,7 @@ class Solution:
 def solve(X: Matrix, y: np.ndarray, cost: np.ndarray, max_iter: int) -> Solution:
     """Fit the SVM to ``X`` (n, d) and ``y`` (n,) of ±1, with ``cost`` (n,) for each row's slack."""
     A, shift = _signed_rows(X, y)
-    solution = _solve_near_margin(A, cost, max_iter)
+    solution = _solve_near_margin(A, y, cost, max_iter)
     solution.v[-1] -= shift @ solution.v[:-1]
     return solution
 
@@ -58,7 +59,7 @@ def _signed_rows(X: Matrix, y: np.ndarray) -> tuple[Matrix, np.ndarray]:
     return A, shift[:d]
 
 
-def _solve_near_margin(A: Matrix, cost: np.ndarray, max_iter: int) -> Solution:
+def _solve_near_margin(A: Matrix, y: np.ndarray, cost: np.ndarray, max_iter: int) -> Solution:
     """Solve a tall problem exactly, on the rows that a fit to a sample puts near the margin.
 
     Rows well beyond the margin cost nothing and are left out. Rows well inside it cost a linear
@@ -70,18 +71,24 @@ def _solve_near_margin(A: Matrix, cost: np.ndarray, max_iter: int) -> Solution:
     size = int(2 * (n * n * d) ** (1 / 3))
     if 5 * size > n:
         return _newton(A, cost, max_iter)
-    sample = np.sort(np.random.default_rng(0).choice(n, size, replace=False))
-    guess = A @ _newton(A[sample], cost[sample] * n / size, max_iter, tolerance=1e-3).v - 1
+    classes = np.flatnonzero(y > 0), np.flatnonzero(y < 0)
+    rng, weight = np.random.default_rng(0), np.zeros(n)
+    for rows in classes:
+        drawn = rng.choice(rows, min(len(rows), size // 2), replace=False)
+        weight[drawn] = cost[drawn] * len(rows) / len(drawn)
+    guess = A @ _newton(A[weight > 0], weight[weight > 0], max_iter, tolerance=1e-3).v - 1
     near = np.abs(guess) <= np.quantile(np.abs(guess), size / n)
+    near[[rows[np.abs(guess[rows]).argmin()] for rows in classes]] = True
+    stack = np.vstack if isinstance(A, np.ndarray) else partial(sparse.vstack, format="csr")
     while near.mean() < 0.5:
         inside = cost * (~near & (guess < 0))
-        total = max(inside.sum(), cost.min())
-        rows = [A[near], (inside @ A)[None] / total]
-        stacked = sparse.vstack(rows, format="csr") if sparse.issparse(A) else np.vstack(rows)
-        part = _newton(stacked, np.append(cost[near], total), max_iter)
+        kept, kept_cost = A[near], cost[near]
+        if total := inside.sum():
+            kept, kept_cost = stack([kept, (inside @ A)[None] / total]), np.append(kept_cost, total)
+        part = _newton(kept, kept_cost, max_iter)
         strays = ~near & ((A @ part.v < 1) != (guess < 0))
         if not strays.any():
-            inside[near] = part.alpha[:-1]
+            inside[near] = part.alpha[: near.sum()]
             return Solution(part.v, inside, part.n_iter, part.converged)
         if strays.sum() < near.sum() / 4:
             near |= strays
@@ -104,10 +111,11 @@ def _newton(A: Matrix, cost: np.ndarray, max_iter: int, tolerance: float = TOLER
     for step in range(max_iter + 1):
         residual = A.T @ alpha - ridge * v
         gap = alpha @ s + mu @ xi
-        converged = gap <= tolerance * (ridge @ v**2 / 2 + cost @ xi) and bool(
-            np.all(np.abs(residual) <= 100 * tolerance * (column_size * alpha.sum() + np.abs(v)))
-        )
-        if converged or step == max_iter:
+        relative_gap = gap / (ridge @ v**2 / 2 + cost @ xi)
+        stationary = np.abs(residual) <= 100 * tolerance * (column_size * alpha.sum() + np.abs(v))
+        converged = relative_gap <= tolerance and stationary.all()
+        # Once the gap is down to rounding, more steps would only overflow.
+        if converged or step == max_iter or relative_gap < 1e-20:
             break
         theta = 1 / (s / alpha + xi / mu)
         normal = gram(theta)

@@ -1,0 +1,172 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.datasets import load_svmlight_files
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import accuracy_score, f1_score, recall_score
+from sklearn.svm import SVC
+
+from pu_core import InputError, PenaltySVC, gram
+
+
+def overlapping(n=300, d=5, seed=0, share=0.25):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n, d))
+    z = X @ rng.normal(size=d) / d**0.5 + 0.5 * rng.normal(size=n)
+    return X, np.where(z > np.quantile(z, 1 - share), 1, -1)
+
+
+def costs(model, y):
+    return np.where(y > 0, model.C_pos_, model.C_neg_)
+
+
+def objective(model, X, y, cost):
+    w = sparse.csr_array(model.coef_).toarray()[0]
+    return w @ w / 2 + cost @ np.maximum(0, 1 - y * model.decision_function(X))
+
+
+def libsvm(model, X, y):
+    weights = {1: model.C_pos_, -1: model.C_neg_}
+    return SVC(kernel=model.kernel, class_weight=weights, tol=1e-7).fit(X, y)
+
+
+def assert_optimal(model, X, y):
+    """The KKT conditions, which prove a solution optimal without another solver."""
+    alpha, cost, margin = model.alpha_, costs(model, y), y * model.decision_function(X)
+    assert model.converged_
+    assert np.all((alpha >= 0) & (alpha <= cost))
+    assert abs(alpha @ y) <= 1e-4 * alpha.sum()
+    assert np.all(np.abs((alpha * y) @ X - model.coef_[0]) <= 1e-4 * (alpha @ abs(X)) + 1e-6)
+    assert np.all(margin[alpha < cost] >= 1 - 1e-3)
+    assert np.all(margin[alpha > 0] <= 1 + 1e-3)
+
+
+@pytest.mark.parametrize("rule", ["uniform", "count", "density", 0.2])
+@pytest.mark.parametrize("C", [0.01, 1, 100])
+def test_reaches_libsvms_objective(rule, C):
+    X, y = overlapping()
+    model = PenaltySVC(rule, C).fit(X, y)
+    cost = costs(model, y)
+    assert objective(model, X, y, cost) == pytest.approx(
+        objective(libsvm(model, X, y), X, y, cost), rel=1e-4
+    )
+    assert_optimal(model, X, y)
+
+
+def test_rules_on_a_problem_worked_by_hand():
+    # The uniform SVM is f(x) = x, so D₊ = (4 − 1)/2 and D₋ = (7 − 1)/6.
+    X, y = np.c_[[-7, -5, -4, -3, -2, -1, 1, 4]], ["no"] * 6 + ["yes"] * 2
+    for rule, ratio in [("uniform", 1), ("count", 3), ("density", 1.5), (9, 9)]:
+        model = PenaltySVC(rule, C=10).fit(X, y)
+        assert model.C_pos_ / model.C_neg_ == pytest.approx(ratio)
+        assert model.C_pos_ + model.C_neg_ == pytest.approx(20)
+        assert list(model.predict([[-0.1], [0.1]])) == ["no", "yes"]
+    negative, positive = PenaltySVC(C=10).fit(X, y).spreads_
+    assert (negative.count, negative.nearest, negative.farthest) == pytest.approx((6, 1, 7))
+    assert (positive.count, positive.nearest, positive.farthest) == pytest.approx((2, 1, 4))
+
+
+def test_separable_data_gives_the_hard_margin():
+    X, y = np.array([[0, 0], [-1, 3], [2, 0], [5, 1]]), np.array([-1, -1, 1, 1])
+    model = PenaltySVC("uniform", C=1e6).fit(X, y)
+    assert model.coef_[0] == pytest.approx([1, 0], abs=1e-3)
+    assert model.intercept_ == pytest.approx([-1], abs=1e-3)
+    assert model.alpha_ == pytest.approx([0.5, 0, 0.5, 0], abs=1e-3)
+
+
+def test_duplicate_columns_share_a_weight_and_constants_get_none():
+    X, y = overlapping()
+    model = PenaltySVC("count").fit(np.c_[X, X, np.full(len(X), 7), np.zeros(len(X))], y)
+    single = PenaltySVC("count").fit(X * 2**0.5, y).coef_[0] / 2**0.5
+    assert model.coef_[0] == pytest.approx([*single, *single, 0, 0], abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_wildly_scaled_columns(seed):
+    X, y = overlapping(seed=seed)
+    X *= [1e-8, 1e-3, 1, 1e4, 1e9]
+    assert_optimal(PenaltySVC("count").fit(X, y), X, y)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+def test_a_column_far_from_zero_moves_only_the_intercept(form):
+    X, y = overlapping(d=30)
+    X[:, 1:] = X[:, 1:] > 1.3
+    moved = X + np.r_[1e9, np.zeros(29)]
+    assert PenaltySVC().fit(form(moved), y).decision_function(form(moved)) == pytest.approx(
+        PenaltySVC().fit(X, y).decision_function(X), abs=1e-3
+    )
+
+
+@pytest.mark.parametrize("share", [0.5, 0.05, 0.0002])
+@pytest.mark.parametrize("rule", ["uniform", "count"])
+@pytest.mark.parametrize("thin", [False, True])
+def test_tall_problems_are_solved_exactly(share, rule, thin):
+    X, y = overlapping(n=20_000, d=8, share=share)
+    if thin:
+        X = sparse.csr_array(X * (np.abs(X) > 1.5))
+    assert_optimal(PenaltySVC(rule).fit(X, y), X, y)
+
+
+@pytest.mark.parametrize("max_pairs", [0, 10**6])
+def test_sparse_gram_matrices(monkeypatch, max_pairs):
+    monkeypatch.setattr(gram, "_MAX_PAIRS", max_pairs)
+    rng = np.random.default_rng(0)
+    A, theta = rng.normal(size=(900, 300)) * (rng.random((900, 300)) < 0.01), rng.random(900)
+    found = gram.weighted_gram(sparse.csr_array(A))(theta)
+    np.testing.assert_allclose(np.triu(found), np.triu(A.T @ np.diag(theta) @ A), atol=1e-12)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize(("kernel", "d"), [("rbf", 3), ("linear", 400)])
+def test_kernels_and_wide_data(kernel, d, form):
+    X, y = overlapping(n=80, d=d)
+    model = PenaltySVC("count", kernel=kernel).fit(form(X), y)
+    expected = libsvm(model, X, y).decision_function(X)
+    assert model.decision_function(X) == pytest.approx(expected, abs=1e-3)
+    assert model.decision_function(sparse.csr_array(X)) == pytest.approx(expected, abs=1e-3)
+    assert hasattr(model, "coef_") == (kernel == "linear")
+    assert model.alpha_ @ y == pytest.approx(0, abs=1e-8)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_not_converging_is_reported(kernel):
+    with pytest.warns(ConvergenceWarning):
+        model = PenaltySVC(kernel=kernel, max_iter=2).fit(*overlapping())
+    assert not model.converged_
+
+
+def test_a_class_without_spread_gets_the_count_ratio_and_a_warning():
+    with pytest.warns(UserWarning, match="no spread"):
+        model = PenaltySVC().fit(np.c_[[-3, -2, -1, 2]], [0, 0, 0, 1])
+    assert model.ratio_ == 3
+
+
+@pytest.mark.parametrize(
+    "bad", [{"rule": "dense"}, {"rule": 0}, {"C": -1}, {"C": np.nan}, {"kernel": "poly"}]
+)
+def test_bad_parameters_are_named(bad):
+    with pytest.raises(InputError, match=f"{next(iter(bad))} must"):
+        PenaltySVC(**bad).fit(*overlapping())
+
+
+# Accuracy, recall and F1 in %, as means over the paper's five values of C, from an
+# implementation on LIBSVM.
+REFERENCE = {
+    "a1a": (1.90, [(83.8, 61.0, 64.4), (78.6, 85.5, 65.8), (81.8, 75.7, 66.7)]),
+    "w1a": (7.94, [(97.3, 47.8, 51.6), (95.2, 53.7, 40.2), (96.7, 51.5, 48.8)]),
+}
+
+
+@pytest.mark.parametrize("name", REFERENCE)
+def test_reference_table(shared, name):
+    X, y, X_test, y_test = load_svmlight_files([shared / "libsvm" / f for f in (name, f"{name}.t")])
+    ratio, rows = REFERENCE[name]
+    assert PenaltySVC().fit(X, y).ratio_ == pytest.approx(ratio, abs=0.01)
+    for rule, expected in zip(["uniform", "count", "density"], rows, strict=True):
+        guesses = [PenaltySVC(rule, C).fit(X, y).predict(X_test) for C in (0.5, 1, 10, 50, 100)]
+        found = [
+            100 * np.mean([score(y_test, guess) for guess in guesses])
+            for score in (accuracy_score, recall_score, f1_score)
+        ]
+        assert found == pytest.approx(expected, abs=0.3)
