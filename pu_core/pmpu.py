@@ -224,7 +224,7 @@ class PMPU(ClassifierMixin, BaseEstimator):
             return classes
         if self.init is None or classes[0] != 0:
             raise InputError(
-                "s holds one class. PMPU needs unlabelled rows (0), and known positives (1) or init."
+                "s holds one class. Give unlabelled rows (0), and known positives (1) or init."
             )
         return np.array([0, 1], dtype=s.dtype)
 

@@ -1,0 +1,144 @@
+"""The kinds of setting that a teaching page has.
+
+Each knows the values it allows, how to read one from an address, and its widget. `read` raises
+``ValueError`` for anything that the widget could not have produced.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+import streamlit as st
+
+Change = Callable[[Any], None]
+
+
+class Control(Protocol):
+    def read(self, text: str) -> Any: ...
+
+    def draw(self, key: str, value: Any, change: Change, disabled: bool) -> None: ...
+
+
+def write(value: object) -> str:
+    """Return a setting's value as an address holds it."""
+    if value is None:
+        return "auto"
+    if isinstance(value, bool):
+        return str(int(value))
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+def _holding(key: str, value: Any, change: Change) -> dict[str, Any]:
+    """Return the arguments that make a widget show ``value`` and report a new one."""
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: change(st.session_state[key])}
+
+
+@dataclass(frozen=True)
+class Slider:
+    """A number from ``low`` to ``high`` in whole steps: an int if ``step`` is, else a float."""
+
+    label: str
+    low: float
+    high: float
+    step: float
+    help: str | None = None
+    format: str | None = None
+
+    def read(self, text: str) -> Any:
+        value = float(text)
+        if not self.low <= value <= self.high:
+            raise ValueError(text)
+        on_step = round(self.low + round((value - self.low) / self.step) * self.step, 9)
+        if abs(on_step - value) > 1e-9:
+            raise ValueError(text)
+        return type(self.step)(on_step)
+
+    def draw(self, key: str, value: Any, change: Change, disabled: bool) -> None:
+        number = type(self.step)
+        st.slider(
+            self.label,
+            number(self.low),
+            number(self.high),
+            step=self.step,
+            help=self.help,
+            format=self.format,
+            disabled=disabled,
+            **_holding(key, number(value), change),
+        )
+
+
+@dataclass(frozen=True)
+class Auto:
+    """A slider with a switch that leaves the value to the page: ``None``, "auto" in an address."""
+
+    label: str
+    slider: Slider
+    first: float  # where the slider stands when the switch is turned off
+    help: str | None = None
+
+    def read(self, text: str) -> Any:
+        return None if text == write(None) else self.slider.read(text)
+
+    def draw(self, key: str, value: Any, change: Change, disabled: bool) -> None:
+        switch = _holding(
+            f"{key}.auto", value is None, lambda on: change(None if on else self.first)
+        )
+        st.toggle(self.label, help=self.help, disabled=disabled, **switch)
+        if value is not None:
+            self.slider.draw(key, value, change, disabled)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of ``options``, a mapping from each value to the words shown for it."""
+
+    label: str
+    options: Mapping[Any, str]
+    help: str | None = None
+    look: Literal["radio", "selectbox", "select_slider", "segmented_control"] = "radio"
+
+    def read(self, text: str) -> Any:
+        for option in self.options:
+            if write(option) == text:
+                return option
+        raise ValueError(text)
+
+    def draw(self, key: str, value: Any, change: Change, disabled: bool) -> None:
+        getattr(st, self.look)(
+            self.label,
+            list(self.options),
+            format_func=self.options.__getitem__,
+            help=self.help,
+            disabled=disabled,
+            **({"required": True} if self.look == "segmented_control" else {}),
+            **_holding(key, value, change),
+        )
+
+
+@dataclass(frozen=True)
+class Toggle:
+    """On or off: 1 or 0 in an address."""
+
+    label: str
+    help: str | None = None
+
+    def read(self, text: str) -> bool:
+        return bool(["0", "1"].index(text))
+
+    def draw(self, key: str, value: Any, change: Change, disabled: bool) -> None:
+        st.toggle(self.label, help=self.help, disabled=disabled, **_holding(key, value, change))
+
+
+@dataclass(frozen=True)
+class Text:
+    """A string that only the picture edits. ``check`` raises ``ValueError`` for a bad one."""
+
+    check: Callable[[str], object]
+
+    def read(self, text: str) -> str:
+        self.check(text)
+        return text
+
+    def draw(self, key: str, value: Any, change: Change, disabled: bool) -> None:
+        raise TypeError("A Text setting has no widget.")

@@ -1,0 +1,178 @@
+// Draws on a canvas in data coordinates. A point is [x, y]; widths and sizes are in CSS pixels.
+//
+// A style is { colour, width, dash, alpha } for lines, { colour, alpha } for areas and
+// { symbol, colour, size, alpha, outline, hollow } for markers. Dashes and symbols have Plotly's
+// names, so that theme.ruleDashes and theme.symbols apply.
+
+const DASHES = { solid: [], dash: [3.5, 2.5], dot: [0.2, 2], dashdot: [4, 2, 0.2, 2] };
+const SYMBOL_CORNERS = {
+  square: [[-0.88, -0.88], [0.88, -0.88], [0.88, 0.88], [-0.88, 0.88]],
+  diamond: [[0, -1.25], [1.25, 0], [0, 1.25], [-1.25, 0]],
+  "triangle-up": [[0, -1.3], [1.2, 0.8], [-1.2, 0.8]],
+};
+
+class Pen {
+  constructor(canvas) {
+    this.canvas = canvas;
+    this.context = canvas.getContext("2d");
+  }
+
+  /** Size the canvas, and map the data ranges `x` and `y` onto the part inside `margin`. */
+  fit({ width, height, x, y, margin = { l: 0, r: 0, t: 0, b: 0 }, ratio = devicePixelRatio }) {
+    this.frame = { width, height, x, y, margin, ratio };
+    this.canvas.width = Math.round(width * ratio);
+    this.canvas.height = Math.round(height * ratio);
+    this.context.scale(ratio, ratio);
+    this.context.lineJoin = this.context.lineCap = "round";
+    this.xScale = (width - margin.l - margin.r) / (x[1] - x[0]);
+    this.yScale = (height - margin.t - margin.b) / (y[1] - y[0]);
+  }
+
+  toPixels([x, y]) {
+    const { margin, x: [left], y: [, top] } = this.frame;
+    return [margin.l + (x - left) * this.xScale, margin.t + (top - y) * this.yScale];
+  }
+
+  toData([px, py]) {
+    const { margin, x: [left], y: [, top] } = this.frame;
+    return [left + (px - margin.l) / this.xScale, top - (py - margin.t) / this.yScale];
+  }
+
+  /** Clear the canvas and call `paint(pen)`, keeping what it draws within `bleed` of the axes. */
+  repaint(paint, bleed = 0) {
+    const { context, frame: { width, height, margin } } = this;
+    const [across, down] = [width - margin.l - margin.r, height - margin.t - margin.b];
+    context.clearRect(0, 0, width, height);
+    context.save();
+    context.beginPath();
+    context.rect(margin.l - bleed, margin.t - bleed, across + 2 * bleed, down + 2 * bleed);
+    context.clip();
+    paint(this);
+    context.restore();
+  }
+
+  path(points, { colour, width = 2, dash = "solid", alpha = 1 }) {
+    Object.assign(this.context, { strokeStyle: colour, lineWidth: width, globalAlpha: alpha });
+    this.context.setLineDash(DASHES[dash].map((length) => length * width));
+    this.#trace(points);
+    this.context.stroke();
+  }
+
+  area(points, { colour, alpha = 1 }) {
+    Object.assign(this.context, { fillStyle: colour, globalAlpha: alpha });
+    this.#trace(points);
+    this.context.fill();
+  }
+
+  /** Draw the line on which w·x = level. */
+  line(w, level, style) {
+    this.path(this.#ends(w, level), style);
+  }
+
+  /** Fill the strip in which w·x lies between `low` and `high`. */
+  band(w, low, high, style) {
+    this.area([...this.#ends(w, low), ...this.#ends(w, high).reverse()], style);
+  }
+
+  /** Draw a path with a head on its last point. */
+  arrow(points, style) {
+    const [[x0, y0], [x1, y1]] = points.slice(-2).map((point) => this.toPixels(point));
+    const heading = Math.atan2(y1 - y0, x1 - x0);
+    const corner = (turn, length) =>
+      this.toData([x1 + length * Math.cos(heading + turn), y1 + length * Math.sin(heading + turn)]);
+    const size = 2 * (style.width ?? 2);
+    const head = [corner(0, 1.4 * size), corner(1.8, size), corner(-1.8, size)];
+    this.path(points, style);
+    this.area(head, style);
+    this.path([...head, head[0]], { ...style, width: 1 });
+  }
+
+  /** Draw one marker, `size` across, at each point. */
+  markers(points, style) {
+    // Copying a small bitmap to whole pixels is many times faster than filling thousands of shapes.
+    const { context, frame: { ratio } } = this;
+    const sprite = markerSprite(style, ratio);
+    const half = sprite.width / 2;
+    context.save();
+    context.resetTransform();
+    context.globalAlpha = style.alpha ?? 1;
+    for (const point of points) {
+      const [px, py] = this.toPixels(point);
+      context.drawImage(sprite, Math.round(px * ratio - half), Math.round(py * ratio - half));
+    }
+    context.restore();
+  }
+
+  /** Write `words` at a point, moved by `shift` pixels, on a halo that keeps them legible. */
+  text(point, words, { colour = theme.ink, size = 14, align = "left", shift = [0, 0] } = {}) {
+    const [px, py] = this.toPixels(point);
+    Object.assign(this.context, {
+      font: `600 ${size}px ${theme.font}`,
+      textAlign: align,
+      textBaseline: "middle",
+      fillStyle: colour,
+      strokeStyle: theme.paper,
+      lineWidth: 4,
+      globalAlpha: 1,
+    });
+    this.context.setLineDash([]);
+    this.context.strokeText(words, px + shift[0], py + shift[1]);
+    this.context.fillText(words, px + shift[0], py + shift[1]);
+  }
+
+  #trace(points) {
+    this.context.beginPath();
+    for (const point of points) this.context.lineTo(...this.toPixels(point));
+  }
+
+  /** Return two points of the line w·x = level, just outside the picture on either side. */
+  #ends([wx, wy], level) {
+    const length = Math.hypot(wx, wy);
+    const [nx, ny, distance] = [wx / length, wy / length, level / length];
+    const { x, y } = this.frame;
+    const reach = Math.hypot(Math.max(...x.map(Math.abs)), Math.max(...y.map(Math.abs)));
+    return [-reach, reach].map((along) => [nx * distance + ny * along, ny * distance - nx * along]);
+  }
+}
+
+const sprites = new Map();
+const MAX_SPRITES = 500;
+
+function markerSprite({ symbol = "circle", colour, size, outline, hollow = false }, ratio) {
+  const radius = Math.round(size * ratio * 2) / 4;
+  const key = [symbol, colour, radius, outline, hollow, ratio].join();
+  if (sprites.has(key)) return sprites.get(key);
+  if (sprites.size >= MAX_SPRITES) sprites.clear();
+
+  const sprite = document.createElement("canvas");
+  sprite.width = sprite.height = 2 * Math.ceil(1.3 * radius + (outline || hollow ? ratio : 0));
+  const context = sprite.getContext("2d");
+  context.translate(sprite.width / 2, sprite.height / 2);
+  if (symbol === "circle") context.arc(0, 0, radius, 0, 2 * Math.PI);
+  else for (const [x, y] of SYMBOL_CORNERS[symbol]) context.lineTo(x * radius, y * radius);
+  context.closePath();
+  Object.assign(context, {
+    fillStyle: colour,
+    strokeStyle: outline ?? colour,
+    lineWidth: (hollow ? 2 : 1) * ratio,
+    lineJoin: "round",
+  });
+  if (!hollow) context.fill();
+  if (outline || hollow) context.stroke();
+  sprites.set(key, sprite);
+  return sprite;
+}
+
+/** Fill `list` with a legend. An entry is [words, paint]; `paint(pen)` draws around [0, 0]. */
+function drawLegend(list, entries) {
+  list.replaceChildren(
+    ...entries.map(([words, paint]) => {
+      const pen = new Pen(document.createElement("canvas"));
+      pen.fit({ width: 24, height: 18, x: [-1, 1], y: [-1, 1] });
+      pen.repaint(paint);
+      const item = document.createElement("li");
+      item.append(pen.canvas, words);
+      return item;
+    }),
+  );
+}
