@@ -1,0 +1,136 @@
+"""Read workbooks and Parquet files into a grid."""
+
+import datetime
+import io
+import re
+import zipfile
+import zlib
+
+import pyarrow as pa
+import pyarrow.parquet
+import python_calamine as calamine
+
+from pu_core.errors import InputError
+from pu_core.tables import limits
+from pu_core.tables.grid import Grid, text_table
+from pu_core.tables.messages import ChoiceError, Note, listing, quote
+
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+PARQUET_SIGNATURE = b"PAR1\x15"
+
+
+def read_workbook(data: bytes, sheet: str | None) -> Grid:
+    """Read the named sheet of an .xlsx, .xls or .ods file, or else the first of any size."""
+    try:
+        if data.startswith(b"PK"):
+            _check_archive(data)
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        names = [s.name for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
+        chosen = book.get_sheet_by_name(_match(sheet, names)) if sheet else _main_sheet(book, names)
+    except calamine.PasswordError:
+        raise InputError("The workbook has a password. Save a copy without one.") from None
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError):
+        raise InputError(
+            "The workbook is damaged or cut short. Open it in a spreadsheet and save it again."
+        ) from None
+    if not chosen.height:
+        raise ChoiceError(f"The sheet {quote(chosen.name)} is empty. Choose another.", "sheet")
+    limits.check_shape(chosen.total_height - limits.MAX_HEADING_ROWS, chosen.total_width + 1)
+    columns = list(zip(*chosen.to_python(skip_empty_area=False), strict=True))
+    grid = Grid(
+        text_table([[_as_text(cell) for cell in column] for column in columns]),
+        found={"sheet": chosen.name},
+        stored_numbers=frozenset(i for i, c in enumerate(columns) if float in map(type, c)),
+        sheets=tuple(names),
+    )
+    if len(names) > 1 and not sheet:
+        others = listing([name for name in names if name != chosen.name])
+        grid.notes.append(Note(f"Read the sheet {quote(chosen.name)}, not {others}.", "sheet"))
+    return grid
+
+
+def _check_archive(data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = archive.infolist()
+        if not any(p.filename.startswith(("xl/", "content.xml")) for p in parts):
+            raise InputError(
+                "The file is a ZIP archive or a document, not a workbook. "
+                "Unpack it and use the table inside."
+            )
+        limits.check_bytes(sum(p.file_size for p in parts), "Once unpacked, the workbook")
+        for part in parts:
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", part.filename):
+                _check_extent(archive.read(part))
+
+
+def _check_extent(sheet: bytes) -> None:
+    """One stray cell far from the table would make the reader allocate the whole rectangle."""
+    filled = rb'<c r="([A-Z]+)\d+"[^>/]*>'
+    widest = max(set(re.findall(filled, sheet)), key=lambda s: (len(s), s), default=b"")
+    columns = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(widest)))
+    end = max(sheet.rfind(b"</c>"), 0)
+    last = re.match(rb'<c r="[A-Z]+(\d+)', sheet[max(sheet.rfind(b"<c r=", 0, end), 0) : end])
+    limits.check_shape(int(last[1]) if last else 0, columns)
+
+
+def _match(sheet: str, names: list[str]) -> str:
+    by_key = {str(i): name for i, name in enumerate(names, 1)}
+    by_key |= {name.strip().casefold(): name for name in names}
+    if (key := str(sheet).strip().casefold()) not in by_key:
+        raise ChoiceError(
+            f"There is no sheet {quote(sheet)}. Choose from {listing(names)}.", "sheet"
+        )
+    return by_key[key]
+
+
+def _main_sheet(book: calamine.CalamineWorkbook, names: list[str]) -> calamine.CalamineSheet:
+    """Pass over hidden sheets, and over cover sheets much smaller than the largest."""
+    shown = {s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible}
+    sheets = [book.get_sheet_by_name(name) for name in names if name in shown]
+    largest = max((s.height * s.width for s in sheets), default=0)
+    if not largest:
+        raise InputError("The workbook is empty. Choose one with a row for each case.")
+    return next(s for s in sheets if 4 * s.height * s.width >= largest)
+
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, datetime.datetime):
+        return str(cell).removesuffix(" 00:00:00")
+    return str(cell)
+
+
+def read_parquet(data: bytes) -> Grid:
+    try:
+        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
+        schema, about = file.schema_arrow, file.metadata
+        limits.check_shape(about.num_rows, len(schema))
+        stored = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
+        batches, size = [], 0
+        limits.check_bytes(stored, "Once unpacked, the file")
+        # Repeated text is stored once, so its full size shows only as it is read.
+        for batch in file.iter_batches(batch_size=2**14, use_threads=False):
+            size += batch.nbytes
+            limits.check_bytes(size, "Once unpacked, the file")
+            batches.append(text_table([_column_as_text(column) for column in batch.columns]))
+    except (pa.ArrowException, OSError):
+        raise InputError("The Parquet file is damaged or cut short. Write it again.") from None
+    return Grid(
+        pa.concat_tables(batches) if batches else text_table([[] for _ in schema]),
+        names=schema.names,
+        stored_numbers=frozenset(
+            i
+            for i, kind in enumerate(schema.types)
+            if pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+        ),
+    )
+
+
+def _column_as_text(column: pa.Array) -> pa.Array:
+    try:
+        return column.cast(pa.string()).fill_null("")
+    except pa.ArrowException:  # Lists, records and raw bytes.
+        return pa.array(["" if cell is None else str(cell) for cell in column.to_pylist()])

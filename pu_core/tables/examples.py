@@ -1,0 +1,71 @@
+"""The tables that pages open on: generated ones in data/examples, and scikit-learn's."""
+
+from dataclasses import dataclass
+
+from pu_core.errors import InputError
+from pu_core.paths import DATA
+from pu_core.tables.messages import listing, quote
+
+PREFIX = "example:"
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    about: str
+    label: str
+    positive: str
+    loader: str | None = None  # The function in sklearn.datasets, if the table is theirs.
+
+
+EXAMPLES = {
+    "churn": Example(
+        "Customer churn", "Generated. Few customers leave: which ones?", "churned", "yes"
+    ),
+    "machines": Example(
+        "Machine faults (two features)",
+        "Generated. With two measurements, boundaries can be drawn exactly.",
+        "fault",
+        "yes",
+    ),
+    "claims": Example(
+        "Insurance claims (1 or blank)",
+        "Generated. Some frauds are confirmed; the other claims were never checked.",
+        "confirmed_fraud",
+        "1",
+    ),
+    "breast-cancer": Example(
+        "Breast cancer",
+        "Cell measurements by Wolberg, Street and Mangasarian, from scikit-learn.",
+        "class",
+        "malignant",
+        "load_breast_cancer",
+    ),
+    "wine": Example(
+        "Wine",
+        "Three cultivars, by Forina et al., from scikit-learn.",
+        "class",
+        "class_2",
+        "load_wine",
+    ),
+    "digits": Example(
+        "Handwritten digits",
+        "8 × 8 images by Alpaydin and Kaynak, from scikit-learn.",
+        "class",
+        "8",
+        "load_digits",
+    ),
+}
+
+
+def content(name: str) -> bytes:
+    """An example as CSV, so that it is read like any other file."""
+    if name not in EXAMPLES:
+        raise InputError(f"There is no example {quote(name)}. Choose from {listing([*EXAMPLES])}.")
+    if (loader := EXAMPLES[name].loader) is None:
+        return (DATA / "examples" / f"{name}.csv").read_bytes()
+    from sklearn import datasets  # Slow to import, and rarely needed.
+
+    bunch = getattr(datasets, loader)(as_frame=True)
+    frame = bunch.data.assign(**{"class": bunch.target_names[bunch.target]})
+    return frame.to_csv(index=False).encode()

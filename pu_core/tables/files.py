@@ -1,0 +1,93 @@
+"""From a path to bytes, and from bytes to text."""
+
+import bz2
+import gzip
+import io
+import re
+import zlib
+from pathlib import Path
+
+import charset_normalizer
+
+from pu_core.errors import InputError
+from pu_core.tables import limits
+from pu_core.tables.messages import ChoiceError, quote
+
+ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+
+_NOT_TABLES = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*|BM....\x00{4}": "an image",
+    rb"%PDF-": "a PDF document",
+    rb"\s*<(?i:!doctype|html|\?xml|table|svg)": "a web page or XML",
+    rb'\s*(\[\s*)?\{\s*"': "JSON",
+    rb"SQLite format": "a database",
+    rb"\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "an archive",
+}
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        limits.check_bytes(path.stat().st_size)
+        with path.open("rb") as file:
+            return file.read(limits.MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(
+            f"Cannot open {quote(path.name or path)}: {error.strerror}. Check the path."
+        ) from None
+
+
+def decompress(data: bytes) -> bytes:
+    """Unpack gzip or bzip2, stopping at the size limit. Other data passes through."""
+    limits.check_bytes(len(data))
+    if not re.match(rb"\x1f\x8b|BZh[1-9](1AY&SY|\x17rE8P)", data):
+        return data
+    try:
+        with (bz2 if data.startswith(b"BZ") else gzip).open(io.BytesIO(data)) as file:
+            data = file.read(limits.MAX_BYTES + 1)
+    except (OSError, EOFError, zlib.error):
+        raise InputError(
+            "The compressed file is damaged or cut short. Compress or download it again."
+        ) from None
+    limits.check_bytes(len(data), "Once unpacked, the file")
+    return data
+
+
+def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """Return the text as UTF-8 without a byte-order mark, and the encoding it was in."""
+    for signature, what in _NOT_TABLES.items():
+        if re.match(signature, data[:200], re.DOTALL):
+            raise InputError(
+                f"The file is {what}, not a table. Use a CSV, Excel, Parquet or LIBSVM file."
+            )
+    if encoding is None:
+        # Cells are not prose, so no amount of odd punctuation rules an encoding out.
+        best = charset_normalizer.from_bytes(
+            data, cp_isolation=list(ENCODINGS), threshold=100, preemptive_behaviour=False
+        ).best()
+        if best is None:
+            raise ChoiceError(
+                "The file is not text in UTF-8, UTF-16 or Windows-1252. "
+                "Save it as CSV UTF-8, or name its encoding.",
+                "encoding",
+            )
+        encoding = best.encoding
+        del best  # It holds a second copy of the text.
+    try:
+        text = data.decode(encoding).lstrip("\ufeff").removesuffix("\x1a")
+    except LookupError:
+        raise ChoiceError(
+            f"There is no encoding called {quote(encoding)}. Try utf-8, utf-16 or cp1252.",
+            "encoding",
+        ) from None
+    except UnicodeError:
+        raise ChoiceError(
+            f"The file is not valid {quote(encoding)} text. Choose another encoding.", "encoding"
+        ) from None
+    if "\x00" in text:
+        raise ChoiceError(
+            "The file holds binary data, not text. Save it as CSV UTF-8, or name its encoding.",
+            "encoding",
+        )
+    if not text or text.isspace():
+        raise InputError("The file is empty. Choose one with a row for each case.")
+    return text.encode(), encoding

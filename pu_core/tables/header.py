@@ -1,0 +1,126 @@
+"""Find the row that names the columns."""
+
+import unicodedata
+from collections import Counter
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+
+from pu_core.tables.dates import read_dates
+from pu_core.tables.numerals import read_numbers
+
+#: Enough rows to see what each column usually holds.
+HEAD_ROWS = 200
+_WIDEST = 60
+
+
+class Head:
+    """The first non-empty rows of a grid, with each cell classed as a value, a word or blank."""
+
+    def __init__(self, rows: list[list[str]]) -> None:
+        cells = np.array(rows, dtype=object)
+        cells = cells[:, (cells != "").any(axis=0)]
+        if cells.shape[1] > _WIDEST:
+            cells = np.hstack([cells[:, : _WIDEST // 2], cells[:, -_WIDEST // 2 :]])
+        flat = pa.array(cells.ravel(), pa.string())
+        numbers = read_numbers(flat)
+        self.cells = cells
+        self.numbers = numbers.values(False).reshape(cells.shape)
+        self.value = (numbers.readable | read_dates(flat).readable).reshape(cells.shape)
+        self.word = ~self.value & ~numbers.blank.reshape(cells.shape)
+        # The lower half is taken to be data, and shows which columns hold numbers or dates.
+        self.body = slice(len(cells) // 2, None)
+        self.typed = self.value[self.body].sum(axis=0) > 4 * self.word[self.body].sum(axis=0)
+        filled = cells != ""
+        usual = np.median(filled[self.body].sum(axis=1))
+        self.full = filled.sum(axis=1) >= max(min(2, usual), usual / 2)
+
+    def find(self) -> tuple[int | None, int]:
+        """Return the header's position, if there is one, and that of the first row of data."""
+        first_full = int(self.full.argmax())
+        start = self._first_data_row()
+        if naming := [i for i in range(start) if self._names_values(i)]:
+            header = max(naming, key=self._merit)
+            if self.full[header]:
+                return header, self.data_after(header)
+        if self._is_series(first_full) or self._names_categories(first_full):
+            return first_full, first_full + 1
+        is_data = self.full | self.value[:, self.typed].any(axis=1)
+        return None, int(is_data.argmax())
+
+    def data_after(self, header: int) -> int:
+        """Skip units or a second row of names: words where every other row has values."""
+        start = header + 1
+        while start < min(header + 4, self.body.start) and self._only_words(start):
+            start += 1
+        return start
+
+    def _only_words(self, i: int) -> bool:
+        words = self.word[i, self.typed].sum()
+        return (
+            not self.value[i].any()
+            and words >= max(1, self.typed.sum() / 3)
+            and (words > 1 or not self._recurring(i).any())
+        )
+
+    def _first_data_row(self) -> int:
+        values, words = (a[:, self.typed].sum(axis=1) for a in (self.value, self.word))
+        data = self.full & (values > 0) & (words == 0)
+        # "Year,2024" above the header looks like data, so ask for a run of such rows.
+        runs = [i for i in range(len(data)) if data[i : i + 5].all()]
+        return runs[0] if runs else self.body.start
+
+    def _names_values(self, i: int) -> bool:
+        words, values = self.word[i, self.typed].sum(), self.value[i, self.typed].sum()
+        if words == 0 or (values and self._recurring(i).any()):
+            return False
+        numbers = self.numbers[i][~np.isnan(self.numbers[i])]
+        return bool(words >= values or (np.diff(numbers) > 0).all())
+
+    def _merit(self, i: int) -> tuple[int, int]:
+        """Names are distinct, and longer than units or codes such as X1."""
+        names = {cell for cell in self.cells[i] if cell and cell[0] not in "(["}
+        return len(names), sum(len(name) for name in names)
+
+    def _is_series(self, i: int) -> bool:
+        """Columns named 0, 1, 2 or 2021, 2022, 2023, above rows that do not count up."""
+
+        def counts_up(row: np.ndarray) -> bool:
+            numbers = row[np.isfinite(row)]
+            return len(numbers) >= 3 and sum(b - a != 1 for a, b in pairwise(numbers)) <= (
+                len(row) == _WIDEST
+            )
+
+        below = self.numbers[i + 1 :]
+        if not counts_up(self.numbers[i]) or any(map(counts_up, below)):
+            return False
+        return bool(len(below) and not self._recurring(i, self.numbers[i] > -np.inf).all())
+
+    def _recurring(self, i: int, among: np.ndarray | None = None) -> np.ndarray:
+        """For each column of words, whether row ``i``'s cell appears again below it."""
+        columns = (~self.typed if among is None else among) & (self.cells[i] != "")
+        return (self.cells[i + 1 :, columns] == self.cells[i, columns]).any(axis=0)
+
+    def _names_categories(self, i: int) -> bool:
+        if self.value[i, self.typed].any():
+            return False
+        if not self.word[i].any():
+            return False
+        recurring = self._recurring(i)
+        return bool(recurring.sum() < len(recurring) / 2) or not len(recurring)
+
+
+def name_columns(written: list[str]) -> list[str]:
+    """Tidy names, call a nameless column ``column 3``, and a second ``x`` ``x (2)``."""
+    tidy = [" ".join(unicodedata.normalize("NFC", name).split()) for name in written]
+    tidy = [name or f"column {i}" for i, name in enumerate(tidy, 1)]
+    taken, seen, names = set(tidy), Counter[str](), []
+    for name in tidy:
+        seen[name] += 1
+        unique, n = name, seen[name]
+        while seen[name] > 1 and unique in taken:
+            unique, n = f"{name} ({n})", n + 1
+        taken.add(unique)
+        names.append(unique)
+    return names

@@ -1,0 +1,82 @@
+"""Read LIBSVM's sparse format: a label, then ``index:value`` pairs."""
+
+import io
+import re
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from pu_core.errors import InputError
+from pu_core.tables import limits
+from pu_core.tables.grid import text_table
+from pu_core.tables.messages import quote
+
+_LINE = re.compile(rb"[-+]?[\d.]+(e[-+]?\d+)?(\s+qid:\d+)?(?P<pairs>(\s+\d+:[^\s:,;|]+)*)")
+
+
+def _content(line: bytes) -> bytes:
+    return line.partition(b"#")[0].strip()
+
+
+def is_libsvm(text: bytes) -> bool:
+    lines = list(filter(None, map(_content, text[:200_000].splitlines()[:1000])))
+    matches = list(filter(None, map(_LINE.fullmatch, lines)))
+    return 2 * len(matches) >= len(lines) and any(match["pairs"] for match in matches)
+
+
+def read_libsvm(text: bytes) -> tuple[pa.Table, sparse.csr_matrix, np.ndarray]:
+    """Return the label and the rest of each line as text, the matrix, and the line numbers.
+
+    Column ``j`` of the matrix is the file's index ``j``, so files of any width line up.
+    """
+    from sklearn.datasets import load_svmlight_file  # Slow to import, and rarely needed.
+
+    limits.check_shape(text.count(b"\n") - limits.MAX_HEADING_ROWS, 1)
+    lines = {n: line for n, line in enumerate(text.splitlines(), 1) if _content(line)}
+    try:
+        matrix, _ = load_svmlight_file(io.BytesIO(b"\n".join(lines.values())), zero_based=True)
+    except (ValueError, OverflowError):
+        raise InputError(_first_fault(lines)) from None
+    if matrix.shape[1] - 1 > limits.MAX_SPARSE_COLUMNS:
+        raise InputError(
+            f"The file has feature indices up to {matrix.shape[1] - 1:,} and the limit is "
+            f"{limits.MAX_SPARSE_COLUMNS:,}. Renumber the features, or keep fewer."
+        )
+    numbers = np.array(list(lines))
+    # Unscaled values get squared in the solver, which must not overflow.
+    if (bad := np.flatnonzero(~(np.abs(matrix.data) < 1e100))).size:
+        row = numbers[np.searchsorted(matrix.indptr, bad[0], side="right") - 1]
+        raise InputError(
+            f"Row {row:,} has an infinite, missing or enormous value for feature "
+            f"{matrix.indices[bad[0]]}. Correct it, or remove the pair."
+        )
+    # LIBSVM and LIBLINEAR take only 32-bit indices, which this constructor picks when they fit.
+    matrix = sparse.csr_matrix((matrix.data, matrix.indices, matrix.indptr), shape=matrix.shape)
+    parts = [[*line.decode().split(None, 1), ""][:2] for line in lines.values()]
+    return text_table(list(zip(*parts, strict=True))), matrix, numbers
+
+
+def _first_fault(lines: dict[int, bytes]) -> str:
+    for number, line in lines.items():
+        label, *pairs = _content(line).decode().split()
+        token, last = label, -1
+        try:
+            float(label)
+            for token in (pair for pair in pairs if not pair.startswith("qid:")):
+                index, value = token.split(":")
+                float(value)
+                if int(index) > limits.MAX_SPARSE_COLUMNS:
+                    return (
+                        f"Row {number:,} has feature {quote(index)} and the limit is "
+                        f"{limits.MAX_SPARSE_COLUMNS:,}. Renumber the features, or keep fewer."
+                    )
+                if int(index) <= last:
+                    return f"In row {number:,}, {quote(token)} is out of order. Sort the indices."
+                last = int(index)
+        except ValueError:
+            return (
+                f"Row {number:,} has {quote(token)} where LIBSVM format needs a numeric label "
+                "and then index:value pairs. Correct it."
+            )
+    return "The file is not valid LIBSVM format. Write a label, then index:value pairs."

@@ -1,0 +1,36 @@
+"""How large a table may be."""
+
+from pu_core.errors import InputError
+
+MAX_BYTES = 200 * 2**20
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 5_000
+MAX_CELLS = 50_000_000
+MAX_SPARSE_COLUMNS = 1_000_000
+# Titles, notes and the header may come on top of the rows.
+MAX_HEADING_ROWS = 100
+
+
+def check_bytes(size: int, what: str = "The file") -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"{what} is larger than the limit of {MAX_BYTES // 2**20} MB. "
+            "Keep a sample of its rows, or fewer columns."
+        )
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(
+            f"The table has more rows than the limit of {MAX_ROWS:,}. Keep a sample of them."
+        )
+    if columns > MAX_COLUMNS:
+        raise InputError(
+            f"The table has {columns:,} columns and the limit is {MAX_COLUMNS:,}. "
+            "Keep fewer, or save sparse data in LIBSVM format."
+        )
+    if rows * columns > MAX_CELLS:
+        raise InputError(
+            f"The table has {rows * columns:,} cells and the limit is {MAX_CELLS:,}. "
+            "Keep a sample of its rows, or fewer columns."
+        )

@@ -1,0 +1,116 @@
+"""Numbers as people write them.
+
+Each parser in this package returns two readings of a column, because ``1,234`` and ``01/02/2024``
+have two. Which one holds is settled later, with the whole table in view.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+#: Stand-ins for a missing value in a column of numbers or dates, in lower case.
+MISSING = frozenset(
+    ["", "na", "n/a", "n.a.", "n.a", "n/d", "nd", "n.d.", "k.a.", "nan", "-nan", "nat", "null", "(null)", "nil", "none", "missing", "unknown", "blank", "(blank)", "<na>", "<null>", "not available", "not applicable", "no data", "tbd", "undefined", "\\n", "?", "??", "???", "-", "--", "---", "–", "—", "−", ".", "..", "...", "…", "*", "#n/a", "#na", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"]
+)
+
+_CURRENCY = r"(?:(?:US|[ACRS]|AU|CA|NZ|HK)?\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|kr\.?|zł|Kč)"
+_REWRITES = [
+    (r"[\p{Zs}'’]+", " "),
+    (r"[−–]", "-"),
+    (r'^="(.*)"$', r"\1"),
+    (rf"^([-+(]?) ?{_CURRENCY} ?| ?(?:{_CURRENCY}|%)(\)?)$", r"\1\2"),
+    (r"^\((.*)\)$|^([\d.,]+)-$", r"-\1\2"),
+    (r"^\+ ?|^ |^(-) ", r"\1"),
+]
+
+
+@dataclass(frozen=True)
+class Readings:
+    """A column's values under two conventions, NaN where a cell does not fit one.
+
+    For numbers the decimal mark is a point in ``first`` and a comma in ``second``. For dates the
+    day leads in ``first`` and the month in ``second``.
+    """
+
+    first: np.ndarray
+    second: np.ndarray
+    blank: np.ndarray
+
+    @property
+    def readable(self) -> np.ndarray:
+        return ~(np.isnan(self.first) & np.isnan(self.second))
+
+    @property
+    def doubtful(self) -> np.ndarray:
+        """Cells that can be read both ways, with different results."""
+        return (self.first < self.second) | (self.first > self.second)
+
+    @property
+    def votes(self) -> tuple[int, int]:
+        """How many cells fit only the first convention, and only the second."""
+        no_first, no_second = np.isnan(self.first), np.isnan(self.second)
+        return int((no_second & ~no_first).sum()), int((no_first & ~no_second).sum())
+
+    def values(self, prefer_second: bool) -> np.ndarray:
+        chosen, other = (self.second, self.first) if prefer_second else (self.first, self.second)
+        gaps = np.isnan(chosen)
+        return np.where(gaps, other, chosen) if gaps.any() else chosen
+
+
+def trimmed(cells: Any) -> Any:
+    """Strip padding, and make every stand-in for a missing value null."""
+    cells = pc.utf8_trim_whitespace(cells)
+    missing = pc.is_in(pc.ascii_lower(cells), pa.array(sorted(MISSING)))
+    return pc.if_else(missing, None, cells)
+
+
+def as_array(values: Any) -> np.ndarray:
+    return values.to_numpy(zero_copy_only=False)
+
+
+def read_numbers(cells: pa.Array) -> Readings:
+    """Read a column of text with either decimal mark."""
+    if plain := _read_plain(cells) or _read_plain(cells := trimmed(cells)):
+        return plain
+    distinct = cells.dictionary_encode()
+    text = pc.utf8_normalize(distinct.dictionary, "NFKC")
+    for pattern, replacement in _REWRITES:
+        text = pc.replace_substring_regex(text, pattern, replacement)
+    first, second = (as_array(_read(text, *marks).take(distinct.indices)) for marks in (".,", ",."))
+    return Readings(first, second, as_array(cells.is_null()))
+
+
+def _read_plain(cells: pa.Array) -> Readings | None:
+    """The fast path: bare digits with one decimal mark, which the first cells put beyond doubt."""
+    head = cells[:500]
+    mark = "," if pc.any(pc.match_substring(head, ",")).as_py() else "."
+    if mark == "," and pc.any(pc.match_substring(cells, ".")).as_py():
+        return None
+    try:
+        for part in (head, cells):  # A cast that fails is slow, so try a few cells first.
+            pointed = pc.replace_substring(part, ",", ".") if mark == "," else part
+            values = as_array(pointed.cast(pa.float64()))
+    except pa.ArrowInvalid:
+        return None
+    blank = np.isnan(values)
+    proof = rf"(^|\D)0?[{mark}]|\d{{4}}[{mark}]|[{mark}](\d{{0,2}}|\d{{4,}}|\d*[eE].*)$"
+    if pc.any(pc.match_substring_regex(head, proof)).as_py():
+        unreadable = np.broadcast_to(np.nan, len(values))
+        return Readings(*((values, unreadable) if mark == "." else (unreadable, values)), blank)
+    if pc.any(pc.match_substring(cells, mark)).as_py():
+        return None
+    return Readings(values, values, blank)
+
+
+def _read(text: pa.Array, decimal: str, group: str) -> pa.Array:
+    # Groups of three, or the Indian 12,34,567.
+    whole = rf"\d+|[1-9]\d{{0,2}}([{group} ]\d{{3}})+|[1-9]\d?([{group}]\d\d)+[{group}]\d{{3}}"
+    number = rf"(({whole})([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?"
+    fits = pc.match_substring_regex(text, rf"^-?({number}|(?i:inf|infinity)|∞)$")
+    text = pc.if_else(fits, text, None)
+    for old, new in ((group, ""), (" ", ""), (decimal, "."), ("∞", "inf")):
+        text = pc.replace_substring(text, old, new)
+    return text.cast(pa.float64())
