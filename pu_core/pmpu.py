@@ -60,6 +60,10 @@ def fit_start(known: NDArray, unlabelled: NDArray, rng: np.random.RandomState) -
     return normalise(w)
 
 
+def _in_band(z: NDArray, tau: NDArray) -> NDArray[np.bool_]:
+    return (z >= 0) & (z < tau)
+
+
 def update(w: NDArray, X: NDArray, tau: ArrayLike, present: NDArray | None = None) -> NDArray:
     """Return the direction after one iteration (lines 6 to 8) on the sample ``X``.
 
@@ -67,7 +71,7 @@ def update(w: NDArray, X: NDArray, tau: ArrayLike, present: NDArray | None = Non
     ----------
     w : ndarray of shape (d,), or (runs, d)
         Unit directions.
-    X : ndarray of shape (m, d), or (runs, m, d)
+    X : ndarray of shape (m, d)
         The sampled unlabelled rows.
     tau : float, or ndarray of shape (runs,)
         The learner's margin.
@@ -75,14 +79,14 @@ def update(w: NDArray, X: NDArray, tau: ArrayLike, present: NDArray | None = Non
         The rows of ``X`` that each run has. By default, all.
     """
     tau = np.asarray(tau, dtype=float)[..., None]
-    z = (X @ w[..., None])[..., 0]
-    # y = +1 where z ≥ 0 and ŷ = +1 where z ≥ τ, so Δy = y − ŷ is 2 in this band and 0 outside.
-    band = (z >= 0) & (z < tau)
-    m = X.shape[-2]
+    # With z = x·w, y = +1 where z ≥ 0 and ŷ = +1 where z ≥ τ. So Δy = y − ŷ is 2 in the band
+    # between them, and 0 elsewhere.
+    band = _in_band(w @ X.T, tau)
+    m = len(X)
     if present is not None:
         band &= present
         m = np.maximum(np.count_nonzero(present, axis=-1, keepdims=True), 1)
-    X_delta_y = 2 * (band.astype(float)[..., None, :] @ X)[..., 0, :]
+    X_delta_y = 2 * (band.astype(float) @ X)
     w_hat = w - X_delta_y / (lambda_tau(tau) * m)  # equation 1
     return normalise(np.where(w_hat.any(axis=-1, keepdims=True), w_hat, w))
 

@@ -13,6 +13,11 @@ STATIC = Path(__file__).parent / "static"
 PLOTLY_JS = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 
 
+def read_static(*names: str) -> str:
+    """Return the text of some files in ``static/``, joined."""
+    return "\n".join((STATIC / name).read_text(encoding="utf-8") for name in names)
+
+
 @cache
 def _compressed_plotly() -> bytes:
     """Compress the file once. Streamlit's middleware would do it again for every visitor."""

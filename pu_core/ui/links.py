@@ -18,10 +18,12 @@ all: what it leaves out, or gets wrong, takes its default.
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import streamlit as st
 
+from pu_core.paths import ROOT
 from pu_core.ui.controls import Control, write
 
 if TYPE_CHECKING:
@@ -122,10 +124,12 @@ def try_this(link: Link[S], prompts: Sequence[Prompt[S]], heading: str = "Try th
         column.button(
             prompt.label, on_click=link.open, args=[prompt.settings, True], width="stretch"
         )
-        column.markdown(prompt.claim)
+        column.markdown(prompt.claim.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"))
 
 
 def next_page(script: str, title: str) -> None:
     """End a page with the way on to the next part of the lesson."""
     st.divider()
-    st.page_link(script, label=f"**Next: {title}**", icon=":material/arrow_forward:")
+    # A page object, unlike a path, also resolves when a test runs one page without the app.
+    page = st.Page(ROOT / script, url_path=Path(script).stem.replace("_", "-"))
+    st.page_link(page, label=f"**Next: {title}**", icon=":material/arrow_forward:")

@@ -17,7 +17,7 @@ import streamlit as st
 from numpy.typing import ArrayLike
 
 from pu_core.figures import theme
-from pu_core.ui.assets import PLOTLY_JS, STATIC
+from pu_core.ui.assets import PLOTLY_JS, read_static
 from pu_core.ui.links import Link
 
 SHARED_SCRIPTS = ("pen.js", "stage.js", "snapshot.js", "picture.js")
@@ -29,15 +29,12 @@ THEME = {
     "highlight": theme.HIGHLIGHT,
     "guide": theme.GUIDE,
     "band": theme.BAND,
+    "series": theme.SERIES,
     "symbols": theme.SYMBOLS,
     "ruleColours": theme.RULE_COLOURS,
     "ruleDashes": theme.RULE_DASHES,
     "plotlyConfig": theme.PLOTLY_CONFIG,
 }
-
-
-def _read(*names: str) -> str:
-    return "\n".join((STATIC / name).read_text(encoding="utf-8") for name in names)
 
 
 def pack_floats(values: ArrayLike) -> str:
@@ -55,9 +52,9 @@ class Picture:
 
     def __init__(self, name: str, main_class: str, scripts: Sequence[str]) -> None:
         self.name = name
-        self._html = _read(f"{name}.html")
-        self._css = _read("picture.css", f"{name}.css")
-        self._js = _read(*SHARED_SCRIPTS, *scripts)
+        self._html = read_static(f"{name}.html")
+        self._css = read_static("picture.css", f"{name}.css")
+        self._js = read_static(*SHARED_SCRIPTS, *scripts)
         self._js += f"\nconst show = (component) => showPicture(component, {main_class});\n"
         self._mount = st.components.v2.component(
             f"pu_lab_{name}",
@@ -79,7 +76,7 @@ class Picture:
 
     def standalone(self, title: str, lead: str, settings: Any, data: Mapping[str, Any]) -> str:
         """Return the picture as one HTML page that needs neither a network nor Python."""
-        return Template(_read("standalone.html")).substitute(
+        return Template(read_static("standalone.html")).substitute(
             title=title,
             lead=lead,
             css=self._css,

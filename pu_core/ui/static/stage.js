@@ -56,12 +56,12 @@ class Stage {
     this.#layers.clear();
   }
 
-  /** Within `paint`, draw something slow from a copy that is kept until `key` changes. */
-  layer(name, key, paint) {
+  /** Within `paint`, draw something slow from a copy that is kept until one of `keys` changes. */
+  layer(name, keys, paint) {
     const layer = this.#layers.get(name) ?? { pen: new Pen(document.createElement("canvas")) };
     if (!this.#layers.has(name)) layer.pen.fit(this.pen.frame);
-    if (layer.key !== key) layer.pen.repaint(paint);
-    this.#layers.set(name, Object.assign(layer, { key }));
+    if (keys.some((key, i) => key !== layer.keys?.[i])) layer.pen.repaint(paint);
+    this.#layers.set(name, Object.assign(layer, { keys }));
     const { context } = this.pen;
     context.save();
     context.resetTransform();

@@ -1,0 +1,67 @@
+// Looks up one run in what Python sent: its points, its boundaries and each step's sample.
+
+const direction = (tilt) => [-Math.sin(tilt), Math.cos(tilt)];
+const pairs = (flat) => Array.from({ length: flat.length / 2 }, (_, i) => [flat[2 * i], flat[2 * i + 1]]);
+
+/** Return the sample and the runs that Python sent, unpacked. */
+function unpackReplay(data) {
+  return {
+    ...data.settings,
+    taus: data.taus,
+    points: pairs(unpackFloats(data.points)),
+    knownPoints: pairs(unpackFloats(data.known)),
+    knownHeights: unpackFloats(data.knownHeights),
+    tilts: unpackFloats(data.tilts),
+    spared: unpackFlags(data.spared),
+    drawn: unpackFlags(data.drawn),
+  };
+}
+
+/** One learner on one data set: the plain Gaussian, or (`truncated`) the same with a band. */
+class Run {
+  #steps = new Map();
+
+  constructor(replay, tau, truncated) {
+    const { taus, iterations, known } = replay;
+    const row = taus.indexOf(tau);
+    const first = (Number(truncated) * taus.length + row) * (iterations + 1);
+    this.replay = replay;
+    this.tilts = replay.tilts.subarray(first, first + iterations + 1);
+    this.gap = truncated ? tau : 0;
+    this.retrain = replay.retrain;
+    this.learnerTau = replay.retrain ? 0 : (replay.learner_tau ?? tau);
+    this.known = replay.knownPoints.map(([x, y], i) => [
+      x,
+      truncated ? replay.knownHeights[row * known + i] : y,
+    ]);
+    // Each point is [x, y, its index in the sample].
+    this.points = [];
+    replay.points.forEach(([x, y], i) => {
+      if (y < 0 || replay.spared(i)) this.points.push([x, y, i]);
+      else if (replay.balanced) this.points.push([x, y + this.gap, i]);
+      else if (y >= this.gap) this.points.push([x, y, i]);
+    });
+  }
+
+  /** Return the tilt at any time, whole or not. */
+  tiltAt(time) {
+    const [before, after] = [this.tilts[Math.floor(time)], this.tilts[Math.ceil(time)]];
+    const part = time % 1;
+    return before + (after - before) * part * part * (3 - 2 * part);
+  }
+
+  /** Return how many points step `t` sampled, and those of them that were in the learner's band. */
+  step(t) {
+    if (!this.#steps.has(t)) {
+      const { drawn, size } = this.replay;
+      const [wx, wy] = direction(this.tilts[t - 1]);
+      const sample = this.points.filter(([, , i]) => drawn((t - 1) * size + i));
+      const pushers = sample.filter(([x, y]) => {
+        const z = wx * x + wy * y;
+        return z >= 0 && z < this.learnerTau;
+      });
+      this.#steps.set(t, { sampled: sample.length, pushers });
+    }
+    return this.#steps.get(t);
+  }
+}
