@@ -1,0 +1,214 @@
+"""How many positives a ranking hides, and how good its top is, without any known negative.
+
+If every positive is labelled with the same chance c (the label frequency), the share of known
+positives at a place in the ranking is c times the *purity* there: the share of rows that are
+positive. Purity rises towards 1 at the top, so c is the level at which that share flattens out.
+Where the classes overlap it has not flattened by the top row. Reading c off the top rows, as
+best-bin estimation does (Garg et al., NeurIPS 2021), then counts too many, and picking the
+best-looking cut counts too few. So no cut is picked here: every pair of a level and an S-shaped
+purity curve is weighed by how well it explains where the known positives fell.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import isotonic_regression
+from scipy.special import expit, ndtri, softmax, xlogy
+from scipy.stats import rankdata
+
+Floats = NDArray[np.float64]
+
+# Curves are fitted to the top of the ranking: half as far again as it takes to reach three
+# quarters of the known positives. That takes in the fall in purity and leaves out the atypical
+# positives, which no simple curve describes and which say little about the level at the top.
+FITTED_SHARE, FITTED_REACH = 0.75, 1.5
+# No real ranking follows a curve exactly, so a stretch of it counts for at most this many known
+# positives. Otherwise the range would shrink to nothing on a large table.
+MAX_EVIDENCE = 50
+# The gentlest curve, in standard deviations of a normal score per unit of log-odds: about that of
+# two normal classes with an AUC of 0.7.
+MAX_WIDTH = 1.2
+# A few negatives may look just like positives, and no data can tell them from hidden ones. Their
+# share at the top is given this Beta distribution: about 1% as a rule, and seldom over 9%.
+LOOKALIKES = (0.5, 20)
+RANGE = (0.05, 0.95)
+DRAWS = 4000
+# Cross-validation uses each pair of rows twice, once each way round, which up to doubles the
+# variance of a rank statistic. This is the one-sided 1% point with that allowance.
+SIGNAL_THRESHOLD = float(ndtri(0.99) * np.sqrt(2))
+
+
+class Quality(NamedTuple):
+    """Precision, recall and F1 of a list of unlabelled rows; 0 where a ratio has no denominator."""
+
+    precision: float
+    recall: float
+    f1: float
+
+    @classmethod
+    def of(cls, found: float, flagged: float, hidden: float) -> "Quality":
+        """Rate a list of ``flagged`` rows that holds ``found`` of the ``hidden`` positives."""
+        totals = (flagged, hidden, (flagged + hidden) / 2)
+        return cls(*(float(found / total) if total else 0.0 for total in totals))
+
+
+@dataclass(frozen=True)
+class Hidden:
+    """The number of positives among the unlabelled rows, with a 90% range."""
+
+    estimate: int
+    low: int
+    high: int
+    # (n_unlabelled + 1,) the positives expected among the top k unlabelled rows
+    found: Floats = field(repr=False, compare=False)
+
+    def quality(self, flagged: int) -> Quality:
+        """Estimate the quality of the list of the top ``flagged`` unlabelled rows."""
+        return Quality.of(self.found[flagged], flagged, self.found[-1])
+
+    def best_cut(self, cuts: NDArray[np.intp]) -> int:
+        """Return the list length among ``cuts`` (each 1 or more) with the best estimated F1."""
+        f1 = 2 * self.found[cuts] / (cuts + self.found[-1])
+        return int(cuts[f1.argmax()]) if self.estimate else 0
+
+    def quality_of_other(self, flagged: int, caught: int, missed: int) -> Quality | None:
+        """Estimate the quality of another method's list of ``flagged`` unlabelled rows.
+
+        Its recall is about that on held-out known positives, of which it ``caught`` some and
+        ``missed`` the rest. Recall times the count can come to more than the list holds. Such
+        pairs are ruled out, not clipped, and if hardly any pair is left the answer is None.
+        """
+        if not flagged or not self.estimate:
+            return Quality(0.0, 0.0, 0.0)
+        rng = np.random.default_rng(0)
+        counts = np.interp(rng.random(DRAWS), [0, 0.5, 1], [self.low, self.estimate, self.high])
+        found = counts * rng.beta(caught + 0.5, missed + 0.5, DRAWS)
+        possible = found <= flagged
+        if possible.mean() < RANGE[0]:
+            return None
+        return Quality.of(found[possible].mean(), flagged, counts[possible].mean())
+
+
+def has_signal(scores: Floats, s: NDArray[Any]) -> bool:
+    """Say whether known positives outrank unlabelled rows by more than luck would allow.
+
+    A rank-sum test of held-out ``scores`` (n_rows,) against ``s`` (n_rows,), at the 1% level.
+    """
+    if np.ptp(scores) == 0 or np.ptp(s) == 0:
+        return False
+    return bool(np.corrcoef(rankdata(scores), s)[0, 1] * np.sqrt(len(s) - 1) > SIGNAL_THRESHOLD)
+
+
+def estimate_hidden(scores: Floats, s: NDArray[Any], copies: float = 1.0) -> Hidden:
+    """Count the positives among the unlabelled rows.
+
+    Parameters
+    ----------
+    scores : ndarray of shape (n_rows,)
+        Held-out scores, higher for likelier positives. Only their order matters.
+    s : ndarray of shape (n_rows,)
+        1 for a known positive, 0 for an unlabelled row. Both must occur.
+    copies : float
+        How often the average known positive is repeated. Copies add no evidence.
+
+    Examples
+    --------
+    The top 400 of 1,000 rows are positive, and every fourth of them is known:
+
+    >>> place = np.arange(1000)
+    >>> hidden = estimate_hidden(-place, (place < 400) & (place % 4 == 0))
+    >>> hidden.low < 300 < hidden.high
+    True
+    """
+    rng = np.random.default_rng(0)
+    # Ties are broken at random, because files are often sorted by label.
+    known = np.asarray(s, dtype=int)[np.lexsort([rng.random(len(s)), -scores])]
+    reached = np.searchsorted(np.cumsum(known), FITTED_SHARE * known.sum()) + 1
+    n_top = min(int(FITTED_REACH * reached), len(s))
+    starts = np.unique((np.linspace(0, 1, 30, endpoint=False) ** 2 * n_top).astype(int))
+    n_known = np.add.reduceat(known[:n_top], starts)
+    n_unlabelled = np.diff(starts, append=n_top) - n_known
+    rest = known[n_top:]
+    c, purity = _plausible_curves(n_known, n_unlabelled, rest, copies, rng)
+
+    # Bayes' rule gives the chance that an unlabelled row is positive, so it cannot exceed 1.
+    chance = (1 - c[:, None]) * purity / (1 - c[:, None] * purity)
+    # Below the fitted part each known positive stands for 1/c positives; the half is Jeffreys'
+    # prior, which allows for positives beneath the last known one.
+    room = len(rest) - rest.sum()
+    below = np.minimum(
+        rng.negative_binomial(rest.sum() + 0.5, c), rng.binomial(room, chance[:, -1])
+    )
+    counts = rng.binomial(n_unlabelled, chance).sum(axis=1) + below
+
+    # The draws around the median give one consistent story for the count and for the quality.
+    lower, upper = np.quantile(counts, [0.4, 0.6], method="nearest")
+    central = (lower <= counts) & (counts <= upper)
+    typical = chance[central].mean(axis=0)
+    found = np.cumsum(np.r_[0, np.repeat(typical, n_unlabelled)])
+    found_below = np.minimum(
+        below[central].mean() * _share_reached(rest), typical[-1] * np.arange(1, room + 1)
+    )
+    found = np.r_[found, found[-1] + found_below]
+    estimate = round(found[-1])
+    low, high = np.quantile(counts, RANGE, method="nearest").tolist()
+    return Hidden(estimate, min(low, estimate), max(high, estimate), found * (estimate > 0))
+
+
+def _plausible_curves(
+    n_known: NDArray[Any],
+    n_unlabelled: NDArray[Any],
+    rest: NDArray[Any],
+    copies: float,
+    rng: np.random.Generator,
+) -> tuple[Floats, Floats]:
+    """Draw c (n_draws,) and purity (n_draws, n_stretches) from their posterior on a grid.
+
+    The counts are for successive stretches from the top, and ``rest`` marks the known positives
+    among the rows below. Purity is logistic in the normal score of the rank. The prior is flat in
+    log c, in the rank at which purity is halved, and in the square root of the curve's width.
+    """
+    sizes = n_known + n_unlabelled
+    n_top = sizes.sum()
+    n_rows = n_top + len(rest)
+    midpoints = np.linspace(0, min(1.5 * n_top, n_rows), 82)[1:-1, None, None]
+    widths = MAX_WIDTH * np.linspace(0, 1, 17)[1:, None] ** 2
+
+    def curves(edges: Floats) -> Floats:
+        middles = np.minimum((edges[:-1] + edges[1:]) / 2, n_rows - 0.5)
+        log_odds = (ndtri(midpoints / n_rows) - ndtri(middles / n_rows)) / widths
+        return expit(np.clip(log_odds, -20, 20)).reshape(-1, len(middles))
+
+    purity = curves(np.r_[0, np.cumsum(sizes)])
+    levels = np.geomspace(n_known.sum() / n_top / 2, 1, 150)
+    weight = 1 / (copies + n_known / MAX_EVIDENCE)
+    log_likelihood = np.array(
+        [
+            np.log(level * purity) @ (weight * n_known)
+            + np.log1p(-level * purity) @ (weight * n_unlabelled)
+            for level in levels
+        ]
+    )
+    # A long stretch below with hardly a known positive rules out the gentle curves. Real tails
+    # take many shapes, so the Poisson likelihood faults only a curve that expects over three
+    # times as many there as were seen.
+    edges, seen = np.geomspace(n_top, n_rows, 30), rest.sum()
+    expected = np.maximum(np.outer(levels, curves(edges) @ np.diff(edges)) - 2 * seen, seen)
+    log_likelihood += (xlogy(seen, expected) - expected) / (copies + seen / MAX_EVIDENCE)
+
+    draws = rng.choice(log_likelihood.size, DRAWS, p=softmax(log_likelihood).ravel())
+    level, curve = np.unravel_index(draws, log_likelihood.shape)
+    # The data see only the product of c and the purity at the top.
+    ceiling = np.maximum(1 - rng.beta(*LOOKALIKES, len(draws)), levels[level])
+    return levels[level] / ceiling, ceiling[:, None] * purity[curve]
+
+
+def _share_reached(known: NDArray[Any]) -> Floats:
+    """Return the share of a ranking's positives reached at each of its unlabelled rows."""
+    if known.all():
+        return np.empty(0)
+    rate = isotonic_regression(known, increasing=False).x + 0.5 / len(known)
+    reached = np.cumsum(rate[known == 0])
+    return reached / reached[-1]

@@ -1,0 +1,74 @@
+"""Which of the user's columns the ranking depends on."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.stats import mannwhitneyu
+
+from pu_core.studies.find.ranking import Indices, Ranking
+
+CANDIDATES, SHOWN = 15, 8
+ROWS_PER_FOLD = 250  # of each kind
+
+
+@dataclass(frozen=True)
+class Driver:
+    """A column, the held-out AUC lost by shuffling it, and how known positives differ in it."""
+
+    column: str
+    loss: float
+    direction: str
+
+
+def find_drivers(
+    X: Any, s: NDArray[Any], ranking: Ranking, sources: list[str], names: list[str]
+) -> tuple[Driver, ...]:
+    """Shuffle each of the columns that the forests use most, and see what the ranking loses."""
+    use = pd.Series(sum(model.forest.feature_importances_ for model in ranking.models))
+    columns = use.groupby(sources).sum().nlargest(CANDIDATES).index.tolist()
+    masks = [np.array(sources, dtype=object) == column for column in columns]
+    rng = np.random.default_rng(0)
+    losses, gaps = [], []
+    for k, model in enumerate(ranking.models):
+        unlabelled, known = (
+            rng.permutation(np.flatnonzero((ranking.fold == k) & (s == mark)))[:ROWS_PER_FOLD]
+            for mark in (0, 1)
+        )
+        if not len(known) or not len(unlabelled):
+            continue
+        rows, order = X[np.r_[known, unlabelled]], rng.permutation(len(known) + len(unlabelled))
+        variants = [rows, *(_shuffled(rows, mask, order) for mask in masks)]
+        stack = sparse.vstack if sparse.issparse(X) else np.vstack
+        scores = model(stack(variants)).reshape(len(variants), -1)
+        wins = mannwhitneyu(*np.hsplit(scores, [len(known)]), axis=1, method="asymptotic").statistic
+        losses.append((wins[0] - wins[1:]) / len(known) / len(unlabelled))
+        gaps.append(np.ravel(X[known].mean(axis=0) - X[unlabelled].mean(axis=0)))
+    gap = np.mean(gaps, axis=0)
+    drivers = [
+        Driver(column, float(loss), _direction(column, np.flatnonzero(mask), gap, names))
+        for column, mask, loss in zip(columns, masks, np.mean(losses, axis=0), strict=True)
+        if loss > 0
+    ]
+    return tuple(sorted(drivers, key=lambda driver: -driver.loss)[:SHOWN])
+
+
+def _shuffled(X: Any, mask: NDArray[np.bool_], order: Indices) -> Any:
+    if sparse.issparse(X):
+        return (X + (X[order] - X).multiply(mask)).tocsr()
+    return np.where(mask, X[order], X)
+
+
+def _direction(column: str, features: Indices, gap: NDArray[Any], names: list[str]) -> str:
+    """Describe the feature of a column in which known positives differ most."""
+    feature = features[np.abs(gap[features]).argmax()]
+    more, detail = gap[feature] > 0, names[feature].removeprefix(column)
+    if not detail:
+        return "higher" if more else "lower"
+    if detail.startswith(":"):
+        return detail.removeprefix(": ").rpartition(" (")[0]
+    level = detail.removeprefix(" = ").removeprefix(" is ")
+    return f"{'more' if more else 'less'} often {level}"
