@@ -11,10 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pu_core.tables.dates import read_dates
-from pu_core.tables.numerals import Readings, as_array, read_numbers
+from pu_core.tables.numerals import Readings, as_array, distinct_cells, read_numbers
 
 KINDS = ("number", "category", "date", "id", "text")
 
+_LEFT_OUT = {"id": "an identifier", "text": "free text"}
 # "None", "NA" and "-" can be real categories. These never are.
 _NO_CATEGORY = {"", "?", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "\\N"}
 _ID_NAME = re.compile(
@@ -48,13 +49,16 @@ def parse(name: str, cells: pa.Array, kind: str | None) -> tuple[str, Readings] 
     parsers = {"number": read_numbers, "date": read_dates}
     if kind is not None:
         return (kind, parsers[kind](cells)) if kind in parsers else None
-    sample = cells.take(np.arange(0, len(cells), len(cells) // 200 + 1))
+    # From both ends and the middle: gathering evenly would copy the whole column.
+    n = len(cells)
+    ends = [cells[start : start + 70] for start in (0, n // 2, n - 70)] if n > 210 else [cells]
+    sample = pa.concat_arrays([part.combine_chunks() for part in ends])
     # 20240131 is a date only under a name that says so.
     for kind in ("date", "number") if _DATE_NAME.search(name) else ("number", "date"):
-        if _share_read(parsers[kind](sample)) >= 0.5:
+        if _share_read(parsers[kind](sample)) >= 0.3:
             readings = parsers[kind](cells)
-            if readings.readable.any() and _share_read(readings) >= 0.8:
-                return None if _is_scale(readings) else (kind, readings)
+            if readings.readable.any() and _words_are_strays(readings, cells):
+                return kind, readings
     return None
 
 
@@ -63,12 +67,16 @@ def _share_read(readings: Readings) -> float:
     return readings.readable.sum() / filled if filled else 1.0
 
 
-def _is_scale(readings: Readings) -> bool:
-    """In 0, 1, 2, "3+" the word is one more level, not a slip."""
-    words = (~readings.readable & ~readings.blank).sum()
-    if words <= max(2, len(readings.blank) / 100):
-        return False
-    return len(pd.unique(readings.values(False))) <= 10
+def _words_are_strays(readings: Readings, cells: pa.Array) -> bool:
+    """Whether the cells that could not be read are slips or remarks, rather than the rule."""
+    words = ~readings.readable & ~readings.blank
+    if not words.any():
+        return True
+    share = _share_read(readings)
+    if len(pd.unique(readings.values(False))) <= 10:
+        # In 0, 1, 2, "3+" the word is one more level.
+        return share >= 0.75 and words.sum() <= max(2, len(words) / 100)
+    return share >= 0.8 or (share >= 0.4 and len(pc.unique(cells.filter(words))) <= 5)
 
 
 def from_values(
@@ -86,7 +94,7 @@ def from_values(
         if _POSTCODE_NAME.search(name):
             return from_text(name, cells, "category")
         if _is_numeric_id(name, present, cells, place):
-            return Column(name, "id", missing, reason="it identifies rows")
+            return Column(name, "id", missing, reason=_LEFT_OUT["id"])
     finite = present[np.isfinite(present)]
     mean = None
     if kind == "number" and len(finite):
@@ -123,8 +131,7 @@ def from_text(name: str, cells: pa.Array, kind: str | None) -> Column:
     missing = cells.null_count
     kind = kind or _kind_of_words(name, cells.drop_null())
     if kind != "category":
-        reason = "it identifies rows" if kind == "id" else "it is free text"
-        return Column(name, kind, missing, reason=reason)
+        return Column(name, kind, missing, reason=_LEFT_OUT[kind])
     values = _categories(cells)
     reason = _uninformative(len(values.categories) > 1, missing, len(cells))
     return Column(name, kind, missing, None, reason, values)
@@ -151,9 +158,8 @@ def fold(word: str) -> str:
 
 def _categories(cells: pa.Array) -> pd.Categorical:
     """Merge spellings such as "Yes" and "yes ", each under its commonest form."""
-    distinct = cells.dictionary_encode()
-    words = distinct.dictionary.to_pylist()
-    codes = as_array(distinct.indices.fill_null(-1))
+    distinct, places = distinct_cells(cells)
+    words, codes = distinct.to_pylist(), as_array(places.fill_null(-1))
     counts = np.bincount(codes + 1, minlength=len(words) + 1)[1:]
     # One-letter codes are the one place where case tends to carry meaning.
     keys = [word if len(word) == 1 else fold(word) for word in words]
@@ -167,6 +173,6 @@ def _categories(cells: pa.Array) -> pd.Categorical:
 
 def _uninformative(varies: bool, missing: int, n: int) -> str | None:
     if missing == n:
-        return "it is empty"
+        return "empty"
     # One value beside many blanks is a tick box.
-    return None if varies or missing >= 0.05 * n else "it is constant"
+    return None if varies or missing >= 0.05 * n else "constant"

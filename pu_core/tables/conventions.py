@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 
 from pu_core.tables import columns
 from pu_core.tables.columns import Column
@@ -33,7 +32,7 @@ def read_columns(
     parsed: dict[str, list[_Parsed]] = {"number": [], "date": []}
     done: dict[str, Column] = {}
     for name in layout.cells.column_names:
-        cells = _cells(layout, name)
+        cells = layout.cells[name]
         if found := columns.parse(name, cells, kinds.get(name)):
             parsed[found[0]].append(_Parsed(name, found[1], found[1].votes))
         else:
@@ -57,16 +56,12 @@ def read_columns(
                 if worth_saying:
                     guessed.setdefault(second, []).append(column)
             name, values = column.name, column.readings.values(second)
-            cells, place = _cells(layout, name), _place(layout, name)
+            cells, place = layout.cells[name], _place(layout, name)
             done[name] = columns.from_values(name, kind, values, cells, place, name in kinds)
             if done[name].kind == kind:
                 notes += _faults(kind, option, column, values, layout)
         notes += [_doubt(option, second, some, layout) for second, some in guessed.items()]
     return [done[name] for name in layout.cells.column_names], notes, conventions
-
-
-def _cells(layout: Layout, name: str) -> pa.Array:
-    return layout.cells[name].combine_chunks()
 
 
 def _place(layout: Layout, name: str) -> str:

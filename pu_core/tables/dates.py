@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pu_core.tables.numerals import Readings, as_array, trimmed
+from pu_core.tables.numerals import Readings, as_array, distinct_cells, trimmed
 
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"
@@ -31,7 +31,8 @@ def read_dates(cells: pa.Array) -> Readings:
     """Read a column of text with the day first and with the month first."""
     cells = trimmed(cells)
     spaced = pc.replace_substring_regex(cells, r"\p{Zs}+", " ")
-    day, clock, zone = pc.extract_regex(spaced, _PARTS).flatten()
+    parts = pc.extract_regex(spaced, _PARTS)
+    day, clock, zone = (pc.struct_field(parts, name) for name in ("day", "clock", "zone"))
     time = _each(pc.binary_join_element_wise(clock, zone, "|"), _seconds)
     return Readings(
         _each(day, lambda text: _midnight(text, day_first=True)) + time,
@@ -42,9 +43,8 @@ def read_dates(cells: pa.Array) -> Readings:
 
 def _each(cells: pa.Array, read: Callable[[str], float]) -> np.ndarray:
     """Even a long column has few distinct days and times of day, so read each once."""
-    distinct = cells.dictionary_encode()
-    values = pa.array(map(read, distinct.dictionary.to_pylist()), pa.float64())
-    return as_array(values.take(distinct.indices))
+    distinct, places = distinct_cells(cells)
+    return as_array(pa.array(map(read, distinct.to_pylist()), pa.float64()).take(places))
 
 
 def _midnight(text: str, day_first: bool) -> float:

@@ -20,7 +20,7 @@ import pyarrow.csv
 from pu_core.errors import InputError
 from pu_core.tables import limits
 from pu_core.tables.grid import Grid, text_table
-from pu_core.tables.messages import ChoiceError, quote
+from pu_core.tables.messages import ChoiceError, Note, quote
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
 
@@ -50,7 +50,26 @@ def read_delimited(text: bytes, separator: str | None) -> Grid:
     if grid.cells.num_rows < lines:
         _check_quotes(grid, dialect["delimiter"], text.rstrip()[-1:].decode(errors="ignore"))
     grid.found["separator"] = dialect["delimiter"]
+    if separator is None:
+        grid.notes += _rivals(text, dialect["delimiter"])
     return grid
+
+
+def _rivals(text: bytes, separator: str) -> list[Note]:
+    """Warn if another separator would split every line evenly too, as in ``1,5;2,5``."""
+    lines = [re.sub(rb'"[^"]*"', b"", line) for line in text[:20_000].splitlines()[:20] if line]
+    if separator != "," or len(lines) < 2:
+        return []
+    return [
+        Note(
+            f"The columns were split at commas, but every line also has a {SEPARATORS[rival]}. "
+            "If that is the separator, choose it.",
+            "separator",
+            warning=True,
+        )
+        for rival in ";\t|"
+        if len(counts := {line.count(rival.encode()) for line in lines[:-1]}) == 1 and any(counts)
+    ]
 
 
 def _dialect(text: bytes, separator: str | None) -> dict[str, Any]:
@@ -73,12 +92,12 @@ def _records(text: str, dialect: dict[str, Any]) -> Any:
 
 
 def _usual_width(text: bytes, dialect: dict[str, Any]) -> int:
-    """The commonest number of fields near the top, or the header's if that is not to be cut."""
+    """The commonest number of fields near the top."""
     head = islice(_records(text[:2_000_000].decode(errors="ignore"), dialect), 200)
     rows = [row for row in head if any(row)]
     widths = Counter(len(row) for row in rows)
-    # Each row votes with its length, so that a long preamble does not outvote a short table.
-    return max(widths, key=lambda n: widths[n] * min(n, 3) ** 2, default=1)
+    # Lines of one field count for little, so that a preamble does not outvote a short table.
+    return max(widths, key=lambda n: widths[n] * (10 if n > 1 else 1), default=1)
 
 
 def _parse(text: bytes, dialect: dict[str, Any], width: int) -> Grid:
@@ -89,10 +108,12 @@ def _parse(text: bytes, dialect: dict[str, Any], width: int) -> Grid:
         return "skip"
 
     names = [str(i) for i in range(width)]
+    # Small blocks are quicker, but each must hold many rows.
+    block = int(np.clip(width * 2**15, 2**21, 2**25))
     try:
         cells = pyarrow.csv.read_csv(
             pa.BufferReader(text),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**24),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=block),
             pyarrow.csv.ParseOptions(
                 delimiter=dialect["delimiter"],
                 quote_char=dialect["quotechar"],

@@ -15,7 +15,9 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     safe = pd.DataFrame({i: _guard(column) for i, (_, column) in enumerate(frame.items())})
     names = _guard(pd.Series([str(name) for name in frame.columns], dtype="str")).tolist()
     # With CRLF the writer quotes cells that hold either half of a line end.
-    return safe.to_csv(index=False, header=names, lineterminator="\r\n").encode()
+    text = safe.to_csv(index=False, header=names, lineterminator="\r\n")
+    # Excel needs a byte-order mark to read anything beyond ASCII.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
 def _guard(column: pd.Series) -> pd.Series:

@@ -59,21 +59,41 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             raise InputError(
                 f"The file is {what}, not a table. Use a CSV, Excel, Parquet or LIBSVM file."
             )
-    if encoding is None:
-        # Cells are not prose, so no amount of odd punctuation rules an encoding out.
-        best = charset_normalizer.from_bytes(
-            data, cp_isolation=list(ENCODINGS), threshold=100, preemptive_behaviour=False
-        ).best()
-        if best is None:
-            raise ChoiceError(
-                "The file is not text in UTF-8, UTF-16 or Windows-1252. "
-                "Save it as CSV UTF-8, or name its encoding.",
-                "encoding",
-            )
-        encoding = best.encoding
-        del best  # It holds a second copy of the text.
+    # Plain ASCII is UTF-8 already, which saves a large file three copies.
+    if encoding is None and data.isascii():
+        encoding = "utf_8"
+    else:
+        encoding = encoding or _encoding_of(data)
+        data = _decode(data, encoding).lstrip("\ufeff").encode()
+    if (nul := data.find(b"\0")) >= 0:
+        line = data.count(b"\n", 0, nul) + 1
+        raise ChoiceError(
+            f"Line {line:,} holds binary data (a NUL byte), not text. "
+            "Save the file as CSV UTF-8, or name its encoding.",
+            "encoding",
+        )
+    if not data or data.isspace():
+        raise InputError("The file is empty. Choose one with a row for each case.")
+    return data, encoding
+
+
+def _encoding_of(data: bytes) -> str:
+    # Cells are not prose, so how odd the text looks must not count: take the first that fits.
+    matches = charset_normalizer.from_bytes(
+        data, cp_isolation=list(ENCODINGS), threshold=100, preemptive_behaviour=False
+    )
+    if not matches:
+        raise ChoiceError(
+            "The file is not text in UTF-8, UTF-16 or Windows-1252. "
+            "Save it as CSV UTF-8, or name its encoding.",
+            "encoding",
+        )
+    return min((match.encoding for match in matches), key=list(ENCODINGS).index)
+
+
+def _decode(data: bytes, encoding: str) -> str:
     try:
-        text = data.decode(encoding).lstrip("\ufeff").removesuffix("\x1a")
+        return data.decode(encoding)
     except LookupError:
         raise ChoiceError(
             f"There is no encoding called {quote(encoding)}. Try utf-8, utf-16 or cp1252.",
@@ -83,11 +103,3 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         raise ChoiceError(
             f"The file is not valid {quote(encoding)} text. Choose another encoding.", "encoding"
         ) from None
-    if "\x00" in text:
-        raise ChoiceError(
-            "The file holds binary data, not text. Save it as CSV UTF-8, or name its encoding.",
-            "encoding",
-        )
-    if not text or text.isspace():
-        raise InputError("The file is empty. Choose one with a row for each case.")
-    return text.encode(), encoding

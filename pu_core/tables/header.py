@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections import Counter
-from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -27,14 +26,17 @@ class Head:
         numbers = read_numbers(flat)
         self.cells = cells
         self.numbers = numbers.values(False).reshape(cells.shape)
-        self.value = (numbers.readable | read_dates(flat).readable).reshape(cells.shape)
+        value = numbers.readable
+        value[~value] = read_dates(flat.filter(~value)).readable
+        self.value = value.reshape(cells.shape)
         self.word = ~self.value & ~numbers.blank.reshape(cells.shape)
-        # The lower half is taken to be data, and shows which columns hold numbers or dates.
-        self.body = slice(len(cells) // 2, None)
-        self.typed = self.value[self.body].sum(axis=0) > 4 * self.word[self.body].sum(axis=0)
-        filled = cells != ""
-        usual = np.median(filled[self.body].sum(axis=1))
-        self.full = filled.sum(axis=1) >= max(min(2, usual), usual / 2)
+        # The lower half of the wide rows is taken to be data, and shows where values belong.
+        filled = (cells != "").sum(axis=1)
+        wide = np.flatnonzero(filled > filled.max() / 2)
+        self.body = slice(max(int(wide[len(wide) // 2]), len(cells) // 2), None)
+        self.typed = self.value[self.body].sum(axis=0) > 2 * self.word[self.body].sum(axis=0)
+        usual = np.median(filled[self.body])
+        self.full = filled >= max(min(2, usual), usual / 2)
 
     def find(self) -> tuple[int | None, int]:
         """Return the header's position, if there is one, and that of the first row of data."""
@@ -42,7 +44,8 @@ class Head:
         start = self._first_data_row()
         if naming := [i for i in range(start) if self._names_values(i)]:
             header = max(naming, key=self._merit)
-            if self.full[header]:
+            # A lone word over the first column is a title; over a later one, a name.
+            if self.full[header] or (self.cells.shape[1] == 2 and not self.cells[header, 0]):
                 return header, self.data_after(header)
         if self._is_series(first_full) or self._names_categories(first_full):
             return first_full, first_full + 1
@@ -58,11 +61,9 @@ class Head:
 
     def _only_words(self, i: int) -> bool:
         words = self.word[i, self.typed].sum()
-        return (
-            not self.value[i].any()
-            and words >= max(1, self.typed.sum() / 3)
-            and (words > 1 or not self._recurring(i).any())
-        )
+        if words == 0 or self.value[i].any():
+            return False
+        return bool(words > 1 or not self._recurring(i).any())
 
     def _first_data_row(self) -> int:
         values, words = (a[:, self.typed].sum(axis=1) for a in (self.value, self.word))
@@ -76,7 +77,7 @@ class Head:
         if words == 0 or (values and self._recurring(i).any()):
             return False
         numbers = self.numbers[i][~np.isnan(self.numbers[i])]
-        return bool(words >= values or (np.diff(numbers) > 0).all())
+        return bool(words >= values or (numbers[1:] > numbers[:-1]).all())
 
     def _merit(self, i: int) -> tuple[int, int]:
         """Names are distinct, and longer than units or codes such as X1."""
@@ -84,22 +85,26 @@ class Head:
         return len(names), sum(len(name) for name in names)
 
     def _is_series(self, i: int) -> bool:
-        """Columns named 0, 1, 2 or 2021, 2022, 2023, above rows that do not count up."""
-
-        def counts_up(row: np.ndarray) -> bool:
-            numbers = row[np.isfinite(row)]
-            return len(numbers) >= 3 and sum(b - a != 1 for a, b in pairwise(numbers)) <= (
-                len(row) == _WIDEST
-            )
-
-        below = self.numbers[i + 1 :]
-        if not counts_up(self.numbers[i]) or any(map(counts_up, below)):
+        """Columns named by numbers: 0, 1, 2, or years, or wavelengths."""
+        numeric = np.isfinite(self.numbers[i])
+        row, below = self.numbers[i, numeric], self.numbers[i + 1 :, numeric]
+        if (
+            len(row) < 2
+            or len(below) < 2
+            or (row[1:] <= row[:-1]).any()
+            or self._recurring(i).any()
+        ):
             return False
-        return bool(len(below) and not self._recurring(i, self.numbers[i] > -np.inf).all())
+        named = self.word[i].any()
+        if _counts_up(row) and (len(row) >= 3 or (named and row[0] > 1900)):
+            return not any(map(_counts_up, below)) and not (below == row).any(axis=0).all()
+        below = np.nan_to_num(below, posinf=0, neginf=0) / 4
+        apart = np.abs(row / 4 - np.median(below, axis=0)) / 3 > np.ptp(below, axis=0)
+        return bool(named and apart.all())
 
-    def _recurring(self, i: int, among: np.ndarray | None = None) -> np.ndarray:
+    def _recurring(self, i: int) -> np.ndarray:
         """For each column of words, whether row ``i``'s cell appears again below it."""
-        columns = (~self.typed if among is None else among) & (self.cells[i] != "")
+        columns = ~self.typed & (self.cells[i] != "")
         return (self.cells[i + 1 :, columns] == self.cells[i, columns]).any(axis=0)
 
     def _names_categories(self, i: int) -> bool:
@@ -109,6 +114,12 @@ class Head:
             return False
         recurring = self._recurring(i)
         return bool(recurring.sum() < len(recurring) / 2) or not len(recurring)
+
+
+def _counts_up(numbers: np.ndarray) -> bool:
+    # A wide table's middle columns are not looked at, which leaves one jump.
+    with np.errstate(all="ignore"):
+        return bool((np.diff(numbers) == 1).mean() > 0.95)
 
 
 def name_columns(written: list[str]) -> list[str]:

@@ -18,7 +18,7 @@ _YES = {"1", "yes", "y", "true", "t", "ja", "oui", "si", "sí", "wahr", "vrai"}
 _NO = {"0", "no", "n", "false", "f", "nein", "non", "falsch", "faux"}
 _POSITIVE = {"positive", "pos", "+", "known", "labelled", "labeled", "confirmed", "spam", "fraud"}
 _NEGATIVE = {"-1", "negative", "neg", "unlabelled", "unlabeled", "u", "normal", "benign", "ham"}
-_LABEL_NAME = re.compile(r"^(y|s)$|\b(label|labell?ed|class|target|outcome|response)\b")
+_LABEL_NAME = re.compile(r"\b(label|labell?ed|class|target|outcome|response)\b")
 _LIKELY_NAME = re.compile(
     r"^(type|status|result)$|\b(default|fraud|churn|spam|diagnosis|positive|known|confirmed|"
     r"surviv|attrition|convert|disease|malignant|flag)"
@@ -105,29 +105,41 @@ def propose_label(table: Table) -> Column:
     """Prefer a telling name, then two values, then the last place or the first."""
     if table.matrix is not None:
         return table.columns[0]
-    scores = {}
-    for position, column in enumerate(table.columns):
-        if column.kind not in ("number", "category") or column.missing == table.n_rows:
-            continue
-        if len(pd.unique(column.values[:2000])) > MAX_CLASSES + 1:
-            continue
-        classes = classes_of(table, column)
-        words = fold(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]", " ", column.name))
-        named, last = bool(_LABEL_NAME.search(words)), position == len(table.columns) - 1
-        two = len(classes.names) == 2 or (len(classes.names) == 1 and classes.blank > 0)
-        # A label with one value is still the label, and the error should say so.
-        if two or (named and len(classes.names) <= MAX_CLASSES) or len(classes.names) <= 10:
-            likely = two and bool(_LIKELY_NAME.search(words))
-            score = 8 * (named and (two or len(words) > 1)) + 4 * two + 3 * likely
-            score += 2 * last + (position == 0) + (len(classes.names) == 1 and two)
-            if score:
-                scores[column] = (score, position)
+    scores = {
+        column: (score, position)
+        for position, column in enumerate(table.columns)
+        if (score := _label_score(table, position))
+    }
     if not scores:
         raise ChoiceError(
             "No column looks like a label, with two values or a few. Choose the label column.",
             "label",
         )
     return max(scores, key=lambda column: scores[column])
+
+
+def _label_score(table: Table, position: int) -> int:
+    column = table.columns[position]
+    if column.values is None or column.kind == "date":
+        return 0
+    if len(pd.unique(column.values[:2000])) > MAX_CLASSES + 1:
+        return 0
+    classes = classes_of(table, column)
+    n = len(classes.names)
+    ticks = n == 1 and classes.blank > 0
+    words = fold(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]", " ", column.name))
+    # Beside x, y is a coordinate.
+    short = words in ("y", "s") and n <= 10 and all(c.name != "x" for c in table.columns)
+    named = short or bool(_LABEL_NAME.search(words))
+    place = 2 * (position == len(table.columns) - 1) + (position == 0)
+    if n == 2 or ticks:
+        return (
+            4 + 8 * (named or words == "y") + 3 * bool(_LIKELY_NAME.search(words)) + place + ticks
+        )
+    # An empty or constant label is still the label, and the error should say so.
+    if named and n <= MAX_CLASSES:
+        return 7 + place
+    return place if 0 < n <= 10 else 0
 
 
 def propose_positive(classes: Classes) -> int:

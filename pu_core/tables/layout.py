@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from pu_core.errors import InputError
 from pu_core.tables import limits
+from pu_core.tables.dates import read_dates
 from pu_core.tables.grid import Grid
 from pu_core.tables.header import HEAD_ROWS, Head, name_columns
 from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
@@ -31,7 +32,7 @@ def lay_out(grid: Grid, header: int | None) -> Layout:
     """Find the data in a grid. ``header`` is a row number, 0 for none, or None to look for it."""
     rows = _filled_rows(grid.cells)
     empty = int(rows[-1] - rows[0] + 1 - len(rows)) if len(rows) else 0
-    notes = [Note(f"Skipped {count(empty, 'empty row')}.")] if empty else []
+    notes = grid.notes + ([Note(f"Skipped {count(empty, 'empty row')}.")] if empty else [])
     if grid.names is not None:
         headings, header = grid.names, 0
     elif not len(rows):
@@ -44,7 +45,7 @@ def lay_out(grid: Grid, header: int | None) -> Layout:
         above = rows[(rows < start) & (rows != header - 1)]
         notes += _left_out(grid, above, "a title, note or second heading", "header")
         rows = _without_asides(grid, rows[rows >= start], headings, notes)
-        headings = _check_lengths(grid, rows, header, headings)
+        headings = _check_lengths(grid, rows, header, headings, notes)
     if not len(rows):
         raise InputError("The file has a header but no rows of data. Add a row for each case.")
     limits.check_shape(len(rows), len(headings))
@@ -132,22 +133,22 @@ def _without_asides(
 def _footer_length(grid: Grid, tail: np.ndarray) -> int:
     cells = grid.rows(tail)
     filled = [[cell for cell in row if cell] for row in cells]
-    leading = [row[0].casefold() for row in filled]
     usual = np.median([len(row) for row in filled[: len(filled) // 2 + 1]] or [0])
 
     def is_aside(i: int) -> bool:
-        if _TOTAL.fullmatch(leading[i]):
-            return leading.count(leading[i]) == 1
-        if len(filled[i]) > 1 or usual < 2 or read_numbers(pa.array(filled[i])).readable[0]:
+        text, column = filled[i][0], cells[i].index(filled[i][0])
+        if _TOTAL.fullmatch(text):
+            whole = pc.utf8_trim_whitespace(grid.cells[column])
+            return pc.sum(pc.equal(whole, text)).as_py() == 1
+        if len(filled[i]) > 1 or len(cells[i]) == 1 or _is_value([text]):
             return False
-        column = cells[i].index(filled[i][0])
+        if grid.lengths is not None and grid.lengths[tail[i]] == 1 and not text.isalnum():
+            return True
         above = [row[column] for row in cells[:i]]
-        if filled[i][0] in above:
+        if text in above or (usual < 3 and not _is_value(above[:1])):
             return False
         after_gap = tail[i] - tail[max(i - 3, 0)] > min(i, 3)
-        is_short = grid.lengths is not None and grid.lengths[tail[i]] == 1
-        is_sentence = filled[i][0].count(" ") > max(cell.count(" ") for cell in above[:5])
-        return bool(after_gap or is_short or is_sentence)
+        return bool(after_gap or text.count(" ") > max(cell.count(" ") for cell in above[:5]))
 
     end = len(tail)
     while end > 1 and is_aside(end - 1):
@@ -155,7 +156,14 @@ def _footer_length(grid: Grid, tail: np.ndarray) -> int:
     return len(tail) - end
 
 
-def _check_lengths(grid: Grid, rows: np.ndarray, header: int, headings: list[str]) -> list[str]:
+def _is_value(cells: list[str]) -> bool:
+    text = pa.array(cells)
+    return bool((read_numbers(text).readable | read_dates(text).readable).all())
+
+
+def _check_lengths(
+    grid: Grid, rows: np.ndarray, header: int, headings: list[str], notes: list[Note]
+) -> list[str]:
     """Refuse ragged rows. Return the headings, moved right if R left out the first."""
     if grid.lengths is None or not len(rows):
         return headings
@@ -170,13 +178,17 @@ def _check_lengths(grid: Grid, rows: np.ndarray, header: int, headings: list[str
         if pc.count_distinct(first).as_py() == len(rows) > 2:
             headings = ["", *headings[:-1]]
             grid.lengths[header - 1] = needed
+            text = "The header is one name short, so the first column was taken as row names."
+            notes.append(Note(text, warning=True))
     checked = np.concatenate([[header - 1], rows]) if header else rows
     ragged = checked[(grid.lengths[checked] < needed) | np.isin(checked, grid.overflowing)]
     if len(ragged):
         row, length = ragged[0], int(grid.lengths[ragged[0]])
         advice = (
-            "Put quotation marks around cells that hold the separator"
-            if length > width or row == header - 1
+            "Give every row one cell for each name"
+            if row == header - 1
+            else "Put quotation marks around cells that hold the separator"
+            if length > width
             else "Complete or remove the row"
         )
         raise ChoiceError(

@@ -23,7 +23,7 @@ def match_columns(
         return test.columns[0], [by_name[name] for name in features], [note] if unseen else []
 
     theirs = [column.name for column in test.columns]
-    notes = []
+    notes = list(test.layout.notes)
     if any(training.layout.headings) and any(test.layout.headings):
         lookup = {fold(name): name for name in theirs} | {name: name for name in theirs}
         names = {n: found for n in by_name if (found := lookup.get(n) or lookup.get(fold(n)))}
@@ -41,19 +41,17 @@ def match_columns(
         notes.append(Note(f"Ignored {listing(extra)}, which the training table lacks."))
 
     # What the training table showed about decimal marks and dates holds for its test file too.
-    known = training.found | test.found | test.choices
     kinds = {names[name]: by_name[name].kind for name in features}
-    again, faults, _ = read_columns(
-        test.layout, kinds, known.get("separator"), _settled("decimal", training, test),
-        _settled("dates", training, test),
-    )  # fmt: skip
-    notes += [note for note in faults if note not in test.notes]
+    decimal, dates = (_settled(option, training, test) for option in ("decimal", "dates"))
+    again, faults, _ = read_columns(test.layout, kinds, test.found.get("separator"), decimal, dates)
+    notes += faults
     typed = {column.name: column for column in again}
     columns = [replace(typed[names[name]], name=name) for name in features]
     return typed[names[label]], columns, notes
 
 
 def _settled(option: str, training: Table, test: Table) -> str | None:
+    """The test file's own choice or evidence comes first."""
     return test.choices.get(option) if option in test.found else training.found.get(option)
 
 

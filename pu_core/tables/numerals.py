@@ -13,7 +13,11 @@ import pyarrow.compute as pc
 
 #: Stand-ins for a missing value in a column of numbers or dates, in lower case.
 MISSING = frozenset(
-    ["", "na", "n/a", "n.a.", "n.a", "n/d", "nd", "n.d.", "k.a.", "nan", "-nan", "nat", "null", "(null)", "nil", "none", "missing", "unknown", "blank", "(blank)", "<na>", "<null>", "not available", "not applicable", "no data", "tbd", "undefined", "\\n", "?", "??", "???", "-", "--", "---", "–", "—", "−", ".", "..", "...", "…", "*", "#n/a", "#na", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"]
+    {"", "na", "n/a", "n.a.", "n.a", "n/d", "nd", "n.d.", "k.a.", "nan", "-nan", "nat", "<na>"}
+    | {"null", "(null)", "<null>", "nil", "none", "undefined", "\\n", "blank", "(blank)"}
+    | {"missing", "unknown", "not available", "not applicable", "no data", "tbd"}
+    | {"?", "??", "???", "-", "--", "---", "–", "—", "−", ".", "..", "...", "…", "*"}
+    | {"#n/a", "#na", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 )
 
 _CURRENCY = r"(?:(?:US|[ACRS]|AU|CA|NZ|HK)?\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|kr\.?|zł|Kč)"
@@ -71,20 +75,41 @@ def as_array(values: Any) -> np.ndarray:
     return values.to_numpy(zero_copy_only=False)
 
 
+def distinct_cells(cells: Any) -> tuple[pa.Array, Any]:
+    """Return the distinct cells, and where each cell is among them (null for a null)."""
+    distinct = pc.unique(cells).drop_null()
+    return distinct, pc.index_in(cells, distinct)
+
+
 def read_numbers(cells: pa.Array) -> Readings:
     """Read a column of text with either decimal mark."""
     if plain := _read_plain(cells) or _read_plain(cells := trimmed(cells)):
         return plain
-    distinct = cells.dictionary_encode()
-    text = pc.utf8_normalize(distinct.dictionary, "NFKC")
+    text, places = distinct_cells(cells)
+    text = _without_unit(pc.utf8_normalize(text, "NFKC"))
     for pattern, replacement in _REWRITES:
-        text = pc.replace_substring_regex(text, pattern, replacement)
-    first, second = (as_array(_read(text, *marks).take(distinct.indices)) for marks in (".,", ",."))
+        # Finding is far quicker than replacing.
+        if pc.any(pc.match_substring_regex(text, pattern)).as_py():
+            text = pc.replace_substring_regex(text, pattern, replacement)
+    first, second = (as_array(_read(text, *marks).take(places)) for marks in (".,", ",."))
     return Readings(first, second, as_array(cells.is_null()))
 
 
+def _without_unit(text: pa.Array) -> pa.Array:
+    """Drop a unit that nearly every cell shares, as in "70 kg". "3G" and "4G" are names."""
+    pattern = r"^[-+−]?\d[\d.,]*(?P<unit> ?[\pL°](?:[\pL/°.]{0,9}|[\pL/]*m[23]))$"
+    head = text[:200]
+    units = pc.extract_regex(head, pattern).flatten()[0].drop_null()
+    if len(units) < 0.8 * len(head) or pc.count_distinct(units).as_py() != 1:
+        return text
+    unit = units[0].as_py()
+    if len(units) <= 10 and not unit.startswith(" "):
+        return text
+    return pc.replace_substring_regex(text, rf"\Q{unit}\E$", "")
+
+
 def _read_plain(cells: pa.Array) -> Readings | None:
-    """The fast path: bare digits with one decimal mark, which the first cells put beyond doubt."""
+    """The fast path: bare digits, with at most one mark in a cell and the same in all."""
     head = cells[:500]
     mark = "," if pc.any(pc.match_substring(head, ",")).as_py() else "."
     if mark == "," and pc.any(pc.match_substring(cells, ".")).as_py():
@@ -95,14 +120,20 @@ def _read_plain(cells: pa.Array) -> Readings | None:
             values = as_array(pointed.cast(pa.float64()))
     except pa.ArrowInvalid:
         return None
-    blank = np.isnan(values)
-    proof = rf"(^|\D)0?[{mark}]|\d{{4}}[{mark}]|[{mark}](\d{{0,2}}|\d{{4,}}|\d*[eE].*)$"
-    if pc.any(pc.match_substring_regex(head, proof)).as_py():
-        unreadable = np.broadcast_to(np.nan, len(values))
-        return Readings(*((values, unreadable) if mark == "." else (unreadable, values)), blank)
-    if pc.any(pc.match_substring(cells, mark)).as_py():
-        return None
-    return Readings(values, values, blank)
+    # The same cells with the mark taken to set off thousands, if they all allow it.
+    for part in (head, cells):
+        at = as_array(pc.find_substring(part, mark))
+        if not (marked := at >= 0).any():
+            other = values
+            continue
+        start = values[: len(part)]
+        size = np.abs(start)
+        fits = (as_array(pc.binary_length(part)) - at == 4) & (size >= 1) & (size < 1000)
+        if (marked & ~fits).any():
+            other = np.broadcast_to(np.nan, len(values))
+            break
+        other = np.where(marked, np.round(1000 * start.clip(-1000, 1000)), start)
+    return Readings(*((values, other) if mark == "." else (other, values)), np.isnan(values))
 
 
 def _read(text: pa.Array, decimal: str, group: str) -> pa.Array:

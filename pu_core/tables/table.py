@@ -172,7 +172,7 @@ def _from_grid(
         layout, kinds, grid.found.get("separator"), choices.get("decimal"), choices.get("dates")
     )
     found = grid.found | conventions | ({"header": layout.header} if grid.names is None else {})
-    said = (*grid.notes, *layout.notes, *notes)
+    said = (*layout.notes, *notes)
     # Arrow would otherwise keep its scratch space, hundreds of megabytes for a large file.
     pa.default_memory_pool().release_unused()
     return Table(name, tuple(columns), said, choices, found, origin, digest, layout, grid.sheets)
@@ -193,7 +193,7 @@ def _read_sparse(text: bytes) -> tuple[Layout, sparse.csr_matrix, tuple[Column, 
     cells, matrix, row_numbers = libsvm.read_libsvm(text)
     names = ["label", "features"]
     layout = Layout(cells.rename_columns(names), names, row_numbers, 0, frozenset(), [])
-    labels = cells[0].combine_chunks()
+    labels = cells[0]
     label = from_values("label", "number", read_numbers(labels).first, labels, "other", True)
     means = np.asarray(matrix.mean(axis=0)).ravel().tolist()
     first = 0 if (matrix.indices == 0).any() else 1

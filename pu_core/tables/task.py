@@ -77,7 +77,7 @@ class Task:
         positive = match_positive(known, classes, self.positive, notes)
         rows, y = _outcomes(label.name, classes, positive, self.blank, notes)
         X = _features(table, columns, rows)
-        said = (Note(f"Test file: {n}", n.option, n.warning) for n in (*table.notes, *notes))
+        said = (Note(f"Test file: {n}", n.option, n.warning) for n in notes)
         return replace(
             self, table=table, X=X, y=y, rows=rows, notes=tuple(said), leaks=(), training=self
         )
@@ -196,7 +196,7 @@ def _usable(columns: list[Column], excluded: tuple[str, ...], notes: list[Note])
     used: list[Column] = []
     left_out: dict[str, list[str]] = {}
     for column in columns:
-        if reason := "as you chose" if column.name in excluded else column.reason:
+        if reason := "your choice" if column.name in excluded else column.reason:
             left_out.setdefault(reason, []).append(column.name)
         else:
             used.append(column)

@@ -1,6 +1,7 @@
 """The sidebar in which a visitor chooses a table, its label and a test file."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
@@ -145,10 +146,8 @@ def _choose_label(source: Source, table: Table, page: str) -> None:
         return lambda value: setattr(source, name, value)
 
     if source.label is None:
-        try:
+        with suppress(InputError):  # make_task raises it again, where it can be shown.
             source.label = labels.propose_label(table).name
-        except InputError:
-            pass
     names = [c.name for c in (table.columns if table.matrix is None else table.columns[:1])]
     about = "The column that says which rows are positive."
     select("Label column", {n: n for n in names}, source.label, set_label, source, help=about)

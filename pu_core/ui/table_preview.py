@@ -57,7 +57,9 @@ def _reading_control(source: Source, option: str, place: str = "") -> None:
         label, options = "Sheet", {name: name for name in table.sheets} if table else {}
     else:
         label, options = _OPTIONS[option][0], dict(_OPTIONS[option][1])
-    found = options.get(table.found.get(option)) if table and option not in table.choices else None
+    found = (
+        options.get(table.found.get(option, "")) if table and option not in table.choices else None
+    )
     options = {_AUTOMATIC: f"auto: {found}" if found else "auto"} | options
 
     def choose(value: Any) -> None:
@@ -83,7 +85,7 @@ def show_notes(source: Source, notes: Iterable[Note]) -> None:
     for i, note in enumerate(notes):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning(literal(note))
-            if note.option in ("decimal", "dates"):
+            if note.option in _OPTIONS:
                 _reading_control(source, note.option, place=f"note-{i}")
 
 

@@ -1,0 +1,207 @@
+"""Labels, test files, the encoder, and what is written back."""
+
+import csv
+import io
+import runpy
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.preprocessing import StandardScaler
+
+from pu_core import InputError
+from pu_core.paths import DATA
+from pu_core.tables import EXAMPLES, make_task, read_table, to_csv
+
+
+def table_of(**columns):
+    return read_table(pd.DataFrame(columns).to_csv(index=False).encode())
+
+
+def labelled(labels):
+    return table_of(x=np.random.default_rng(0).normal(size=len(labels)), label=labels)
+
+
+def encode(train, test=None):
+    task = make_task(table_of(v=train, label=np.arange(len(train)) % 2))
+    encoder = clone(task.encoder()).fit(task.X)
+    if test is not None:
+        task = task.on(table_of(v=test, label=np.arange(len(test)) % 2))
+    return encoder.transform(task.X), list(encoder.get_feature_names_out())
+
+
+@pytest.mark.parametrize(
+    ("labels", "y"),
+    [
+        (["1", "1", "0"], [1, 1, 0]),
+        (["+1", "1.0", "-1"], [1, 1, 0]),
+        (["1", "1", "2"], [0, 0, 1]),
+        (["Yes", " yes", "Y", "NO"], [1, 1, 1, 0]),
+        (["TRUE", "true", "false"], [1, 1, 0]),
+        (["Sick ", "well", "WELL", "sick", "well"], [1, 0, 0, 1, 0]),
+        (["M", "F", "M"], [0, 1, 0]),
+        (["1", "", "1"], [1, 0, 1]),
+        (["1", "?", "1"], [1, 0, 1]),
+        (["x", "", "x"], [1, 0, 1]),
+        (["None", "Cracked", "Cracked"], [0, 1, 1]),
+        (["a", "a", "b", "c", "c"], [0, 0, 1, 0, 0]),
+        (["yes", "no", "NA", ""], [1, 0]),
+    ],
+)
+def test_the_positive_value_is_proposed(labels, y):
+    assert make_task(labelled(labels)).y.tolist() == y
+
+
+@pytest.mark.parametrize("positive", [1, "1.0", "+1", " 1 ", True, "YES"])
+def test_the_label_and_positive_value_are_matched_forgivingly(positive):
+    table = labelled([0, 1, 0])
+    for label in (" LABEL ", 2, "2"):
+        assert make_task(table, label, positive).y.tolist() == [0, 1, 0]
+
+
+def test_a_telling_name_beats_the_last_place():
+    table = table_of(a=[1.5, 2.5, 3.5], isFraud=[0, 1, 0], sex=["m", "f", "f"])
+    assert make_task(table).label == "isFraud"
+
+
+def test_blank_labels_are_counted_and_dropped_or_taken_as_negative():
+    table = labelled(["yes", "", "no", "", "no"])
+    dropped, kept = make_task(table), make_task(table, blank="negative")
+    assert (dropped.rows.tolist(), dropped.y.tolist(), len(dropped.X)) == ([0, 2, 4], [1, 0, 0], 3)
+    assert kept.y.tolist() == [1, 0, 0, 0, 0]
+    assert any("2 rows with a blank" in note and note.warning for note in dropped.notes)
+    assert dropped.fingerprint != kept.fingerprint
+
+
+def test_only_a_column_that_gives_the_label_away_is_flagged():
+    rng = np.random.default_rng(0)
+    y = rng.random(400) < 0.1
+    table = table_of(
+        useful=2 * y + rng.normal(size=400),
+        refund=y * rng.uniform(1, 9, 400),
+        closed=np.where(y, rng.integers(1, 99, 400), np.nan),
+        outcome_code=np.where(y, "mid", rng.choice(["low", "top"], 400)),
+        label=y,
+    )
+    assert make_task(table, "label").leaks == ("refund", "closed", "outcome_code")
+    assert make_task(table, "label", exclude=["Refund", "closed", 4]).features == ("useful",)
+
+
+def test_a_test_file_is_matched_by_name_and_read_like_the_table():
+    train = read_table(b"n;code;label\n1,5;1;yes\n2,5;x;no\n3,5;x;no\n")
+    test = make_task(train).on(
+        read_table(b"LABEL\tspare\tCode\tn\n0\t5\t1\t1,250\n1\t6\t1\t2,500\n")
+    )
+    assert test.X.to_dict("list") == {"n": [1.25, 2.5], "code": ["1", "1"]}
+    assert test.y.tolist() == [0, 1]
+    assert [note for note in test.notes if note.warning] == []
+    assert any("“spare”" in note for note in test.notes)
+    with pytest.raises(InputError, match="no column “code”"):
+        make_task(train).on(read_table(b"n,label\n1,yes\n2,no\n"))
+    with pytest.raises(InputError, match="positive label “yes”"):
+        make_task(train).on(read_table(b"n,code,label\n1,x,cat\n2,x,dog\n"))
+
+
+def test_libsvm_files_of_any_width_line_up_and_are_not_scaled():
+    task = make_task(read_table(b"+1 1:5 3:7\r\n-1 \r\n-1 2:9 # remark\r\n"))
+    encoder = task.encoder().fit(task.X)
+    assert encoder.transform(task.take([0, 2])).tolist() == [[5, 0, 7], [0, 9, 0]]
+    for text, first in ((b"1 1:2\n0 1:1\n", [2, 0, 0]), (b"1 0:4 3:2 8:1\n-1 1:1\n", [0, 0, 2])):
+        test = task.on(read_table(text))
+        assert (encoder.transform(test.X)[0].tolist(), test.y.tolist()) == (first, [1, 0])
+    wide = make_task(read_table(b"1 1:1\n-1 50000:1\n"))
+    assert sparse.issparse(wide.encoder().fit_transform(wide.X))
+
+
+def test_ordinary_numbers_are_scaled_as_scikit_learn_scales_them():
+    values = np.random.default_rng(0).lognormal(size=300)
+    np.testing.assert_allclose(encode(values)[0], StandardScaler().fit_transform(values[:, None]))
+
+
+def test_wild_values_neither_overflow_nor_flatten_the_rest():
+    values = np.random.default_rng(0).normal(size=300)
+    np.testing.assert_allclose(encode(values * 1e300)[0], encode(values)[0])
+    assert encode(np.append(values, 1e300))[0][:-1].std() > 0.2
+    assert np.abs(encode(values * 1e-300, [1e308, -1e308])[0]).max() < 100
+
+
+def test_the_encoder_learns_from_its_own_rows_only():
+    gaps = [None] * 6
+    table = table_of(
+        n=[*gaps, 1.5, 9],
+        c=[*gaps, "aa", "bb"],
+        d=[*gaps, "2020-01-01", "2024-01-01"],
+        label=[0, 1] * 4,
+    )
+    task = make_task(table)
+    encoder = task.encoder().fit(task.take(np.arange(6)))
+    matrix = encoder.transform(task.X)
+    assert np.isfinite(matrix).all()
+    assert task.sources(encoder) == ["n", "c", "d"]
+    assert not matrix[:, [0, 2]].any()
+
+
+def test_rare_and_unseen_categories_are_pooled():
+    matrix, names = encode(["aa"] * 5 + ["bb"] * 5 + ["cc"], ["BB", "new", "cc"])
+    assert names == ["v = aa", "v = bb", "v = (rare)"]
+    assert matrix.tolist() == [[0, 1, 0], [0, 0, 1], [0, 0, 1]]
+    assert len(encode([f"c{i % 300}" for i in range(3000)])[1]) == 61
+
+
+def test_dates_become_time_and_its_cycles():
+    days = pd.date_range("2020-01-01", periods=800)
+    matrix, names = encode(days)
+    assert np.corrcoef(matrix[:, 0], np.arange(800))[0, 1] == pytest.approx(1)
+    weekly = matrix[:, names.index("v: time of week (sin)")]
+    np.testing.assert_allclose(weekly[7:], weekly[:-7], atol=1e-9)
+
+
+def test_the_snippet_rebuilds_the_task_whatever_the_names(tmp_path):
+    path = tmp_path / "it's {a} table.csv"
+    frame = pd.DataFrame(
+        {'**"x"**': [1, 2, 1, 3], "a\\n'": [5, 6, 7, 9], "%{x}": ["<b>", "$a$", "", "$a$"]}
+    )
+    frame.to_csv(path, index=False)
+    table = read_table(path, header=1, kinds={'**"x"**': "category"})
+    for task in (
+        make_task(table, "%{x}", "<b>", exclude=["a\\n'"]),
+        make_task(read_table("example:claims")),
+    ):
+        scope = {"read_table": read_table, "make_task": make_task}
+        exec(task.python_source(), scope)
+        pd.testing.assert_frame_equal(scope["task"].X, task.X)
+        assert scope["task"].fingerprint == task.fingerprint
+
+
+def test_rows_are_written_back_as_they_came():
+    table = read_table(b"id; n ;day;pu_score\n007;1,50;1/2/24;a\n008; NA;3 Feb 2024;b\n")
+    written = to_csv(table.with_columns({"pu_score": [0.5, -1.0]})).decode()
+    assert written.splitlines() == [
+        "id, n ,day,pu_score (input),pu_score",
+        '007,"1,50",1/2/24,a,0.5',
+        "008, NA,3 Feb 2024,b,-1.0",
+    ]
+    assert table.with_columns({"rank": [1]}, rows=[1]).iloc[0].tolist()[::4] == ["008", 1]
+
+
+def test_formulas_are_guarded_and_numbers_are_not():
+    formulas = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t=1", "-cmd|x", "-1\n=2"]
+    harmless = ["-5", "+1", "-1,5", "-1.2e-3", "-$1,200.50", "-3%", "-.5", "a=b", "a\r=b", ""]
+    frame = pd.DataFrame({"=name": formulas + harmless, "n": -1})
+    rows = list(csv.reader(io.StringIO(to_csv(frame).decode("utf-8-sig"), newline="")))
+    assert [row[0] for row in rows] == ["'" + text for text in ["=name", *formulas]] + harmless
+    assert rows[1][1] == "-1"
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_every_example_is_imbalanced_and_reads_without_a_warning(name):
+    task = make_task(read_table(f"example:{name}"), EXAMPLES[name].label, EXAMPLES[name].positive)
+    assert 0.03 < task.y.mean() < 0.4
+    assert not [note for note in task.notes if note.warning]
+
+
+def test_the_example_files_are_what_their_generator_writes():
+    written = runpy.run_path(str(DATA / "examples" / "generate.py"))["files"]()
+    assert written == {path.name: path.read_text() for path in (DATA / "examples").glob("*.csv")}
