@@ -168,12 +168,12 @@ def _plausible_curves(
 
     The counts are for successive stretches from the top, and ``rest`` marks the known positives
     among the rows below. Purity is logistic in the normal score of the rank. The prior is flat in
-    log c, in the rank at which purity is halved, and in the square root of the curve's width.
+    log c and in the square roots of the curve's width and of the rank at which purity is halved.
     """
     sizes = n_known + n_unlabelled
     n_top = sizes.sum()
     n_rows = n_top + len(rest)
-    midpoints = np.linspace(0, min(1.5 * n_top, n_rows), 82)[1:-1, None, None]
+    midpoints = min(1.5 * n_top, n_rows) * np.linspace(0, 1, 102)[1:-1, None, None] ** 2
     widths = MAX_WIDTH * np.linspace(0, 1, 17)[1:, None] ** 2
 
     def curves(edges: Floats) -> Floats:

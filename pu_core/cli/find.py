@@ -79,7 +79,7 @@ def _as_text(findings: "Findings", out: Path | None) -> str:
 
     lines = [words.headline(findings), words.advice(findings, findings.n_flagged)]
     if findings.verdict == "ok":
-        lines += [words.ASSUMPTION, f"Ranked by {words.RANKING}."]
+        lines += [words.caution(findings), words.ASSUMPTION, f"Ranked by {words.RANKING}."]
         if drivers := findings.drivers[:5]:
             columns = ", ".join(f"{driver.column} ({driver.direction})" for driver in drivers)
             lines.append(f"Columns that drive the score: {columns}.")
@@ -87,4 +87,4 @@ def _as_text(findings: "Findings", out: Path | None) -> str:
             lines.append("Add --out OUT.csv to get the rows.")
     if out:
         lines.append(f"Wrote {out}.")
-    return "\n".join(lines)
+    return "\n".join(filter(None, lines))

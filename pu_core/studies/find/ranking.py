@@ -148,7 +148,7 @@ def _forest(X: Any, s: NDArray[Any]) -> RandomForestClassifier:
         n_estimators=80,
         min_samples_leaf=5,
         max_features=int(max(n_features**0.5, min(n_features / 5, 30))),
-        max_samples=int(np.clip(3 * np.bincount(s).min(), 100, MAX_ROWS_PER_TREE)),
+        max_samples=min(max(3 * int(np.bincount(s).min()), 100), len(s), MAX_ROWS_PER_TREE),
         class_weight="balanced",
         random_state=0,
     ).fit(X, s)

@@ -7,6 +7,7 @@ ASSUMPTION = (
     "This assumes that the known positives are typical of all positives, as if picked at random."
 )
 RANKING = "a logistic model and a random forest, averaged"
+WIDE_RANGE = 2.5  # high ÷ low
 
 
 def percent(share: float) -> str:
@@ -50,8 +51,20 @@ def advice(findings: Findings, n_flagged: int) -> str:
     if hidden.estimate == 0:
         return f"{flagged} Expect no positives among them."
     quality = hidden.quality(n_flagged)
-    doubt = " There may also be none to find." if hidden.low == 0 else ""
     return (
         f"{flagged} Expect {percent(quality.precision)} of them to be positive, and the list to "
-        f"hold {percent(quality.recall)} of the hidden positives.{doubt}"
+        f"hold {percent(quality.recall)} of the hidden positives."
+    )
+
+
+def caution(findings: Findings) -> str:
+    """Return a reason to doubt the estimates, if the range shows one."""
+    hidden = findings.hidden
+    if hidden is None or hidden.estimate == 0 or hidden.high <= WIDE_RANGE * hidden.low:
+        return ""
+    if hidden.low == 0:
+        return "There may be none at all: a few negatives that resemble positives look the same."
+    return (
+        "The range is wide, because the classes overlap or few positives are known. If the true "
+        "count is near its low end, the list is much less precise than estimated."
     )
