@@ -20,7 +20,7 @@ def churn(n: int = 1500) -> pd.DataFrame:
     fee = np.select([plan == "basic", plan == "standard"], [19, 35], 59) + rng.gamma(2, 3, n)
     unhappy = rng.normal(size=n)
     calls = rng.poisson(np.exp(0.1 + 0.55 * unhappy))
-    rating = np.clip(np.round(7 - 1.4 * unhappy + rng.normal(0, 1, n)), 1, 10)
+    rating = np.clip(np.round(7 - 1.4 * unhappy + rng.normal(0, 0.7, n)), 1, 10)
     hours = rng.lognormal(3 - 0.25 * unhappy, 0.45)
     autopay = rng.random(n) < 0.55
     risk = (
@@ -38,7 +38,7 @@ def churn(n: int = 1500) -> pd.DataFrame:
             "satisfaction": _with_gaps(rating, 0.08, rng),
             "autopay": np.where(autopay, "yes", "no"),
             "region": _with_gaps(rng.choice(["north", "south", "east", "west"], n), 0.03, rng),
-            "churned": np.where(rng.random(n) < expit(risk - 3.4), "yes", "no"),
+            "churned": np.where(rng.random(n) < expit(1.5 * risk - 4.4), "yes", "no"),
         }
     )
 

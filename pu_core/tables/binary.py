@@ -5,6 +5,8 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import pyarrow as pa
 import pyarrow.parquet
@@ -18,21 +20,13 @@ from pu_core.tables.messages import ChoiceError, Note, listing, quote
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 PARQUET_SIGNATURE = b"PAR1\x15"
 
+_DAMAGE = calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError
+
 
 def read_workbook(data: bytes, sheet: str | None) -> Grid:
     """Read the named sheet of an .xlsx, .xls or .ods file, or else the first of any size."""
-    try:
-        if data.startswith(b"PK"):
-            _check_archive(data)
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = [s.name for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
+    with _opened(data) as (book, names):
         chosen = book.get_sheet_by_name(_match(sheet, names)) if sheet else _main_sheet(book, names)
-    except calamine.PasswordError:
-        raise InputError("The workbook has a password. Save a copy without one.") from None
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError):
-        raise InputError(
-            "The workbook is damaged or cut short. Open it in a spreadsheet and save it again."
-        ) from None
     if not chosen.height:
         raise ChoiceError(f"The sheet {quote(chosen.name)} is empty. Choose another.", "sheet")
     limits.check_shape(chosen.total_height - limits.MAX_HEADING_ROWS, chosen.total_width + 1)
@@ -47,6 +41,32 @@ def read_workbook(data: bytes, sheet: str | None) -> Grid:
         others = listing([name for name in names if name != chosen.name])
         grid.notes.append(Note(f"Read the sheet {quote(chosen.name)}, not {others}.", "sheet"))
     return grid
+
+
+def sheet_names(data: bytes) -> tuple[str, ...]:
+    """The sheets to choose from, even if the first choice could not be read."""
+    with suppress(InputError), _opened(data) as (_, names):
+        return tuple(names)
+    return ()
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[tuple[calamine.CalamineWorkbook, list[str]]]:
+    try:
+        if data.startswith(b"PK"):
+            _check_archive(data)
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = book.sheets_metadata
+        yield book, [s.name for s in sheets if s.typ == calamine.SheetTypeEnum.WorkSheet]
+    except calamine.PasswordError:
+        raise InputError("The workbook has a password. Save a copy without one.") from None
+    except BaseException as error:
+        # A damaged .xls can make the reader panic, which has no class to import.
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
+            raise
+        raise InputError(
+            "The workbook is damaged or cut short. Open it in a spreadsheet and save it again."
+        ) from None
 
 
 def _check_archive(data: bytes) -> None:

@@ -10,11 +10,11 @@ from pu_core.errors import InputError
 from pu_core.tables import EXAMPLES, Table, Task, labels
 from pu_core.tables.messages import count
 from pu_core.ui.table_preview import reading_controls, select, show_notes, show_preview
+from pu_core.ui.table_retention import take_upload
 from pu_core.ui.table_state import Source, desk
 from pu_core.ui.text import literal
 
 _OPENS_ON = {"penalties": "churn", "find": "claims"}
-_UPLOAD = "upload"
 _FORMATS = "CSV or other delimited text, Excel, ODS, Parquet or LIBSVM; .gz and .bz2 too."
 
 
@@ -35,11 +35,14 @@ def choose_task(page: str) -> Task:
     if source.error:
         st.error(literal(f"{source.error} The table is still read as it was before."))
     try:
-        return source.task("negative" if page == "find" else source.blank)
+        task = source.task("negative" if page == "find" else source.blank)
     except InputError as error:
         st.error(literal(error))
         show_preview(source, None)
         st.stop()
+    if source in state.files[:1]:
+        del state.files[1:]
+    return task
 
 
 def choose_test(task: Task) -> Task | None:
@@ -48,14 +51,14 @@ def choose_test(task: Task) -> Task | None:
     assert source is not None
 
     def receive(file: Source) -> None:
-        source.rejected_test = file
+        source.incoming_test = file
 
-    if (new := source.rejected_test) is not None:
+    if (new := source.incoming_test) is not None:
         try:
             _as_test(new, task)
-            source.test, source.rejected_test = new, None
+            source.test, source.incoming_test = new, None
         except InputError as error:
-            _show_rejected(new, str(error), lambda: setattr(source, "rejected_test", None))
+            _show_rejected(new, str(error), lambda: setattr(source, "incoming_test", None))
     with st.sidebar.expander("Test file", expanded=source.test is not None):
         _uploader("Score on a separate file", "test", receive)
         if source.test is None:
@@ -74,7 +77,7 @@ def show_reading(task: Task) -> None:
     """Show the warnings about a table, and a collapsed preview in which to override anything."""
     source = desk().shown
     assert source is not None
-    show_notes(source, [note for note in task.notes if note.warning])
+    show_notes(source, [note for note in task.notes if note.warning], task.leaks)
     show_preview(source, task)
 
 
@@ -98,8 +101,8 @@ def _read_upload() -> None:
     if new.table is None:
         _show_rejected(new, str(new.error), lambda: setattr(state, "incoming", None))
     else:
-        state.chosen = state.upload = new
-        state.incoming = None
+        state.files = [new, *[file for file in state.files if file.has_worked][:1]]
+        state.chosen, state.incoming = new, None
 
 
 def _show_rejected(file: Source, why: str, dismiss: Callable[[], None]) -> None:
@@ -117,7 +120,7 @@ def _uploader(label: str, role: str, receive: Callable[[Source], None]) -> None:
 
     def take() -> None:
         if (file := st.session_state.get(key)) is not None:
-            receive(Source(file.name, file.getvalue()))
+            receive(Source(file.name, take_upload(file)))
             state.uploads += 1
 
     st.file_uploader(label, key=key, on_change=take, help=_FORMATS)
@@ -125,17 +128,16 @@ def _uploader(label: str, role: str, receive: Callable[[Source], None]) -> None:
 
 def _choose_table(source: Source) -> None:
     state = desk()
-    titles = {name: example.title for name, example in EXAMPLES.items()}
-    if state.upload:
-        titles = {_UPLOAD: state.upload.name} | titles
+    files = {file.key: file for file in state.files}
+    titles = {key: file.name for key, file in files.items()}
+    titles |= {name: example.title for name, example in EXAMPLES.items()}
 
-    def pick(name: str) -> None:
-        state.chosen = state.upload if name == _UPLOAD else state.example(name)
-        state.incoming = None
+    def pick(key: str) -> None:
+        state.chosen, state.incoming = files.get(key) or state.example(key), None
 
     _uploader("Upload your table", "table", lambda file: setattr(state, "incoming", file))
     about = EXAMPLES[source.example].about if source.example else None
-    select("Table", titles, source.example or _UPLOAD, pick, source, help=about)
+    select("Table", titles, source.example or source.key, pick, source, help=about)
 
 
 def _choose_label(source: Source, table: Table, page: str) -> None:

@@ -8,6 +8,7 @@ import streamlit as st
 
 from pu_core.errors import InputError
 from pu_core.tables import Table, Task
+from pu_core.tables.binary import sheet_names
 from pu_core.tables.columns import KINDS, Column
 from pu_core.tables.conventions import DECIMALS
 from pu_core.tables.delimited import SEPARATORS
@@ -51,10 +52,16 @@ def select(
     )
 
 
+def _sheets(source: Source) -> tuple[str, ...]:
+    if source.table is None and isinstance(source.content, bytes):
+        return sheet_names(source.content)
+    return source.table.sheets if source.table else ()
+
+
 def _reading_control(source: Source, option: str, place: str = "") -> None:
     table = source.table
     if option == "sheet":
-        label, options = "Sheet", {name: name for name in table.sheets} if table else {}
+        label, options = "Sheet", {name: name for name in _sheets(source)}
     else:
         label, options = _OPTIONS[option][0], dict(_OPTIONS[option][1])
     found = (
@@ -73,20 +80,24 @@ def reading_controls(source: Source) -> None:
     """Separator, encoding and the like: those that apply to this kind of file."""
     table = source.table
     with st.container(horizontal=True):
-        if table and len(table.sheets) > 1:
+        if len(_sheets(source)) > 1:
             _reading_control(source, "sheet")
         for option in _OPTIONS:
             if table is None or option in table.found or option in ("decimal", "dates"):
                 _reading_control(source, option)
 
 
-def show_notes(source: Source, notes: Iterable[Note]) -> None:
+def show_notes(source: Source, notes: Iterable[Note], leaks: tuple[str, ...] = ()) -> None:
     """Warnings, each beside the choice that settles it where there is one."""
     for i, note in enumerate(notes):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning(literal(note))
             if note.option in _OPTIONS:
                 _reading_control(source, note.option, place=f"note-{i}")
+            elif note.option == "exclude" and leaks:
+                st.button(
+                    "Leave out", on_click=setattr, args=(source, "exclude", source.exclude + leaks)
+                )
 
 
 def show_preview(source: Source, task: Task | None) -> None:

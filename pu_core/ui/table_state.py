@@ -12,7 +12,7 @@ from pu_core.tables.columns import Column
 from pu_core.tables.examples import PREFIX
 
 
-@dataclass
+@dataclass(eq=False)
 class Source:
     """One file with the choices made about it. A new file is a new ``Source``, so has none."""
 
@@ -27,7 +27,7 @@ class Source:
     table: Table | None = None  # The last reading that worked.
     error: str | None = None  # Why the latest one did not.
     test: "Source | None" = None
-    rejected_test: "Source | None" = None
+    incoming_test: "Source | None" = None
     key: str = field(default_factory=lambda: uuid4().hex)
     edits: int = 0
     _task: tuple[object, Task] | None = None
@@ -40,6 +40,10 @@ class Source:
     @property
     def unread(self) -> bool:
         return self.table is None and self.error is None
+
+    @property
+    def has_worked(self) -> bool:
+        return self._task is not None
 
     def read(self, **changes: Any) -> None:
         """Read the file with some options changed. On failure the last table stays."""
@@ -90,7 +94,8 @@ class Desk:
 
     chosen: Source | None = None  # None until they upload or pick: pages show their own example.
     shown: Source | None = None
-    upload: Source | None = None
+    # The latest upload and, until that one gives a task, the one before.
+    files: list[Source] = field(default_factory=list)
     incoming: Source | None = None  # An upload that is yet to be read, or could not be.
     examples: dict[str, Source] = field(default_factory=dict)
     uploads: int = 0
