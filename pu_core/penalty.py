@@ -3,7 +3,7 @@
 import warnings
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +20,7 @@ from pu_core.errors import InputError
 from pu_core.gram import Matrix
 
 RULES = ("uniform", "count", "density")
+PAPER_PENALTIES = (0.5, 1.0, 10.0, 50.0, 100.0)  # the values of C in its experiments
 
 # A spread below this share of the margin is the solver's rounding, not the data's.
 _NO_SPREAD = 1e-3
@@ -235,6 +236,17 @@ class PenaltySVC(ClassifierMixin, BaseEstimator):
         tags.classifier_tags.multi_class = False
         tags.input_tags.sparse = True
         return tags
+
+
+def fit_rules(X: ArrayLike, y: ArrayLike, C: float, **options: Any) -> dict[str, PenaltySVC]:
+    """Fit each of the three rules, solving the uniform SVM only once."""
+    uniform = PenaltySVC("uniform", C, **options).fit(X, y)
+    assert uniform.spreads_
+    return {
+        "uniform": uniform,
+        "count": PenaltySVC("count", C, **options).fit(X, y),
+        "density": PenaltySVC(density_ratio(*uniform.spreads_), C, **options).fit(X, y),
+    }
 
 
 def _is_positive(value: object) -> bool:
