@@ -3,10 +3,52 @@
 The names in ``__all__`` are the public API. Submodules are internal.
 """
 
-from pu_core.errors import InputError
-from pu_core.penalty import PenaltySVC
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pu_core.elkan_noto import ElkanNoto
+    from pu_core.errors import InputError
+    from pu_core.penalty import PenaltySVC
+    from pu_core.pmpu import PMPU
+    from pu_core.retraining import PMPURetrainer
+    from pu_core.studies.penalties.compare import compare_penalties
+    from pu_core.tables import make_task, read_table
+    from pu_core.toys import make_gaussian, make_truncated_gaussian
+
+# Each name is imported on first use, so that `pu-lab --help` does not wait for scikit-learn.
+_HOMES = {
+    "PMPU": "pmpu",
+    "ElkanNoto": "elkan_noto",
+    "InputError": "errors",
+    "PMPURetrainer": "retraining",
+    "PenaltySVC": "penalty",
+    "compare_penalties": "studies.penalties.compare",
+    "make_gaussian": "toys",
+    "make_task": "tables",
+    "make_truncated_gaussian": "toys",
+    "read_table": "tables",
+}
 
 __all__ = [
+    "PMPU",
+    "ElkanNoto",
     "InputError",
+    "PMPURetrainer",
     "PenaltySVC",
+    "compare_penalties",
+    "make_gaussian",
+    "make_task",
+    "make_truncated_gaussian",
+    "read_table",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
