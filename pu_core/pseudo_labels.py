@@ -17,6 +17,11 @@ def class_scores(model: Any, X: Any) -> NDArray[np.float64]:
     return scores[:, 1] if scores.shape[1] == 2 else scores
 
 
+def best_class(scores: NDArray[np.float64]) -> NDArray[np.int_]:
+    """Return the position of each row's class, from scores in the form of `class_scores`."""
+    return (scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)
+
+
 def band_labels(
     scores: NDArray[np.float64], tau: float, share: float | None = None
 ) -> tuple[NDArray[np.int_], float]:

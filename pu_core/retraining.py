@@ -15,11 +15,13 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter, validate_data
 
 from pu_core.errors import InputError
-from pu_core.pseudo_labels import LEFT_OUT, band_labels, best_class_labels, class_scores
+from pu_core.pseudo_labels import LEFT_OUT, band_labels, best_class, best_class_labels, class_scores
 
 UNLABELLED = -1
 CV_QUANTILES = (0.0, 0.25, 0.5, 0.75, 0.9)
 CV_FOLDS = 3
+# The most that pseudo-labels weigh in all, against the labels. At 1, overlapping classes drift.
+GUARD_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -74,9 +76,9 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
         Share of the unlabelled rows drawn in each round.
     guard : bool, default=False
         Our guard against drift. Pseudo-labels keep the class shares of the labelled rows and
-        weigh no more in all than those rows. With positives only, the share held is the one
-        that the start flags, and the cap is on pseudo-positives, with negatives scaled to
-        match. Needs an estimator that takes ``sample_weight``.
+        weigh at most half as much in all. With positives only, the share held is the one that
+        the start flags, and pseudo-positives weigh no more than the known ones, with negatives
+        scaled to match. Needs an estimator that takes ``sample_weight``.
     random_state : int, RandomState or None, default=None
         Seeds the draws, and the estimator if it has no seed of its own.
 
@@ -162,15 +164,12 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Return the last model's class for each row."""
-        best = _best(self.decision_function(X))
+        best = best_class(self.decision_function(X))
         return self.classes_[best]
 
     def _retrain(self, X: Any, codes: NDArray[np.int_], positives_only: bool, rng: Any) -> None:
         labelled, pool = np.flatnonzero(codes != UNLABELLED), np.flatnonzero(codes == UNLABELLED)
-        start = labelled
-        if positives_only:
-            start = np.r_[labelled, rng.choice(pool, min(len(labelled), len(pool)), replace=False)]
-        self.estimators_ = [self._fit_one(X[start], codes[start].clip(min=0), None, rng)]
+        self.estimators_ = [self._fit_start(X, codes, positives_only, rng)]
         self.stop_reason_ = "n_rounds" if len(pool) else "no_unlabelled_rows"
 
         X_pool = X[pool if len(pool) else labelled]
@@ -203,7 +202,7 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
             before, scores = scores, class_scores(self.estimators_[-1], X_pool)
             taus.append(tau)
             counts.append(np.bincount(pseudo[kept], minlength=n_classes))
-            changes.append(np.sum(_best(before) != _best(scores)))
+            changes.append(np.sum(best_class(before) != best_class(scores)))
 
         self.n_iter_ = len(taus)
         n_pseudo_labels = np.array(counts, dtype=int).reshape(-1, n_classes)
@@ -213,6 +212,12 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
             n_left_out=n_drawn - n_pseudo_labels.sum(axis=1),
             n_changed=np.array(changes, dtype=int),
         )
+
+    def _fit_start(self, X: Any, codes: NDArray[np.int_], positives_only: bool, rng: Any) -> Any:
+        rows, pool = np.flatnonzero(codes != UNLABELLED), np.flatnonzero(codes == UNLABELLED)
+        if positives_only:
+            rows = np.r_[rows, rng.choice(pool, min(len(rows), len(pool)), replace=False)]
+        return self._fit_one(X[rows], codes[rows].clip(min=0), None, rng)
 
     def _fit_one(self, X: Any, labels: NDArray[np.int_], weights: Any, rng: Any) -> Any:
         model = clone(self._base())
@@ -284,14 +289,11 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
         return tags
 
 
-def _best(scores: NDArray[np.float64]) -> NDArray[np.int_]:
-    return (scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)
-
-
 def _capped(n_labelled: int, pseudo: NDArray[np.int_], positives_only: bool) -> NDArray[np.float64]:
     """Return row weights, labelled rows first, under which guesses cannot outweigh labels."""
     if not positives_only:
-        return np.r_[np.ones(n_labelled), np.full(len(pseudo), min(1, n_labelled / len(pseudo)))]
+        weight = min(1, GUARD_WEIGHT * n_labelled / len(pseudo))
+        return np.r_[np.ones(n_labelled), np.full(len(pseudo), weight)]
     n_positive = np.sum(pseudo == 1)
     weight = min(1, n_labelled / max(n_positive, 1))
     # Every negative is a guess, so they shrink only as much as the positive class has.

@@ -1,0 +1,1 @@
+"""Rerun both papers' experiments and judge their claims."""
