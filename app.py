@@ -4,6 +4,7 @@ import streamlit as st
 
 from pu_core.ui.assets import ROUTES, STATIC
 from pu_core.ui.errors import showing_input_errors
+from pu_core.ui.server import lifespan
 
 # Group, then (script, title, route). Links depend on the routes, so they never change.
 PAGES = {
@@ -22,8 +23,9 @@ PAGES = {
 
 def main() -> None:
     """Draw the navigation and run the chosen page."""
-    st.set_page_config(page_icon="📐", layout="wide")
+    st.set_page_config(page_icon=STATIC / "icon.svg", layout="wide")
     st.html(STATIC / "app.css")
+    st.logo(STATIC / "logo.svg", size="large")
     groups = {
         group: [
             st.Page(f"pages/{script}.py", title=title, url_path=route or None, default=not route)
@@ -35,4 +37,4 @@ def main() -> None:
         st.navigation(groups, position="top").run()
 
 
-app = st.App(main, routes=ROUTES)
+app = st.App(main, routes=ROUTES, lifespan=lifespan)

@@ -17,12 +17,13 @@ from pu_core.ui.text import literal
 
 ROWS_SHOWN, COLUMNS_SHOWN = 1_000, 100
 
-st.title("Find hidden positives")
+st.title("Find hidden positives", anchor=False)
 chosen = choose_task("find")
 search = choose_search(chosen)
 task = search.task
 y_true = choose_reveal(search)
-findings = answer(search)
+with st.container():
+    findings = answer(search)
 
 if (hidden := findings.hidden) is None:
     st.warning(f"**{words.headline(findings)}** {words.advice(findings, 0)}")
@@ -46,11 +47,13 @@ n_flagged = st.slider(
     persist_state="session",
 )
 with summary:
-    st.markdown(f"**{words.advice(findings, n_flagged)}** {words.caution(findings)}")
+    st.markdown(f"{words.advice(findings, n_flagged)} {words.ASSUMPTION}")
     st.caption(
         f"The known positives are {findings.n_known:,} rows where {literal(task.label)} is "
-        f"{literal(task.positive)}; all other rows count as unlabelled. {words.ASSUMPTION}"
+        f"{literal(task.positive)}; all other rows count as unlabelled."
     )
+    if caution := words.caution(findings):
+        st.markdown(f":material/warning: {caution}")
     if y_true is not None:
         show_truth(search, findings, n_flagged, y_true)
     elif search.y_true is None and hidden.low == 0:
@@ -114,7 +117,12 @@ with right:
     )
 
 st.header("Is there a margin here?", anchor=False)
-rounds, outcomes = comparison(search, findings)
+st.caption(
+    "A margin is a stretch of scores, between negatives and positives, with few rows in it. PMPU "
+    "is a method that relies on one: it retrains a model on the rows that it is sure about."
+)
+with st.container():
+    rounds, outcomes = comparison(search, findings)
 show_margin(search, rounds, outcomes)
 st.header("Methods side by side", anchor=False)
 show_methods(search, outcomes, y_true)

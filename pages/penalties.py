@@ -18,6 +18,10 @@ from pu_core.ui.table_picker import choose_task, choose_test, show_reading
 from pu_core.ui.text import literal
 
 st.title("C+ and C− on your data", anchor=False)
+st.markdown(
+    "An SVM pays **C+** for a missed positive and **C−** for a false alarm. "
+    "Which rule sets them best for your table?"
+)
 # Notices come and go in here, so that what follows keeps its place and is not drawn again.
 with st.container():
     task = choose_task("penalties")

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from pu_core.penalty import PenaltySVC
     from pu_core.pmpu import PMPU
     from pu_core.retraining import PMPURetrainer
+    from pu_core.studies.find import find_positives
     from pu_core.studies.penalties.compare import compare_penalties
     from pu_core.tables import make_task, read_table
     from pu_core.toys import make_gaussian, make_truncated_gaussian
@@ -24,6 +25,7 @@ _HOMES = {
     "PMPURetrainer": "retraining",
     "PenaltySVC": "penalty",
     "compare_penalties": "studies.penalties.compare",
+    "find_positives": "studies.find",
     "make_gaussian": "toys",
     "make_task": "tables",
     "make_truncated_gaussian": "toys",
@@ -37,6 +39,7 @@ __all__ = [
     "PMPURetrainer",
     "PenaltySVC",
     "compare_penalties",
+    "find_positives",
     "make_gaussian",
     "make_task",
     "make_truncated_gaussian",

@@ -1,11 +1,12 @@
 """The product AᵀΘA for a diagonal Θ, which is where the SVM solver spends its time."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 
-Matrix = np.ndarray | sparse.csr_array
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
 _BLOCK_CELLS = 2**17  # a block of scaled rows this large stays in the processor's cache
 _MAX_PAIRS = 20_000_000  # about 250 MB

@@ -96,7 +96,7 @@ def has_signal(scores: Floats, s: NDArray[Any]) -> bool:
 
     A rank-sum test of held-out ``scores`` (n_rows,) against ``s`` (n_rows,), at the 1% level.
     """
-    if np.ptp(scores) == 0 or np.ptp(s) == 0:
+    if np.ptp(scores) == 0 or np.all(s == s[0]):
         return False
     return bool(np.corrcoef(rankdata(scores), s)[0, 1] * np.sqrt(len(s) - 1) > SIGNAL_THRESHOLD)
 

@@ -184,6 +184,7 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
             self.tau_ = best_class_labels(scores, quantile, shares)[1]
 
         taus, counts, changes = [], [], []
+        tau: float | NDArray[np.float64]
         n_drawn = max(1, round(self.sample_share * len(pool)))
         for _ in range(self.n_rounds if len(pool) else 0):
             drawn = rng.choice(len(pool), n_drawn, replace=False)

@@ -80,7 +80,7 @@ def test_the_best_ratios_score_is_nested_cross_validation():
 
     for k in range(5):
         rest = fold != k
-        chosen = max(ratios, key=lambda ratio: pooled_f1(ratio, rest))  # noqa: B023
+        chosen = max(ratios, key=lambda ratio: pooled_f1(ratio, rest))
         guess[~rest] = model(chosen).fit(task.X[rest], task.y[rest]).predict(task.X[~rest])
     assert sweep.best_score.f1 == pytest.approx(f1_score(task.y, guess))
     assert sweep.scores[list(sweep.ratios).index(1)] == comparison.rules["uniform"].confusion

@@ -5,10 +5,10 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from pu_core.cli import inspect, penalties, reproduce, serve
+from pu_core.cli import find, inspect, penalties, reproduce, serve
 from pu_core.errors import InputError
 
-COMMANDS = {"penalties": penalties, "inspect": inspect, "reproduce": reproduce}
+COMMANDS = {"penalties": penalties, "find": find, "inspect": inspect, "reproduce": reproduce}
 
 
 class _Parser(argparse.ArgumentParser):

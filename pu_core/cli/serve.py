@@ -7,6 +7,8 @@ import sys
 from pu_core.errors import InputError
 from pu_core.paths import ROOT
 
+_EVERY_INTERFACE = ("0.0.0.0", "::")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", type=int, metavar="N", help="port to listen on (default 8501)")
@@ -24,6 +26,8 @@ def run(args: argparse.Namespace) -> None:
         sys.argv.append(f"--server.port={args.port}")
     if args.address:
         sys.argv.append(f"--server.address={args.address}")
+        if args.address not in _EVERY_INTERFACE:
+            sys.argv.append(f"--browser.serverAddress={args.address}")
     if args.no_browser:
         sys.argv.append("--server.headless=true")
     runpy.run_module("streamlit", run_name="__main__")

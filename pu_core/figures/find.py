@@ -1,13 +1,13 @@
 """Pictures of a search for hidden positives."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from pu_core.figures import theme
-from pu_core.prior import Hidden, Quality
+from pu_core.prior import Hidden
 from pu_core.studies.find import Findings
 from pu_core.studies.find.drivers import Driver
 from pu_core.studies.find.rounds import Rounds
@@ -98,32 +98,6 @@ def round_figure(rounds: Rounds, shown: int) -> go.Figure:
     _rule(figure, 0, "0", left=True)
     _rule(figure, rounds.tau, f"τ = {rounds.tau:.2f}", dash="dash")
     return figure
-
-
-def method_figure(
-    estimates: Mapping[str, Quality | None], truths: Mapping[str, Quality]
-) -> go.Figure:
-    """Each method's estimated F1, and its true F1 where that is known."""
-    figure = theme.new_figure("F1 of its list", "", 330, showlegend=True)
-    figure.add_bar(
-        x=[quality and quality.f1 for quality in estimates.values()],
-        y=list(estimates),
-        name="Estimated",
-        orientation="h",
-        marker_color=theme.LEARNER,
-        hovertemplate="%{y}: %{x:.2f}<extra>Estimated</extra>",
-    )
-    if truths:
-        figure.add_scatter(
-            x=[quality.f1 for quality in truths.values()],
-            y=list(truths),
-            name="True",
-            mode="markers",
-            marker={"color": theme.HIGHLIGHT, "symbol": "diamond", "size": 13, "line_width": 1},
-            cliponaxis=False,
-            hovertemplate="%{y}: %{x:.2f}<extra>True</extra>",
-        )
-    return figure.update_xaxes(range=[0, 1], dtick=0.5).update_yaxes(autorange="reversed")
 
 
 def _bars(

@@ -50,9 +50,8 @@ def boundaries(plane: Plane, base: str) -> go.Figure:
         )
         # A contour's own legend entry does not show its dash.
         figure.add_scatter(x=[None], y=[None], name=rule, mode="lines", line=_line(rule))
-    return figure.update_layout(
-        legend={"itemclick": False, "itemdoubleclick": False, "xref": "container", "font_size": 13}
-    )
+    legend = {"itemclick": False, "itemdoubleclick": False, "font_size": 13, "x": -0.12}
+    return figure.update_layout(legend=legend)
 
 
 def precision_recall(comparison: Comparison) -> go.Figure:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pu_core.figures.find import method_figure, round_figure
+from pu_core.figures.find import round_figure
 from pu_core.prior import Quality
 from pu_core.studies.find import methods, words
 from pu_core.studies.find.methods import Outcome
@@ -29,10 +29,9 @@ def show_margin(search: Search, rounds: Rounds, outcomes: dict[str, Outcome]) ->
     st.markdown(f"**{verdict}** {reason}")
     _step_through(rounds, search.key)
     st.caption(
-        "A margin is a stretch of scores with few rows in it, between negatives and positives. "
         "Each round, PMPU calls unlabelled rows positive from the threshold τ up and negative "
         "below 0, leaves out the band between, and refits. τ is the score that a quarter of the "
-        "rows above 0 reach at the start."
+        "rows above 0 reach at the start. Rows far from the band are off the picture."
     )
 
 
@@ -57,12 +56,8 @@ def show_methods(search: Search, outcomes: dict[str, Outcome], y_true: np.ndarra
         f"The list above comes from the **default ranking**: {words.RANKING}. Here each method "
         "flags rows at its own cut-off, and is judged on rows it did not see."
     )
-    table, picture = st.columns([3, 2], vertical_alignment="bottom")
     rows = {name: _cells(outcome, truths.get(name)) for name, outcome in outcomes.items()}
-    table.table(pd.DataFrame.from_dict(rows, orient="index"), border="horizontal")
-    with picture:
-        estimates = {name: outcome.quality for name, outcome in outcomes.items()}
-        show(method_figure(estimates, truths), "The estimated F1 of each method")
+    st.table(pd.DataFrame.from_dict(rows, orient="index"), border="horizontal")
 
     notes = [
         "Precision, recall and F1 are estimates that rest on the count above"
@@ -71,7 +66,7 @@ def show_methods(search: Search, outcomes: dict[str, Outcome], y_true: np.ndarra
         "Differences of a few points may be luck.",
         *(outcome.remark for outcome in outcomes.values()),
     ]
-    if None in estimates.values():
+    if any(outcome.quality is None for outcome in outcomes.values()):
         notes.append("“?” stands where the estimate would need more positives than the list holds.")
     if (sampled := len(outcomes[methods.PMPU].rows)) < len(s):
         notes.append(f"All but the default ran on a sample of {sampled:,} rows.")

@@ -1,9 +1,11 @@
-"""What the find page has worked out for a visitor, kept so that no widget causes a refit."""
+"""What the find page works out for a visitor, remembered so that no widget causes a refit."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any, TypeVar
 
 import numpy as np
-import streamlit as st
 
 from pu_core.studies.find import Findings, find_positives
 from pu_core.studies.find.methods import (
@@ -16,6 +18,9 @@ from pu_core.studies.find.methods import (
 )
 from pu_core.studies.find.rounds import Rounds, trace_rounds
 from pu_core.tables import Task
+from pu_core.ui.remember import remembered
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -26,43 +31,29 @@ class Search:
     key: str
     y_true: np.ndarray | None = None  # only in practice
 
-
-@dataclass
-class _Work:
-    findings: Findings | None = None
-    rounds: Rounds | None = None
-    outcomes: dict[str, Outcome] = field(default_factory=dict)
-
-
-@st.cache_resource(scope="session", max_entries=4, show_spinner=False)
-def _work(key: str) -> _Work:
-    return _Work()
+    def keep(self, doing: str, work: Callable[[Any], T]) -> T:
+        return remembered(self.task.table.digest, (self.key, doing), doing, work)
 
 
 def answer(search: Search) -> Findings:
-    work, place = _work(search.key), st.empty()
-    if work.findings is None:
-        text = "Scoring every row with models that have not seen it…"
-        place.progress(0.0, text)
-        work.findings = find_positives(
-            search.task, progress=lambda done: place.progress(done, text)
-        )
-        place.empty()
-    return work.findings
+    return search.keep(
+        "Scoring every row with models that have not seen it…",
+        lambda progress: find_positives(search.task, progress=progress),
+    )
 
 
 def comparison(search: Search, findings: Findings) -> tuple[Rounds, dict[str, Outcome]]:
     """Run PMPU and the other methods. Work that a click interrupts is taken up where it stopped."""
-    work, place = _work(search.key), st.empty()
-    if work.rounds is None:
-        place.progress(0.0, "Preparing to compare methods…")
-        sample = Sample.of(search.task)
-        work.outcomes[DEFAULT] = default_outcome(search.task, findings)
-        for done, name in enumerate(METHODS):
-            if name not in work.outcomes:
-                place.progress(done / (len(METHODS) + 1), f"Trying another method: {name}…")
-                work.outcomes[name] = try_method(name, sample, findings)
-        place.progress(len(METHODS) / (len(METHODS) + 1), "Recording PMPU's rounds…")
-        work.rounds = trace_rounds(sample)
-        place.empty()
-    return work.rounds, work.outcomes
+    sample = cache(partial(Sample.of, search.task))
+
+    def outcome(name: str, progress: Any) -> Outcome:
+        if name == DEFAULT:
+            return default_outcome(search.task, findings)
+        progress(list(METHODS).index(name) / len(METHODS))
+        return try_method(name, sample(), findings)
+
+    outcomes = {
+        name: search.keep(f"Comparing methods: {name}…", partial(outcome, name))
+        for name in (DEFAULT, *METHODS)
+    }
+    return search.keep("Recording PMPU's rounds…", lambda _: trace_rounds(sample())), outcomes

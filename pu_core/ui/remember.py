@@ -7,7 +7,7 @@ import streamlit as st
 
 T = TypeVar("T")
 
-_KEPT = 12
+_KEPT = 20
 
 
 def remembered(

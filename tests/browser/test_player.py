@@ -105,7 +105,7 @@ def test_a_link_reopens_the_same_picture_and_settings_outlive_a_page_switch(page
     page.get_by_role("link", name="Next: How fast").click()
     page.get_by_role("heading", name="When is the margin enough?").wait_for()
     page.get_by_role("button", name="Learn").click()
-    page.get_by_role("link", name="Why the margin matters").click()
+    page.get_by_role("menuitem", name="Why the margin matters").click()
     expect(page).to_have_url(link)
     expect_step(page, 1)
 

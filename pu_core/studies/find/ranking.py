@@ -23,8 +23,8 @@ C_GRID = (0.01, 0.1, 1.0, 10.0)
 # A model learns from at most this many rows of each kind, so that only scoring grows with rows.
 MAX_TRAINING_ROWS = 15_000
 MAX_ROWS_PER_TREE = 4_000
-# Identical rows up to this number may be one record entered repeatedly. More are taken for
-# different records that look alike, as in a table of a few yes/no columns.
+# More identical rows than this, if they disagree about the label, are taken for different records
+# that look alike, as in a table of a few yes/no columns.
 MAX_COPIES = 10
 
 
@@ -77,10 +77,10 @@ def find_records(X: Any, s: NDArray[Any]) -> Indices:
     """
     pattern = _patterns(X)
     size, known = np.bincount(pattern), mean_by(pattern, s)
-    repeated = (size > 1) & (size <= MAX_COPIES)
-    if np.sum(repeated & (known == 1)) <= np.sum(repeated & (known > 0)) / 2:
+    if np.sum((size > 1) & (known == 1)) <= np.sum((size > 1) & (known > 0)) / 2:
         return np.arange(len(s))
-    return pd.factorize(np.where(repeated[pattern], pattern, -1 - np.arange(len(s))))[0]
+    one_record = (size <= MAX_COPIES) | (known == 0) | (known == 1)
+    return pd.factorize(np.where(one_record[pattern], pattern, -1 - np.arange(len(s))))[0]
 
 
 def mean_by(group: Indices, values: NDArray[Any]) -> Floats:

@@ -29,7 +29,8 @@ def trace_rounds(sample: Sample) -> Rounds:
         model = METHODS[PMPU]().fit(sample.X, sample.s)
         scores = np.array(list(model.staged_decision_function(sample.X)))
     known, unlabelled = scores[:, sample.s == 1], scores[:, sample.s == 0]
-    low, high = min(np.quantile(unlabelled, 0.02), -1), max(np.quantile(known, 0.98), model.tau_, 1)
+    low = min(np.quantile(unlabelled[0], 0.02), -1)
+    high = 1.1 * max(np.quantile(known, 0.95), model.tau_, 1)
     # 0 is an edge, so that no bar straddles the boundary.
     step = (high - low) / BINS
     edges = step * np.arange(np.floor(low / step), np.ceil(high / step) + 1)
@@ -50,7 +51,9 @@ def has_gap(known: Floats, unlabelled: Floats) -> bool:
     counts = np.sum(np.abs(unlabelled - middles[:, None]) <= width / 2, axis=1)
     # The lower of the two humps that flank each window.
     flank = np.minimum(np.maximum.accumulate(counts), counts[-1])
-    return bool(np.any(counts < flank * 2 / 3 - np.sqrt(flank)))
+    # A dip must be a fifth deep, and deeper than chance would make it (one-sided, at 5%).
+    dip = flank - counts
+    return bool(np.any((dip > flank / 5) & (dip > 1.65 * np.sqrt(flank + counts))))
 
 
 def outlook(rounds: Rounds, start: Outcome, end: Outcome) -> tuple[str, str]:
@@ -65,9 +68,10 @@ def outlook(rounds: Rounds, start: Outcome, end: Outcome) -> tuple[str, str]:
     before, after = start.quality.f1, end.quality.f1
     if after > before + CLEAR_CHANGE:
         verdict = "PMPU can be expected to help here."
+        shape += "" if rounds.has_gap else " PMPU gains even so."
     elif after < before - CLEAR_CHANGE:
         verdict = "PMPU can be expected to do harm here."
     else:
         verdict = "PMPU can be expected to change little here."
-    change = f"Retraining takes the estimated F1 on held-out rows from {before:.2f} to {after:.2f}."
+    change = f"Retraining takes the estimated F1 on held-out rows from {before:.0%} to {after:.0%}."
     return verdict, f"{shape} {change}"

@@ -27,12 +27,12 @@ class Curves {
     this.stage.setAxes({
       x: { title: "iteration", range: [0, iterations], dtick: Math.ceil(iterations / 6) },
       y: {
-        range: [0, Math.sqrt(181)],
+        range: [0, Math.sqrt(186)],
         tickvals: ERROR_TICKS.map(Math.sqrt),
         ticktext: ERROR_TICKS.map((tick) => `${tick}°`),
         showgrid: true,
       },
-      margin: { l: 38, r: 8, t: 8, b: 38 },
+      margin: { l: 38, r: 8, t: 4, b: 38 },
       bleed: 8,
     });
     const key = (style) => (pen) => {
@@ -44,12 +44,12 @@ class Curves {
 
   #paint(pen) {
     const { time } = this;
-    pen.path([[time, 0], [time, Math.sqrt(180)]], { colour: theme.guide, width: 1 });
+    pen.path([[time, 0], [time, pen.frame.y[1]]], { colour: theme.guide, width: 1 });
     this.runs.forEach((run, i) => {
       const at = (t) => [t, Math.sqrt(errorOf(run.tiltAt(t)))];
       const curve = Array.from(run.tilts, (_, t) => at(t));
       const style = this.series[i];
-      pen.path(curve, { ...style, width: 2.5, alpha: 0.45 });
+      pen.path(curve, { ...style, width: 2.5, alpha: 0.55 });
       pen.path([...curve.slice(0, Math.ceil(time)), at(time)], { ...style, width: 3.5 });
       pen.markers([at(time)], { ...style, size: 12, outline: theme.paper });
     });

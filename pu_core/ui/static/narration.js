@@ -8,8 +8,9 @@ const errorOf = (tilt) => Math.abs(toDegrees(Math.atan2(Math.sin(tilt), Math.cos
 const degrees = (angle) => `${angle.toFixed(angle < 9.95 ? 1 : 0)}°`;
 const count = (n) => n.toLocaleString("en");
 
-/** Describe the step that led to iteration `t` of a run, or at 0 the start. */
-function narrate(run, t) {
+/** Describe the step that is under way at `time` or has just ended, or at 0 the start. */
+function narrate(run, time) {
+  const t = Math.ceil(time);
   const before = run.tilts[Math.max(t - 1, 0)];
   const after = run.tilts[t];
   const turn = degrees(Math.abs(toDegrees(after - before)));
@@ -31,5 +32,7 @@ function narrate(run, t) {
   if (pushers.length === 0) {
     return `Step ${t}: the band held none of ${count(sampled)} sampled points, so the boundary stayed.`;
   }
-  return `Step ${t}: the band held ${share}, which turned the boundary ${turn}: ${change}.`;
+  const resting = time === t && t + 1 < run.tilts.length;
+  const now = resting ? ` Now it holds ${count(run.step(t + 1).pushers.length)}.` : "";
+  return `Step ${t}: the band held ${share}, which turned the boundary ${turn}: ${change}.${now}`;
 }

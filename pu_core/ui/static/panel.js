@@ -1,6 +1,7 @@
 // One of the player's two scatter plots.
 
 const TRAIL = 8; // earlier boundaries on show
+const FEW = 60; // points in the learner's band
 const ARROW_RADIUS = 3;
 const LABEL_RADIUS = 3.55;
 const ARROW_LEAST_SWEEP = 0.12; // radians, so that a small push still shows which way it goes
@@ -59,7 +60,7 @@ class Panel {
   show(run, time, reveal) {
     Object.assign(this, { run, time, reveal });
     setText(this.error, degrees(errorOf(run.tiltAt(time))));
-    setText(this.narration, narrate(run, Math.ceil(time)));
+    setText(this.narration, narrate(run, time));
     this.stage.draw();
   }
 
@@ -83,12 +84,13 @@ class Panel {
     }
     const next = Math.floor(time) + 1;
     const pushers = next < run.tilts.length ? run.step(next).pushers : [];
-    this.stage.layer("points", [run, reveal], (layer) => this.#paintPoints(layer, styles));
-    this.stage.layer("pushers", [run, reveal, next], (layer) => {
-      // A revealed class keeps its colour inside the mark.
-      layer.markers(pushers, styles.pusher);
-      if (reveal) this.#paintClasses(layer, pushers, styles);
-    });
+    this.stage.layer("points", [run.points, reveal], (layer) => this.#paintPoints(layer, styles));
+    // A crowd would hide the boundary, and the boundary would hide the last few.
+    const crowd = pushers.length > FEW;
+    if (crowd) {
+      const paint = (layer) => this.#paintPushers(layer, pushers, styles, styles.pusher.size);
+      this.stage.layer("pushers", [pushers, reveal], paint);
+    }
 
     for (let t = Math.max(0, Math.ceil(time) - TRAIL); t < time; t++) {
       const alpha = 0.6 * (1 - (time - t) / (TRAIL + 1));
@@ -98,6 +100,7 @@ class Panel {
     pen.line(w, 0, styles.learner);
     pen.line([0, 1], 0, styles.truth);
     pen.markers(run.known, styles.known);
+    if (!crowd) this.#paintPushers(pen, pushers, styles, styles.pusher.size + 3);
     this.#paintLabels(pen, tilt);
     if (pushers.length > 0) this.#paintPush(pen, next, styles.push);
   }
@@ -107,9 +110,14 @@ class Panel {
     else pen.markers(this.run.points, styles.unlabelled);
   }
 
+  #paintPushers(pen, pushers, styles, size) {
+    pen.markers(pushers, { ...styles.pusher, size: this.reveal ? size + 2 : size });
+    if (this.reveal) this.#paintClasses(pen, pushers, styles);
+  }
+
   #paintClasses(pen, points, styles) {
-    pen.markers(points.filter(([, y]) => y < 0), styles.negative);
-    pen.markers(points.filter(([, y]) => y >= 0), styles.positive);
+    pen.markers(points.filter((point) => point[1] < 0), styles.negative);
+    pen.markers(points.filter((point) => point[1] >= 0), styles.positive);
   }
 
   /** Name the band's width, and the learner's two sides, which a flip exchanges. */

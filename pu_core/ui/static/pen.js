@@ -96,9 +96,10 @@ class Pen {
     context.save();
     context.resetTransform();
     context.globalAlpha = style.alpha ?? 1;
+    const [left, top] = this.toPixels([0, 0]).map((pixels) => pixels * ratio - half);
+    const [across, up] = [this.xScale * ratio, this.yScale * ratio];
     for (const point of points) {
-      const [px, py] = this.toPixels(point);
-      context.drawImage(sprite, Math.round(px * ratio - half), Math.round(py * ratio - half));
+      context.drawImage(sprite, Math.round(left + point[0] * across), Math.round(top - point[1] * up));
     }
     context.restore();
   }

@@ -3,6 +3,24 @@
 const RESEND_MS = 2000;
 const KEY_STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
+/** Return the pixel near `at` where a label fits in the picture and covers least of `crowd`. */
+function clearPlace(pen, at, crowd) {
+  const [px, py] = pen.toPixels(at);
+  const { width, height, margin } = pen.frame;
+  let best;
+  for (const reach of [0, 22, 44, 66]) {
+    for (let turn = 0; turn < 12; turn++) {
+      const angle = (turn * Math.PI) / 6;
+      const x = clamp(px + (55 + reach) * Math.cos(angle), margin.l + 38, width - margin.r - 38);
+      const y = clamp(py + (26 + reach) * Math.sin(angle), margin.t + 11, height - margin.b - 11);
+      const covered = crowd.filter(([cx, cy]) => Math.abs(cx - x) < 42 && Math.abs(cy - y) < 17);
+      const cost = covered.length + reach / 50;
+      if (!best || cost < best.cost) best = { cost, place: [x, y] };
+    }
+  }
+  return best.place;
+}
+
 class Playground {
   /** Each has a place `at`, a class `y`, an `origin` (−1 once added or moved) and a `row` in the fit. */
   points = [];
@@ -208,17 +226,19 @@ class Playground {
   /** Name the two points of each class whose distances from the uniform boundary give D. */
   paintExtremes(pen) {
     const { f } = this.data.rules.uniform;
+    const crowd = this.points.map(({ at }) => pen.toPixels(at));
     for (const y of [0, 1]) {
       const members = this.points.filter((point) => point.y === y && point.row !== undefined);
       if (members.length < 2) continue;
       members.sort((a, b) => Math.abs(f[a.row]) - Math.abs(f[b.row]));
       for (const [words, { at }] of [["nearest", members[0]], ["farthest", members.at(-1)]]) {
-        // Positives are labelled along the top and negatives along the bottom, clear of the crowd.
-        const { x, y: heights } = pen.frame;
-        const inset = (words === "nearest" ? 12 : 30) / pen.yScale;
-        const room = 40 / pen.xScale;
-        const label = [clamp(at[0], x[0] + room, x[1] - room), heights[y] + (y ? -inset : inset)];
-        pen.path([at, label], { colour: theme.ink, width: 1, alpha: 0.7 });
+        const place = clearPlace(pen, at, crowd);
+        // Later labels keep off this one.
+        for (const dx of [-36, -18, 0, 18, 36]) crowd.push(...Array(4).fill([place[0] + dx, place[1]]));
+        const label = pen.toData(place);
+        const [px, py] = pen.toPixels(at);
+        const edge = [clamp(px, place[0] - 35, place[0] + 35), clamp(py, place[1] - 9, place[1] + 9)];
+        pen.path([at, pen.toData(edge)], { colour: theme.ink, width: 1.2 });
         pen.markers([at], { ...classStyle(y), size: 11, outline: theme.ink });
         pen.text(label, `${words} ${y ? "+" : "−"}`, { align: "center" });
       }

@@ -8,13 +8,20 @@ function unpackReplay(data) {
   return {
     ...data.settings,
     taus: data.taus,
-    points: pairs(unpackFloats(data.points)),
+    // Each point is [x, y, its index in the sample].
+    points: pairs(unpackFloats(data.points)).map(([x, y], i) => [x, y, i]),
     knownPoints: pairs(unpackFloats(data.known)),
     knownHeights: unpackFloats(data.knownHeights),
     tilts: unpackFloats(data.tilts),
     spared: unpackFlags(data.spared),
     drawn: unpackFlags(data.drawn),
   };
+}
+
+function withBand({ points, spared, balanced }, tau) {
+  const stays = (point) => point[1] < 0 || spared(point[2]);
+  if (!balanced) return points.filter((point) => point[1] >= tau || stays(point));
+  return points.map((point) => (stays(point) ? point : point.with(1, point[1] + tau)));
 }
 
 /** One learner on one data set: the plain Gaussian, or (`truncated`) the same with a band. */
@@ -34,13 +41,7 @@ class Run {
       x,
       truncated ? replay.knownHeights[row * known + i] : y,
     ]);
-    // Each point is [x, y, its index in the sample].
-    this.points = [];
-    replay.points.forEach(([x, y], i) => {
-      if (y < 0 || replay.spared(i)) this.points.push([x, y, i]);
-      else if (replay.balanced) this.points.push([x, y + this.gap, i]);
-      else if (y >= this.gap) this.points.push([x, y, i]);
-    });
+    this.points = truncated ? withBand(replay, tau) : replay.points;
   }
 
   /** Return the tilt at any time, whole or not. */
@@ -55,9 +56,9 @@ class Run {
     if (!this.#steps.has(t)) {
       const { drawn, size } = this.replay;
       const [wx, wy] = direction(this.tilts[t - 1]);
-      const sample = this.points.filter(([, , i]) => drawn((t - 1) * size + i));
-      const pushers = sample.filter(([x, y]) => {
-        const z = wx * x + wy * y;
+      const sample = this.points.filter((point) => drawn((t - 1) * size + point[2]));
+      const pushers = sample.filter((point) => {
+        const z = wx * point[0] + wy * point[1];
         return z >= 0 && z < this.learnerTau;
       });
       this.#steps.set(t, { sampled: sample.length, pushers });

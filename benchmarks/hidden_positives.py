@@ -1,0 +1,193 @@
+"""Hidden positives beside pulearn and a linear SVM: ``python -m benchmarks.hidden_positives``."""
+
+import os
+import time
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pulearn import BaggingPuClassifier, ScarEMPriorEstimator
+from sklearn.datasets import make_classification
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import average_precision_score, f1_score
+from sklearn.svm import LinearSVC
+from threadpoolctl import threadpool_limits
+
+from pu_core.paths import ROOT
+from pu_core.studies.find import find_positives
+from pu_core.tables import Task, make_task, read_table
+
+Row = tuple[str, str, str]
+Spec = tuple[str, str | int, str]  # file, label, positive value
+
+DATA = Path(os.environ.get("PU_LAB_DATA", ROOT.parent / "shared" / "data"))
+TUNED_ON: list[Spec] = [
+    ("tables/adult.csv", 15, ">50K"),
+    ("tables/bank-additional.csv", "y", "yes"),
+    ("tables/banknote_authentication.csv", 5, "1"),
+    ("tables/spambase.data", "spam", "1"),
+    ("tables/mushrooms.csv", "type", "p"),
+    ("tables/HTRU_2.csv", "class", "1"),
+    ("tables/breast-cancer-wisconsin.data", 11, "4"),
+]
+OTHERS: list[Spec] = [
+    ("tables/credit.csv", "default", "2"),
+    ("tables/default-of-credit-card-clients.xlsx", "default payment next month", "1"),
+    ("pmpu/waveform.data", 22, "1"),
+    ("pmpu/covtype-first15120.csv", "Cover_Type", "3"),
+    ("pmpu/covtype-first15120.csv", "Cover_Type", "5"),
+    ("libsvm/a4a", "label", "1"),
+    ("libsvm/w2a", "label", "1"),
+    ("example:digits", "class", "3"),
+    ("example:breast-cancer", "class", "benign"),
+]
+# Tuning used seeds below this one.
+FIRST_SEED = 1000
+PEERS = ("pulearn", "SVM")
+
+
+def load(specs: Sequence[Spec]) -> list[Task]:
+    """Return the tasks, or none if a file is missing."""
+    sources = [file if file.startswith("example:") else DATA / file for file, _, _ in specs]
+    if not all(isinstance(source, str) or source.exists() for source in sources):
+        return []
+    return [make_task(read_table(at), *spec[1:]) for at, spec in zip(sources, specs, strict=True)]
+
+
+def draws(
+    tasks: Sequence[Task], seeds: int, labelled: float, n_rows: int = 5000
+) -> Iterator[tuple[Task, np.ndarray]]:
+    """Yield samples with their true classes. ``labelled`` is a share of positives, or a number."""
+    for task in tasks:
+        for seed in range(FIRST_SEED, FIRST_SEED + seeds):
+            rng = np.random.default_rng(seed)
+            rows = rng.permutation(len(task.y))[:n_rows]
+            y_true = task.y[rows]
+            n_known = round(labelled * y_true.sum() if labelled < 1 else labelled)
+            s = np.zeros_like(y_true)
+            s[rng.choice(np.flatnonzero(y_true), n_known, replace=False)] = 1
+            yield replace(task, X=task.take(rows), y=s, rows=task.rows[rows]), y_true
+
+
+def _bagging(s: np.ndarray) -> Any:
+    base = LogisticRegression(max_iter=1000)
+    return BaggingPuClassifier(base, 25, max_samples=int(s.sum()), random_state=0)
+
+
+def measure(task: Task, y_true: np.ndarray) -> dict[str, Any]:
+    """Score every method on the unlabelled rows. A refusal misses the count and scores F1 0."""
+    s, unlabelled = task.y, task.y == 0
+    X, truth = task.encoder().fit_transform(task.X), y_true[unlabelled]
+    findings, rows = find_positives(task), task.rows[unlabelled]
+    bagged = _bagging(s).fit(X, s).predict_proba(X[unlabelled])[:, 1]
+    margins = LinearSVC(class_weight="balanced").fit(X, s).decision_function(X[unlabelled])
+    lists = {
+        "ours": (np.nan_to_num(findings.scores[rows]), findings.ranks[rows] <= findings.n_flagged),
+        "pulearn": (bagged, bagged > 0.5),
+        "SVM": (margins, margins > 0),
+    }
+    result: dict[str, Any] = {"table": task.table.name, "refused": findings.hidden is None}
+    for name, (scores, flagged) in lists.items():
+        result[f"F1 {name}"] = f1_score(truth, flagged)
+        result[f"AP {name}"] = average_precision_score(truth, scores)
+    result["EM ratio"] = (ScarEMPriorEstimator().estimate(X, s).pi * len(s) - s.sum()) / truth.sum()
+    if findings.hidden is None or findings.quality is None:
+        return result | {"ratio": 0, "covered": False, "width": np.inf, "F1 error": 1}
+    return result | {
+        "ratio": findings.hidden.estimate / truth.sum(),
+        "covered": findings.hidden.low <= truth.sum() <= findings.hidden.high,
+        "width": findings.hidden.high / max(findings.hidden.low, 1),
+        "F1 error": abs(findings.quality.f1 - result["F1 ours"]),
+    }
+
+
+def _rows(title: str, samples: Iterator[tuple[Task, np.ndarray]], targets: bool) -> list[Row]:
+    runs = pd.DataFrame([measure(*sample) for sample in samples])
+    if runs.empty:
+        return [(title, "", f"not run: the data sets are not in {DATA}")]
+
+    def means(what: str) -> str:
+        peers = ", ".join(f"{peer} {runs[f'{what} {peer}'].mean():.3f}" for peer in PEERS)
+        return f"{runs[f'{what} ours'].mean():.3f} ({peers})"
+
+    error, em_error = ((runs[ratio] - 1).abs().median() for ratio in ("ratio", "EM ratio"))
+    ratios = runs.groupby("table", sort=False)["ratio"].median()
+    rows = [
+        ("mean F1", "level with the best peer", means("F1")),
+        ("mean average precision", "above the best peer", means("AP")),
+        ("median error of the count", "15% or less", f"{error:.0%} (pulearn {em_error:.0%})"),
+        ("estimated ÷ true count, by table", "", ", ".join(f"{ratio:.2f}" for ratio in ratios)),
+        (
+            "range holds the true count",
+            "80% or more",
+            f"{runs['covered'].mean():.0%} of {len(runs)} runs ({runs['refused'].sum()} refused)",
+        ),
+        ("median high ÷ low", "2.5 or less", f"{runs['width'].median():.2f}"),
+        ("median error of the estimated F1", "0.07 or less", f"{runs['F1 error'].median():.3f}"),
+    ]
+    return [(f"{title}: {what}", target * targets, measured) for what, target, measured in rows]
+
+
+def _shuffled(tasks: Sequence[Task]) -> Row:
+    rng = np.random.default_rng(FIRST_SEED)
+    refusals = [
+        find_positives(replace(task, y=rng.permutation(task.y))).verdict == "no_signal"
+        for task, _ in draws(tasks, 6, 0.25)
+    ]
+    measured = f"{sum(refusals)} of {len(refusals)} runs" if refusals else "not run"
+    return "shuffled labels: “no signal”", "95% or more", measured
+
+
+def _speed() -> list[Row]:
+    def generated(n_rows: int) -> Task:
+        X, y = make_classification(n_rows, 50, n_informative=10, weights=[0.7], random_state=0)
+        s = y * (np.random.default_rng(0).random(n_rows) < 0.25)
+        frame = pd.DataFrame(X).add_prefix("x").assign(label=s)
+        return make_task(read_table(frame.to_parquet()), "label", 1)
+
+    def seconds(work: Any, *arguments: Any) -> float:
+        start = time.process_time()
+        work(*arguments)
+        return time.process_time() - start
+
+    task = generated(5_000)
+    ours = seconds(find_positives, task)
+    peer = seconds(ScarEMPriorEstimator().estimate, task.X.to_numpy(), task.y)
+    peer += seconds(_bagging(task.y).fit, task.X.to_numpy(), task.y)
+    larger = [seconds(find_positives, generated(n_rows)) for n_rows in (50_000, 500_000)]
+    return [
+        (
+            "find hidden positives, 5,000 × 50, CPU time",
+            "about 3 s",
+            f"{ours:.1f} s, {ours / peer:.1f}× pulearn's bagging and prior",
+        ),
+        (
+            "the same on 10 and 100 times the rows",
+            "linear",
+            " and ".join(f"{taken / ours:.1f}× ({taken:.0f} s)" for taken in larger),
+        ),
+    ]
+
+
+def run() -> list[Row]:
+    """Return (what, target, measured) rows."""
+    tasks = load(TUNED_ON)
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
+        return [
+            *_rows("25% labelled", draws(tasks, 5, 0.25), targets=True),
+            _shuffled(tasks),
+            *_rows("10% labelled", draws(tasks, 3, 0.1), targets=False),
+            *_rows("50% labelled", draws(tasks, 3, 0.5), targets=False),
+            *_rows("800 rows, 50 known", draws(tasks, 5, 50, n_rows=800), targets=False),
+            *_rows("other tables, 25% labelled", draws(load(OTHERS), 3, 0.25), targets=False),
+            *_speed(),
+        ]
+
+
+if __name__ == "__main__":
+    for row in run():
+        print(*row, sep=" | ")
