@@ -1,11 +1,9 @@
-"""Hidden positives beside pulearn and a linear SVM: ``python -m benchmarks.hidden_positives``."""
+"""Hidden positives beside pulearn and a linear SVM."""
 
-import os
 import time
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,16 +13,14 @@ from sklearn.datasets import make_classification
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, f1_score
 from sklearn.svm import LinearSVC
-from threadpoolctl import threadpool_limits
 
-from pu_core.paths import ROOT
+from benchmarks.data import PUBLIC_DATA
 from pu_core.studies.find import find_positives
 from pu_core.tables import Task, make_task, read_table
 
 Row = tuple[str, str, str]
 Spec = tuple[str, str | int, str]  # file, label, positive value
 
-DATA = Path(os.environ.get("PU_LAB_DATA", ROOT.parent / "shared" / "data"))
 TUNED_ON: list[Spec] = [
     ("tables/adult.csv", 15, ">50K"),
     ("tables/bank-additional.csv", "y", "yes"),
@@ -52,7 +48,7 @@ PEERS = ("pulearn", "SVM")
 
 def load(specs: Sequence[Spec]) -> list[Task]:
     """Return the tasks, or none if a file is missing."""
-    sources = [file if file.startswith("example:") else DATA / file for file, _, _ in specs]
+    sources = [file if file.startswith("example:") else PUBLIC_DATA / file for file, _, _ in specs]
     if not all(isinstance(source, str) or source.exists() for source in sources):
         return []
     return [make_task(read_table(at), *spec[1:]) for at, spec in zip(sources, specs, strict=True)]
@@ -108,7 +104,7 @@ def measure(task: Task, y_true: np.ndarray) -> dict[str, Any]:
 def _rows(title: str, samples: Iterator[tuple[Task, np.ndarray]], targets: bool) -> list[Row]:
     runs = pd.DataFrame([measure(*sample) for sample in samples])
     if runs.empty:
-        return [(title, "", f"not run: the data sets are not in {DATA}")]
+        return [(title, "", f"not run: the data sets are not in {PUBLIC_DATA}")]
 
     def means(what: str) -> str:
         peers = ", ".join(f"{peer} {runs[f'{what} {peer}'].mean():.3f}" for peer in PEERS)
@@ -158,7 +154,7 @@ def _speed() -> list[Row]:
     ours = seconds(find_positives, task)
     peer = seconds(ScarEMPriorEstimator().estimate, task.X.to_numpy(), task.y)
     peer += seconds(_bagging(task.y).fit, task.X.to_numpy(), task.y)
-    larger = [seconds(find_positives, generated(n_rows)) for n_rows in (50_000, 500_000)]
+    larger = [seconds(find_positives, generated(n_rows)) for n_rows in (50_000, 250_000)]
     return [
         (
             "find hidden positives, 5,000 × 50, CPU time",
@@ -166,28 +162,20 @@ def _speed() -> list[Row]:
             f"{ours:.1f} s, {ours / peer:.1f}× pulearn's bagging and prior",
         ),
         (
-            "the same on 10 and 100 times the rows",
+            "the same on 10 and 50 times the rows",
             "linear",
             " and ".join(f"{taken / ours:.1f}× ({taken:.0f} s)" for taken in larger),
         ),
     ]
 
 
-def run() -> list[Row]:
-    """Return (what, target, measured) rows."""
+def run() -> Iterator[Row]:
     tasks = load(TUNED_ON)
-    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-        return [
-            *_rows("25% labelled", draws(tasks, 5, 0.25), targets=True),
-            _shuffled(tasks),
-            *_rows("10% labelled", draws(tasks, 3, 0.1), targets=False),
-            *_rows("50% labelled", draws(tasks, 3, 0.5), targets=False),
-            *_rows("800 rows, 50 known", draws(tasks, 5, 50, n_rows=800), targets=False),
-            *_rows("other tables, 25% labelled", draws(load(OTHERS), 3, 0.25), targets=False),
-            *_speed(),
-        ]
-
-
-if __name__ == "__main__":
-    for row in run():
-        print(*row, sep=" | ")
+    with warnings.catch_warnings(action="ignore"):
+        yield from _rows("25% labelled", draws(tasks, 5, 0.25), targets=True)
+        yield _shuffled(tasks)
+        yield from _rows("10% labelled", draws(tasks, 3, 0.1), targets=False)
+        yield from _rows("50% labelled", draws(tasks, 3, 0.5), targets=False)
+        yield from _rows("800 rows, 50 known", draws(tasks, 5, 50, n_rows=800), targets=False)
+        yield from _rows("other tables, 25% labelled", draws(load(OTHERS), 3, 0.25), targets=False)
+        yield from _speed()

@@ -14,7 +14,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 from pu_core.paths import ROOT
 
-FROM_CHECKOUT = (sys.executable, "-c", "from pu_core.cli import main; main()")
+FROM_CHECKOUT = (sys.executable, "-c", "from pu_core.cli import main; raise SystemExit(main())")
 
 
 @dataclass(frozen=True)

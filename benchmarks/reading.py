@@ -1,4 +1,4 @@
-"""Reading and comparing a table of 10⁶ rows × 20 numbers: ``python -m benchmarks.reading``."""
+"""Reading and comparing a table of 10⁶ rows × 20 numbers."""
 
 import subprocess
 import sys
@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.csv
 
+from benchmarks.data import write_table
+from benchmarks.live import FROM_CHECKOUT
 from pu_core.tables import read_table
 
 ROWS, COLUMNS = 1_000_000, 20
@@ -23,15 +23,6 @@ subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 print(peak if sys.platform == "darwin" else 1024 * peak)
 """
-_PU_LAB = "import sys; from pu_core.cli import main; sys.exit(main())"
-
-
-def write_table(path: Path) -> None:
-    rng = np.random.default_rng(0)
-    X = rng.normal(size=(COLUMNS, ROWS)).round(6)
-    label = (X[:4].sum(axis=0) + rng.normal(size=ROWS) > 2.5).astype(int)
-    columns = {f"x{i}": values for i, values in enumerate(X, 1)}
-    pyarrow.csv.write_csv(pa.table(columns | {"label": label}), path)
 
 
 def _cpu_seconds(read: Callable[[Path], object], path: Path) -> float:
@@ -43,12 +34,11 @@ def _cpu_seconds(read: Callable[[Path], object], path: Path) -> float:
 def run() -> list[tuple[str, str, str]]:
     """Return (what, target, measured) rows. Times are CPU time, the best of three."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "large.csv"
-        write_table(path)
+        path = write_table(Path(folder) / "large.csv", ROWS, COLUMNS)
         size = f"10⁶ × {COLUMNS} ({path.stat().st_size / 1e6:.0f} MB)"
         times = [[_cpu_seconds(read, path) for read in (read_table, pd.read_csv)] for _ in range(3)]
         ours, bare = np.min(times, axis=0)
-        command = [sys.executable, "-c", _PU_LAB, "penalties", str(path), "--label", "label"]
+        command = [*FROM_CHECKOUT, "penalties", str(path), "--label", "label"]
         peak = int(subprocess.check_output([sys.executable, "-c", _PEAK_OF, *command]))
     return [
         (
@@ -58,8 +48,3 @@ def run() -> list[tuple[str, str, str]]:
         ),
         (f"`pu-lab penalties` on {size}, peak memory", "under 2 GB", f"{peak / 1e9:.2f} GB"),
     ]
-
-
-if __name__ == "__main__":
-    for row in run():
-        print(*row, sep=" | ")

@@ -159,10 +159,15 @@ def test_other_methods_are_rated_near_their_true_quality(solved, monkeypatch):
     naive, pmpu = outcomes["Unlabelled is negative"], outcomes["PMPU"]
     assert pmpu.n_flagged == pytest.approx(findings.hidden.estimate, rel=0.25)
     rounds = trace_rounds(sample)
-    assert len(rounds.in_band) == 31 and rounds.has_gap
+    assert len(rounds.in_band) == 31
     assert "to help" in outlook(rounds, naive, pmpu)[0]
     assert "harm" in outlook(rounds, pmpu, naive)[0]
     assert "little" in outlook(rounds, pmpu, pmpu)[0]
+
+
+@pytest.mark.parametrize(("shift", "expected"), [(2, False), (8, True)])
+def test_a_table_has_a_margin_only_if_its_classes_are_apart(shift, expected):
+    assert trace_rounds(methods.Sample.of(task_of(table(shift=shift)[0]))).has_gap == expected
 
 
 @pytest.mark.parametrize(("separation", "expected"), [(0, False), (2, False), (5, True)])

@@ -1,10 +1,11 @@
 import json
+import subprocess
+import sys
 import threading
 from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-import joblib
 import numpy as np
 import pytest
 from scipy import sparse
@@ -138,16 +139,22 @@ def test_a_failed_download_leaves_no_file(publisher, tmp_path, capsys):
     assert list((data / "libsvm").iterdir()) == []
 
 
-def test_a_dask_cluster_gives_the_same_results():
-    from dask.distributed import Client
+ON_DASK = """
+import joblib
+from dask.distributed import Client
+from pu_core.cli import main
 
+with Client(n_workers=1, host="127.0.0.1", dashboard_address=None) as client:
+    with joblib.parallel_config(backend="dask"):
+        main(["reproduce", "density", "--datasets", "digits", "--out", "out.json"])
+    assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+"""
+
+
+def test_a_dask_cluster_gives_the_same_results(tmp_path):
+    subprocess.run([sys.executable, "-c", ON_DASK], cwd=tmp_path, check=True)
+    spread = results.read(tmp_path / "out.json", "density")["digits"]
     alone = runner.run_dataset("density", "digits")
-    with (
-        Client(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as hub,
-        joblib.parallel_config(backend="dask"),
-    ):
-        spread = runner.run_dataset("density", "digits")
-        assert sum(hub.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 0
     assert results.largest_difference(spread["runs"], alone["runs"]) < 0.01
 
 

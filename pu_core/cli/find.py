@@ -40,7 +40,8 @@ def run(args: argparse.Namespace) -> None:
         content = to_csv(task.table.with_columns(findings.columns()))
         with _writing(args.out):
             args.out.write_bytes(content)
-    print_notes(task.notes)
+    # Blank labels are unlabelled rows here: nothing to choose, so nothing to note.
+    print_notes(note for note in task.notes if note.option != "blank")
     print(json.dumps(_as_json(findings)) if args.json else _as_text(findings, args.out))
 
 

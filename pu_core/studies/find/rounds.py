@@ -63,7 +63,7 @@ def outlook(rounds: Rounds, start: Outcome, end: Outcome) -> tuple[str, str]:
         if rounds.has_gap
         else "There is no clear margin: at the start, positives shade into the other rows."
     )
-    if start.quality is None or end.quality is None or not start.quality.f1:
+    if start.quality is None or end.quality is None or not start.quality.f1 + end.quality.f1:
         return "There is no telling whether PMPU helps here.", shape
     before, after = start.quality.f1, end.quality.f1
     if after > before + CLEAR_CHANGE:

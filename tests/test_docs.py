@@ -1,0 +1,65 @@
+"""Run the manual: Python blocks, and ``$ pu-lab`` lines in console blocks."""
+
+import re
+import shlex
+import subprocess
+import sys
+from urllib.parse import parse_qsl
+
+import pytest
+
+from pu_core.cli import main
+from pu_core.paths import ROOT
+from pu_core.ui import convergence, player, playground
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+
+
+@pytest.fixture(autouse=True)
+def scratch_folder(tmp_path, monkeypatch):
+    (tmp_path / "data").symlink_to(ROOT / "data")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+def test_python_examples_run(page, tmp_path):
+    (script := tmp_path / "example.py").write_text("\n".join(blocks(page, "python")), "utf-8")
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(
+    "session", [b for p in PAGES for b in blocks(p, "console")], ids=lambda b: b.split("\n")[0]
+)
+def test_commands_succeed_and_print_what_is_shown(session, capsys):
+    for example in re.split(r"^\$ pu-lab ", session, flags=re.M)[1:]:
+        command, _, shown = example.partition("\n")
+        assert main(shlex.split(command, comments=True)) == 0
+        # Figures may differ in their last digit from one machine to the next.
+        printed = re.sub(r"\d+", "0", "".join(capsys.readouterr())).split()
+        assert set(re.sub(r"\d+", "0", shown).split()) <= {*printed, "…"}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"), flags=re.S)
+    for target, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        path = page.parent / target if target else page
+        assert path.exists()
+        if heading:
+            titles = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.M)
+            assert heading in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
+
+
+def test_every_setting_in_the_lessons_links_is_understood():
+    links = {"": player.LINK, "convergence": convergence.LINK, "one-c-or-two": playground.LINK}
+    lesson = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
+    found = re.findall(r"http://localhost:8501/([\w-]*)\?([^)]+)\)", lesson)
+    assert {route for route, _ in found} == set(links)
+    for route, query in found:
+        asked, link = dict(parse_qsl(query)), links[route]
+        assert asked.items() <= link.query(link.parse(asked)).items()
