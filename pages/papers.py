@@ -49,6 +49,7 @@ with left:
         panel(pmpu_views.overview_chart(pmpu, ratio=0.01), "", PICTURE_HEIGHT),
         "Accuracy gained by retraining on each data set: published, and our three variants",
     )
+    st.caption(f"A higher start leaves less to gain. Ours and theirs: {pmpu_views.starts(pmpu)}.")
 with right:
     st.markdown(
         "**C+ and C− (Liu et al. 2014): does the density rule find the most?**  \n"
@@ -59,6 +60,7 @@ with right:
         panel(recall, "Recall", PICTURE_HEIGHT).update_yaxes(title_text="Positives found (%)"),
         "Recall of the uniform, count and density rules on each data set",
     )
+    st.caption("Averaged over the paper's five values of C. Finding more costs some accuracy.")
 
 sections = {
     "PMPU: experiments": ("pmpu", pmpu, experiments),

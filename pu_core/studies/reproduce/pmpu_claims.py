@@ -61,13 +61,14 @@ def _quoted(gains: list[float]) -> str:
 
 def _gain_on(name: str, records: Records) -> Claim:
     text = f"Retraining raises accuracy on {PMPU[name].title}."
-    quoted = (text, "Table 2, Figure 2", _quoted(views.published_gains(name)))
+    start = ", starting from {:.1f}% with the fewest labels".format
+    published = _quoted(views.published_gains(name)) + start(TABLE_2[name].lowest[0])
+    quoted = (text, "Table 2, Figure 2", published)
     if name not in records:
         return Claim(*quoted, f"Needs the data. Supply it and run “pu-lab reproduce” on {name}.")
     checks = _gains({name: records[name]})
-    return Claim(
-        *quoted, _GAIN_RULE, span(checks, "{} points"), checks, views.rounds_chart(records[name])
-    )
+    ours = span(checks, "{} points") + start(views.rows(records[name])[0]["first"])
+    return Claim(*quoted, _GAIN_RULE, ours, checks, views.rounds_chart(records[name]))
 
 
 def _levels(records: Records) -> list[Claim]:

@@ -116,6 +116,16 @@ def overview_chart(records: Records, ratio: float) -> Chart:
     )
 
 
+def starts(records: Records) -> str:
+    """Our accuracy before retraining beside the paper's, with the fewest labels."""
+    return ", ".join(
+        f"{records[name]['title']} {rows(records[name])[0]['first']:.0f}% "
+        f"against {table.lowest[0]:.0f}%"
+        for name, table in TABLE_2.items()
+        if name in records
+    )
+
+
 def classifiers_chart(records: Records, model: str) -> Chart:
     """One classifier's rows of Table 3."""
     x = [f"{ratio:.0%}" for ratio in TABLE_3_RATIOS]
