@@ -1,7 +1,8 @@
 """Thirty visitors on one server, ten on each teaching page, with and without a heavy upload.
 
 The visitors speak Streamlit's own protocol, since thirty browsers would starve the server of the
-machine. A wait runs from sending a change until the whole page has been sent back.
+machine. They stay on the first screen. A wait runs from sending a change until the whole page has
+been sent back.
 """
 
 import asyncio
@@ -110,10 +111,10 @@ def _with_an_upload(server: Server, seconds: float) -> tuple[Record, int]:
             lesson = pool.submit(asyncio.run, _lesson(server, seconds, VISITORS))
             for path in cycle(paths):
                 page.locator("input[type=file]").first.set_input_files(path)
-                page.get_by_text(f"{path.name}: ").wait_for()
-                if not page.get_by_text(f"{path.name}: 100,000 rows").count():
+                scored = page.get_by_text("Scored by").filter(has_text=path.name)
+                if "100,000" not in scored.inner_text():
                     page.get_by_text("Use all 100,000 rows").click()
-                page.get_by_text(f"{path.name}: 100,000 rows").wait_for()
+                scored.filter(has_text="100,000").wait_for()
                 page.wait_for_selector("[data-test-script-state=notRunning]")
                 fits += 1
                 if lesson.done():

@@ -22,20 +22,32 @@ _mount = st.components.v2.component(
 def error_map(
     experiment: Experiment, dimension: int, varied: str, title: str, progress: DeltaGenerator
 ) -> Cell | None:
-    """Compute and draw the map over τ and the setting ``varied``. Return a cell just clicked."""
-    values = MAP_ROWS[varied]
-    cells = []
-    for done, value in enumerate(values):
-        progress.progress(done / len(values), f"Running row {done + 1} of {len(values)}")
-        cells.append(map_row(experiment, dimension, varied, value))
-    progress.empty()
+    """Draw the map over τ and the setting ``varied``. Return a cell just clicked.
+
+    The map costs more than all the rest of its page, so after a change it is left as it was,
+    greyed out, until the visitor can see it.
+    """
+    wanted, values = (experiment, dimension, varied), MAP_ROWS[varied]
+    drawn_for, cells = st.session_state.get("error_map.cells", (None, []))
+    if st.session_state.get("error_map.seen") or not drawn_for or drawn_for[2] != varied:
+        cells = []
+        for done, value in enumerate(values):
+            progress.progress(done / len(values), f"Running row {done + 1} of {len(values)}")
+            cells.append(map_row(experiment, dimension, varied, value))
+        progress.empty()
+        drawn_for = wanted
+        st.session_state.update({"error_map.cells": (wanted, cells), "error_map.seen": False})
 
     rows = [
         {"label": _ROW_FORMATS[varied].format(value), "cells": [_describe(cell) for cell in row]}
         for value, row in zip(values, cells, strict=True)
     ]
-    data = {"title": title, "taus": MAP_TAUS, "rows": rows}
-    clicked = _mount(key="error_map", data=data, on_cell_change=lambda: None).cell
+    clicked = _mount(
+        key="error_map",
+        data={"title": title, "taus": MAP_TAUS, "rows": rows, "stale": drawn_for != wanted},
+        on_cell_change=lambda: None,
+        on_seen_change=lambda: st.session_state.update({"error_map.seen": True}),
+    ).cell
     by_place = {(r, c): cell for r, row in enumerate(cells) for c, cell in enumerate(row)}
     return by_place.get(tuple(clicked or ()))
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pu_core.errors import InputError
 from pu_core.tables import EXAMPLES, Table, Task, labels
@@ -119,7 +120,8 @@ def _uploader(label: str, role: str, receive: Callable[[Source], None]) -> None:
     key = f"{role}-upload-{state.uploads}"
 
     def take() -> None:
-        if (file := st.session_state.get(key)) is not None:
+        # A browser may report a file again once it has been taken, and it then shows as deleted.
+        if isinstance(file := st.session_state.get(key), UploadedFile):
             receive(Source(file.name, take_upload(file)))
             state.uploads += 1
 

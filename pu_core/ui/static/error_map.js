@@ -1,4 +1,5 @@
-// Builds the map of final errors, and tells Python which cell was chosen.
+// Builds the map of final errors, and tells Python which cell was chosen, or that a stale map has
+// come into view.
 
 function add(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
@@ -7,6 +8,12 @@ function add(parent, tag, properties = {}) {
 export default function ({ parentElement, data, setTriggerValue }) {
   const table = parentElement.querySelector("table");
   table.replaceChildren();
+  table.ariaBusy = String(data.stale);
+  table.watcher?.disconnect();
+  table.watcher = new IntersectionObserver((entries) => {
+    if (entries.at(-1).isIntersecting) setTriggerValue("seen", true);
+  });
+  if (data.stale) table.watcher.observe(table);
 
   const head = table.createTHead();
   const titles = head.insertRow();
@@ -25,7 +32,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
         textContent: text,
         ariaLabel: `${text} at ${place}`,
         title: playable ? `Watch this run: ${place}` : "The player shows two dimensions only",
-        disabled: !playable,
+        disabled: !playable || data.stale,
         onclick: () => setTriggerValue("cell", [r, c]),
       });
       Object.assign(button.style, style);
