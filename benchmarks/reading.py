@@ -38,7 +38,7 @@ def run() -> list[tuple[str, str, str]]:
         size = f"10⁶ × {COLUMNS} ({path.stat().st_size / 1e6:.0f} MB)"
         times = [[_cpu_seconds(read, path) for read in (read_table, pd.read_csv)] for _ in range(3)]
         ours, bare = np.min(times, axis=0)
-        command = [*FROM_CHECKOUT, "penalties", str(path), "--label", "label"]
+        command = [*FROM_CHECKOUT, "penalties", str(path), "--label", "label", "--positive", "1"]
         peak = int(subprocess.check_output([sys.executable, "-c", _PEAK_OF, *command]))
     return [
         (

@@ -2,6 +2,7 @@
 
 import time
 import tracemalloc
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -50,11 +51,13 @@ def _against_peers() -> list[Row]:
             f"the peer's objective differs by {max(gaps, key=abs):+.0e}"
         )
 
+    # The loosest power of ten that brings every objective within 10⁻⁴, so the peer is at its best.
+    liblinear = partial(LinearSVC, loss="hinge", tol=0.01, max_iter=10**7, random_state=0)
     found = [
         race([PenaltySVC("uniform")], [SVC(kernel="linear")]),
         race(
             [PenaltySVC("uniform", C) for C in PAPER_PENALTIES],
-            [LinearSVC(loss="hinge", C=C, max_iter=10**7, random_state=0) for C in PAPER_PENALTIES],
+            [liblinear(C=C) for C in PAPER_PENALTIES],
         ),
     ]
     return list(zip(what, targets, found, strict=True))

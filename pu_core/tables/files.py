@@ -59,12 +59,8 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             raise InputError(
                 f"The file is {what}, not a table. Use a CSV, Excel, Parquet or LIBSVM file."
             )
-    # Plain ASCII is UTF-8 already, which saves a large file three copies.
-    if encoding is None and data.isascii():
-        encoding = "utf_8"
-    else:
-        encoding = encoding or _encoding_of(data)
-        data = _decode(data, encoding).lstrip("\ufeff").encode()
+    encoding = encoding or _encoding_of(data)
+    data = _decode(data, encoding).lstrip("\ufeff").encode()
     if (nul := data.find(b"\0")) >= 0:
         line = data.count(b"\n", 0, nul) + 1
         raise ChoiceError(
