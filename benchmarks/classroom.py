@@ -113,7 +113,7 @@ def _with_an_upload(server: Server, seconds: float) -> tuple[Record, int]:
                 page.locator("input[type=file]").first.set_input_files(path)
                 scored = page.get_by_text("Scored by").filter(has_text=path.name)
                 if "100,000" not in scored.inner_text():
-                    page.get_by_text("Use all 100,000 rows").click()
+                    page.get_by_text("Use all 100,000 rows").filter(visible=True).click()
                 scored.filter(has_text="100,000").wait_for()
                 page.wait_for_selector("[data-test-script-state=notRunning]")
                 fits += 1
