@@ -1,7 +1,6 @@
 """The settings, prompts and failures of the page "How fast, and when it fails"."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -146,13 +145,13 @@ def runs_of(settings: player.Settings, seed: int) -> Runs:
     return repeat(replace(player.experiment_in(settings), seed=seed), (settings.tau,))
 
 
-@lru_cache(maxsize=32)
+@st.cache_resource(max_entries=32, show_spinner=False)
 def speed_figures(experiment: Experiment, dimension: int) -> tuple[go.Figure, go.Figure]:
     runs = speed_runs(experiment, dimension)
     return error_curves(runs), rate_curve(runs)
 
 
-@lru_cache(maxsize=32)
+@st.cache_resource(max_entries=32, show_spinner=False)
 def failure_figure(failure: Failure, seed: int) -> go.Figure:
     pair = {failure.label: failure.broken, failure.mended_label: failure.mended}
     return broken_and_mended({name: runs_of(s, seed).quartiles(s.tau) for name, s in pair.items()})

@@ -17,6 +17,8 @@ _mount = st.components.v2.component(
     css=read_static("error_map.css"),
     js=read_static("error_map.js"),
 )
+# When a class opens the page together, one visitor computes each row and the rest wait for it.
+_row = st.cache_resource(map_row, max_entries=64, show_spinner=False)
 
 
 def error_map(
@@ -33,7 +35,7 @@ def error_map(
         cells = []
         for done, value in enumerate(values):
             progress.progress(done / len(values), f"Running row {done + 1} of {len(values)}")
-            cells.append(map_row(experiment, dimension, varied, value))
+            cells.append(_row(experiment, dimension, varied, value))
         progress.empty()
         drawn_for = wanted
         st.session_state.update({"error_map.cells": (wanted, cells), "error_map.seen": False})
