@@ -75,7 +75,7 @@ def update(w: NDArray, X: NDArray, tau: ArrayLike, present: NDArray | None = Non
         The sampled unlabelled rows.
     tau : float, or ndarray of shape (runs,)
         The learner's margin.
-    present : bool ndarray of shape (runs, m), optional
+    present : bool ndarray of shape (m,) or (runs, m), optional
         The rows of ``X`` that each run has. By default, all.
     """
     tau = np.asarray(tau, dtype=float)[..., None]

@@ -82,14 +82,13 @@ def learn(experiment: Experiment, sample: Sample, taus: ArrayLike, band: bool = 
     def iterate(X: NDArray, tau: NDArray, kept: NDArray | None = None) -> NDArray:
         weights = [np.tile(sample.start, (len(tau), 1))]
         for drawn in sample.drawn:
-            w, rows = weights[-1], X.compress(drawn, axis=0)
-            present = None if kept is None else kept.compress(drawn, axis=1)
+            w, present = weights[-1], drawn if kept is None else drawn & kept
             weights.append(
-                retrain(w, rows, present) if experiment.retrain else update(w, rows, tau, present)
+                retrain(w, X, present) if experiment.retrain else update(w, X, tau, present)
             )
         return np.stack(weights, axis=1)
 
-    X, height = sample.points, sample.points[:, -1]
+    X, height = np.asfortranarray(sample.points), sample.points[:, -1]
     if not band:
         # The data are the same at every τ, and to plain retraining so is the learner.
         distinct, which = np.unique(learner_taus * (not experiment.retrain), return_inverse=True)
