@@ -1,9 +1,12 @@
 """PU Lab's entry point: ``streamlit run app.py``."""
 
+from contextlib import nullcontext
+
 import streamlit as st
 
 from pu_core.ui.assets import ROUTES, STATIC
 from pu_core.ui.errors import showing_input_errors
+from pu_core.ui.priority import right_of_way
 from pu_core.ui.server import lifespan
 
 # Group, then (script, title, route). Links depend on the routes, so they never change.
@@ -33,8 +36,9 @@ def main() -> None:
         ]
         for group, pages in PAGES.items()
     }
-    with showing_input_errors():
-        st.navigation(groups, position="top").run()
+    page = st.navigation(groups, position="top")
+    with showing_input_errors(), right_of_way() if page in groups["Learn"] else nullcontext():
+        page.run()
 
 
 app = st.App(main, routes=ROUTES, lifespan=lifespan)

@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from pu_core.ui.priority import give_way
+
 T = TypeVar("T")
 
 _KEPT = 20
@@ -26,6 +28,7 @@ def remembered(
 
         def progress(share: float) -> None:
             nonlocal shown
+            give_way()
             if (percent := int(100 * share)) != shown:
                 bar.progress(shown := percent, doing)
 
