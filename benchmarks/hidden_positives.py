@@ -1,4 +1,4 @@
-"""Hidden positives beside pulearn and a linear SVM."""
+"""Hidden positives beside pulearn, a linear SVM and the paper's two methods."""
 
 import time
 import warnings
@@ -15,6 +15,7 @@ from sklearn.metrics import average_precision_score, f1_score
 from sklearn.svm import LinearSVC
 
 from benchmarks.data import PUBLIC_DATA
+from pu_core import ElkanNoto, PMPURetrainer
 from pu_core.studies.find import find_positives
 from pu_core.tables import Task, make_task, read_table
 
@@ -43,7 +44,7 @@ OTHERS: list[Spec] = [
 ]
 # Tuning used seeds below this one.
 FIRST_SEED = 1000
-PEERS = ("pulearn", "SVM")
+PEERS = ("pulearn", "SVM", "PMPU", "Elkan-Noto")
 
 
 def load(specs: Sequence[Spec]) -> list[Task]:
@@ -81,10 +82,16 @@ def measure(task: Task, y_true: np.ndarray) -> dict[str, Any]:
     findings, rows = find_positives(task), task.rows[unlabelled]
     bagged = _bagging(s).fit(X, s).predict_proba(X[unlabelled])[:, 1]
     margins = LinearSVC(class_weight="balanced").fit(X, s).decision_function(X[unlabelled])
+    retrained = PMPURetrainer(random_state=0).fit(X, s).decision_function(X[unlabelled])
+    elkan_noto = ElkanNoto().fit(X, s)
+    # Uncapped, so that the top rows are not tied.
+    chance = elkan_noto.estimator_.predict_proba(X[unlabelled])[:, 1] / elkan_noto.label_frequency_
     lists = {
         "ours": (np.nan_to_num(findings.scores[rows]), findings.ranks[rows] <= findings.n_flagged),
         "pulearn": (bagged, bagged > 0.5),
         "SVM": (margins, margins > 0),
+        "PMPU": (retrained, retrained > 0),
+        "Elkan-Noto": (chance, chance > 0.5),
     }
     result: dict[str, Any] = {"table": task.table.name, "refused": findings.hidden is None}
     for name, (scores, flagged) in lists.items():
