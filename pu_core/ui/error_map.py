@@ -18,7 +18,7 @@ _mount = st.components.v2.component(
     js=read_static("error_map.js"),
 )
 # When a class opens the page together, one visitor computes each row and the rest wait for it.
-_row = st.cache_resource(map_row, max_entries=64, show_spinner=False)
+_row = st.cache_resource(max_entries=64, show_spinner=False)(map_row)
 
 
 def error_map(
