@@ -1,6 +1,7 @@
 """Pictures of PMPU's error over many seeds."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 import plotly.graph_objects as go
@@ -107,6 +108,7 @@ def broken_and_mended(quartiles: Mapping[str, NDArray]) -> go.Figure:
     return figure.update_yaxes(rangemode="tozero", ticksuffix="°")
 
 
+@lru_cache(maxsize=4096)  # Plotly takes longer to colour a map than its page takes to draw.
 def error_colours(error: float) -> tuple[str, str]:
     """Return the background and the text colour of a map cell: the darker, the further off."""
     darkness = float(np.interp(np.log10(max(error, LEAST_ERROR)), np.log10([0.3, 60]), [0, 1]))

@@ -17,7 +17,7 @@ def test_upload_move_the_cut_off_and_download(page, url, tmp_path):
     page.goto(f"{url}/find")
     page.locator("input[type=file]").first.set_input_files(path)
     expect(page.get_by_text(words.headline(expected))).to_be_visible()
-    expect(page.get_by_text("Score: how like the known positives")).to_be_in_viewport()
+    expect(page.get_by_role("figure", name="Scores of the unlabelled rows")).to_be_in_viewport()
     expect(page.locator(".ytick", has_text="<b>size</b>")).to_be_attached()
     page.get_by_role("slider").first.press("ArrowRight")
     expect(page.get_by_text(words.advice(expected, expected.n_flagged + 1))).to_be_visible()

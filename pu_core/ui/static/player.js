@@ -128,7 +128,8 @@ class Player {
 
   #changeTau() {
     this.#chooseRuns();
-    this.#draw();
+    // A running clock draws this frame anyway.
+    if (this.time === this.target) this.#draw();
     this.#share();
   }
 
