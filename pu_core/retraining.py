@@ -61,6 +61,9 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
 
     The paper does not say how τ enters; both rules are our reading (docs/methods.md).
 
+    The defaults are the paper's, and can drift. With few positives known, pseudo-negatives
+    outweigh them until no row is flagged; ``guard=True`` prevents that.
+
     Parameters
     ----------
     estimator : classifier, default=None

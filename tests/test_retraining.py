@@ -114,6 +114,15 @@ def test_the_guard_holds_class_shares_and_caps_the_weight_of_guesses():
     assert weights[30:].sum() == pytest.approx(weights[:30].sum() / 2)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_the_guard_keeps_finding_positives_when_a_tenth_are_known(seed):
+    X, y_true = make_blobs([700, 300], centers=[[-1.5, 0], [1.5, 0]], random_state=seed)
+    s = y_true * (np.arange(1000) % 10 == 0)
+    flagged = PMPURetrainer(guard=True, random_state=0).fit(X, s).predict(X)
+    fully_labelled = LogisticRegression().fit(X, y_true).predict(X)
+    assert f1_score(y_true, flagged) > f1_score(y_true, fully_labelled) - 0.1
+
+
 def test_guarded_retraining_gains_on_digits_with_few_labels():
     X, y = load_digits(return_X_y=True)
     X, gains = (X - X.mean(axis=0)) / 35, []
