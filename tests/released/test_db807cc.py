@@ -1,0 +1,184 @@
+"""What release db807cc promised. The files in db807cc/ were recorded at it, and never change."""
+
+import inspect
+import json
+import pickle
+import re
+import shutil
+from importlib import import_module
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import pandas as pd
+import pytest
+
+import pu_core
+from pu_core import compare_penalties, find_positives, make_task, read_table
+from pu_core.cli import main
+from pu_core.studies import margin
+from pu_core.studies import playground as points
+from pu_core.ui import convergence, player, playground
+
+FILES = Path(__file__).parent / "db807cc"
+RECORDED = json.loads((FILES / "recorded.json").read_text(encoding="utf-8"))
+RULES = ["uniform", "count", "density"]
+
+
+@pytest.mark.parametrize("name", RECORDED["signatures"])
+def test_arguments_keep_their_names_places_and_defaults(name):
+    now = inspect.signature(getattr(pu_core, name)).parameters
+    for place, (argument, kind, default) in enumerate(RECORDED["signatures"][name]):
+        assert kind == "KEYWORD_ONLY" or list(now)[place] == argument
+        assert now[argument].kind.name == kind
+        assert default is None or repr(now[argument].default) == default
+    released = {argument for argument, _, _ in RECORDED["signatures"][name]}
+    assert all(now[new].default is not inspect.Parameter.empty for new in now.keys() - released)
+
+
+@pytest.mark.parametrize("call", RECORDED["estimators"])
+def test_a_pickle_that_holds_only_the_released_state_gives_the_released_scores(call):
+    recorded = RECORDED["estimators"][call]
+    X, s, y_true = pu_core.make_truncated_gaussian(300, tau=2, n_known=20, random_state=0)
+    model = eval(call, vars(import_module(recorded["module"])))
+    model.fit(X, y_true if call.startswith("PenaltySVC") else s)
+    assert type(model).__module__ == recorded["module"]
+    model.__dict__ = {name: vars(model)[name] for name in recorded["state"]}
+    loaded = pickle.loads(pickle.dumps(model))
+    if call.startswith("ElkanNoto"):
+        scores = loaded.predict_proba(X[-3:])[:, 1]
+    else:
+        scores = loaded.decision_function(X[-3:])
+    assert scores == pytest.approx(recorded["scores"], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "parts"),
+    [
+        ("pmpu", "Trajectory", "weights n_sampled"),
+        ("retraining", "RetrainingTrajectory", "tau n_pseudo_labels n_left_out n_changed"),
+        ("penalty", "Spread", "count nearest farthest"),
+    ],
+)
+def test_the_records_inside_a_pickle_stay_where_they_were(module, name, parts):
+    record = getattr(import_module(f"pu_core.{module}"), name)
+    assert set(parts.split()) <= set(inspect.signature(record).parameters)
+
+
+def lacking(thing, names):
+    return [name for name in names.split() if not hasattr(thing, name)]
+
+
+def test_tables_tasks_and_comparisons_keep_their_parts():
+    table = read_table("example:machines")
+    assert lacking(table, "name n_rows columns notes") == []
+    assert lacking(table.columns[0], "name kind missing mean reason") == []
+    task = make_task(table)
+    assert lacking(task, "X y rows features notes") == []
+    encoded = task.encoder().fit_transform(task.X)
+    assert (encoded.shape[0], encoded.dtype) == (table.n_rows, float)
+    assert list(task.on(table).y) == list(task.y)
+
+    comparison = compare_penalties(task)
+    assert isinstance(comparison.verdict, str)
+    assert isinstance(comparison.warnings, tuple)
+    assert list(comparison.to_frame().index) == list(comparison.to_dict()["rules"]) == RULES
+    for frame, columns in [
+        (comparison.to_frame().reset_index(), RECORDED["results_columns"]),
+        (comparison.predictions(), RECORDED["predictions_columns"]),
+    ]:
+        assert list(frame)[: len(columns)] == columns
+    assert issubclass(pu_core.InputError, ValueError)
+
+
+def test_findings_keep_their_parts():
+    shares = []
+    task = make_task(read_table("example:claims"), label="confirmed_fraud", blank="negative")
+    findings = find_positives(task, progress=shares.append)
+    assert findings.verdict == "ok"
+    assert 0 <= min(shares) <= max(shares) <= 1
+    assert findings.hidden.low < findings.hidden.estimate < findings.hidden.high
+    assert lacking(findings.quality, "precision recall f1") == []
+    assert lacking(findings.drivers[0], "column loss direction") == []
+    assert len(findings.scores) == len(findings.ranks) == 3000
+    assert list(findings.columns())[:3] == ["pu_score", "pu_rank", "pu_flag"]
+    assert findings.columns()["pu_flag"].sum() == findings.n_flagged
+    assert findings.columns(7)["pu_flag"].sum() == 7
+
+
+@pytest.mark.parametrize("command", RECORDED["flags"])
+def test_flags_remain(command, capsys):
+    with pytest.raises(SystemExit):
+        main([*command.split(), "--help"])
+    offered = re.findall(r"^  (--[\w-]+)", capsys.readouterr().out, re.M)
+    assert set(RECORDED["flags"][command]) <= set(offered)
+
+
+def has_keys(value, keys):
+    if isinstance(keys, list):
+        return has_keys(value[0], keys[0])
+    return all(key in value and has_keys(value[key], inner) for key, inner in (keys or {}).items())
+
+
+@pytest.mark.parametrize("command", ["inspect", "penalties"])
+def test_json_keys_remain(command, capsys):
+    assert main([command, "example:machines", "--json"]) == 0
+    assert has_keys(json.loads(capsys.readouterr().out), RECORDED["json"][command])
+
+
+def test_find_keeps_its_json_keys_and_download_columns(capsys, tmp_path):
+    assert main(["find", "example:claims", "--json", "--out", str(tmp_path / "out.csv")]) == 0
+    assert has_keys(json.loads(capsys.readouterr().out), RECORDED["json"]["find"])
+    columns = RECORDED["find_columns"]
+    assert list(pd.read_csv(tmp_path / "out.csv"))[: len(columns)] == columns
+
+
+def margin_numbers(settings):
+    return margin.errors(player.experiment_in(settings), [settings.tau])[0, [0, 1, 3, -1]]
+
+
+def convergence_numbers(settings):
+    rates = convergence.speed_runs(settings.experiment, settings.dimension).rates()
+    broken = convergence.FAILURES[settings.failure].broken
+    return [*rates[1, [3, 7]], convergence.runs_of(broken, settings.seed).median_run(broken.tau)[1]]
+
+
+def one_c_or_two_numbers(settings):
+    fits = points.fits_of(settings, points.points_of(settings))
+    return [n for rule in [*RULES, "free"] for n in (fits[rule].model.ratio_, fits[rule].fresh.f1)]
+
+
+PAGES = {
+    "/": (player.LINK, margin_numbers),
+    "/convergence": (convergence.LINK, convergence_numbers),
+    "/one-c-or-two": (playground.LINK, one_c_or_two_numbers),
+}
+
+
+@pytest.mark.parametrize("address", RECORDED["links"])
+def test_links_open_the_same_settings_and_numbers(address):
+    parts, recorded = urlsplit(address), RECORDED["links"][address]
+    link, numbers = PAGES[parts.path]
+    settings = link.parse(dict(parse_qsl(parts.query)))
+    assert recorded["settings"].items() <= link.query(settings).items()
+    assert list(numbers(settings)) == pytest.approx(recorded["numbers"], rel=1e-3, abs=1e-3)
+
+
+def test_a_downloaded_snippet_runs_to_the_same_scores():
+    names = {}
+    exec((FILES / "penalties.py.txt").read_text(encoding="utf-8"), names)
+    # The encoding of columns is no promise, and may move a score by a row or two.
+    assert list(names["result"].to_frame().f1) == pytest.approx(RECORDED["snippet_f1"], abs=0.01)
+
+
+def test_a_format_1_file_is_added_to_and_kept_whole(tmp_path):
+    path = Path(shutil.copy(FILES / "reproduce.json", tmp_path))
+    before = json.loads(path.read_bytes())
+    assert (
+        main(["reproduce", "density", "--datasets", "generated-waveform", "--out", str(path)]) == 0
+    )
+    after = json.loads(path.read_bytes())
+    assert (after["format"], after["paper"]) == (1, "density")
+    assert after["datasets"]["digits"] == before["datasets"]["digits"]
+    assert has_keys(
+        after["datasets"]["generated-waveform"], dict.fromkeys(before["datasets"]["digits"])
+    )
