@@ -1,11 +1,10 @@
 """AppTest runs no page for an st.App file, so this script runs one as the app would."""
 
-import runpy
+from importlib import import_module
 
 import streamlit as st
 
-from pu_core.paths import ROOT
-from pu_core.ui.errors import showing_input_errors
+from pages.kit.errors import showing_input_errors
 
 with showing_input_errors():
-    runpy.run_path(str(ROOT / "pages" / f"{st.session_state['page_under_test']}.py"))
+    import_module(f"pages.{st.session_state['page_under_test']}.page").show()

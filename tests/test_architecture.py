@@ -13,10 +13,8 @@ from pu_core.paths import ROOT
 LAYERS = {
     "mathematics": {"numpy", "scipy", "sklearn"},
     "tables": {"pandas", "pyarrow", "python_calamine", "charset_normalizer", "clevercsv"},
-    "studies": {"joblib", "threadpoolctl"},
+    "studies": {"joblib", "threadpoolctl", "plotly"},
     "cli": set(),
-    "figures": {"plotly"},
-    "ui": {"streamlit", "starlette"},
 }
 MODULES = sorted(set((ROOT / "pu_core").rglob("*.py")) - {ROOT / "pu_core" / "__init__.py"})
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from pu_core.figures.convergence import error_curves
+from pages.convergence.figures import error_curves
+from pages.convergence.runs import MAP_RUNS, MAP_TAUS, map_row
+from pages.convergence.settings import FAILURES, LINK, PROMPTS, Settings, runs_of, speed_runs
+from pages.margin import settings as player
+from pages.margin.experiment import Experiment, errors
 from pu_core.pmpu import gamma
-from pu_core.studies.convergence import MAP_RUNS, MAP_TAUS, map_row
-from pu_core.studies.margin import Experiment, errors
-from pu_core.ui import player
-from pu_core.ui.convergence import FAILURES, LINK, PROMPTS, Settings, runs_of, speed_runs
 
 # The page's own seed, then two more whose runs share nothing with it.
 SEEDS = [Settings().seed, 300, 600]

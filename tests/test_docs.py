@@ -8,9 +8,11 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from pages.convergence import settings as convergence
+from pages.margin import settings as player
+from pages.one_c_or_two import settings as playground
 from pu_core.cli import main
 from pu_core.paths import ROOT
-from pu_core.ui import convergence, player, playground
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

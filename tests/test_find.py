@@ -246,7 +246,7 @@ def test_page_moves_the_cut_off_and_the_round_without_refitting(open_page, monke
     assert app.subheader[0].value == words.headline(expected)
     assert list(app.table[0].value.index) == [methods.DEFAULT, *methods.METHODS]
     for fit in ("find_positives", "try_method", "trace_rounds"):
-        monkeypatch.delattr(f"pu_core.ui.find_work.{fit}")
+        monkeypatch.delattr(f"pages.find.work.{fit}")
     app.main.slider[0].set_value(40)
     app.main.slider[1].set_value(30).run()
     assert not app.exception

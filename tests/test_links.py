@@ -2,10 +2,10 @@ from dataclasses import fields
 
 import pytest
 
-from pu_core.ui import convergence
-from pu_core.ui.controls import Text
-from pu_core.ui.links import Link
-from pu_core.ui.player import LINK, PROMPTS, Settings
+from pages.convergence import settings as convergence
+from pages.kit.controls import Text
+from pages.kit.links import Link
+from pages.margin.settings import LINK, PROMPTS, Settings
 
 
 @pytest.mark.parametrize("link", [LINK, convergence.LINK], ids=lambda link: link.name)

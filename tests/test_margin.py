@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 from sklearn.svm import LinearSVC
 
-from pu_core.pmpu import PMPU
-from pu_core.studies.margin import (
+from pages.margin.experiment import (
     TAUS,
     Experiment,
     draw_sample,
@@ -16,8 +15,9 @@ from pu_core.studies.margin import (
     learn,
     retrain,
 )
+from pages.margin.settings import LINK, PROMPTS, Settings
+from pu_core.pmpu import PMPU
 from pu_core.toys import make_truncated_gaussian, tilted_direction
-from pu_core.ui.player import LINK, PROMPTS, Settings
 
 
 @pytest.mark.parametrize("band", [False, True])

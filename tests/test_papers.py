@@ -5,8 +5,8 @@ from copy import deepcopy
 import pytest
 from joblib import Parallel
 
-from pu_core.studies.reproduce import pmpu_views, report, results, runner
-from pu_core.studies.reproduce.claims import Check, Claim
+from pu_core.studies.papers import pmpu_views, report, results, runner
+from pu_core.studies.papers.claims import Check, Claim
 
 # Accuracy, recall and F1 of the uniform, count, density and inverted rules, averaged over C,
 # from an independent implementation.

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pu_core.ui import priority
+from pages.kit import priority
 
 
 def test_work_waits_until_the_last_teaching_page_is_drawn(monkeypatch):

@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from pu_core.studies.reproduce import report, results, runner
+    from pu_core.studies.papers import report, results, runner
 
     names = _requested(args)
     if args.out:
@@ -59,8 +59,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _requested(args: argparse.Namespace) -> list[str]:
-    from pu_core.studies.reproduce.datasets import CATALOGUE
-    from pu_core.studies.reproduce.runner import quick_names
+    from pu_core.studies.papers.datasets import CATALOGUE
+    from pu_core.studies.papers.runner import quick_names
 
     known = CATALOGUE[args.paper]
     if args.quick:
@@ -78,8 +78,8 @@ def _requested(args: argparse.Namespace) -> list[str]:
 
 
 def _download(args: argparse.Namespace, names: list[str]) -> None:
-    from pu_core.studies.reproduce import loading
-    from pu_core.studies.reproduce.datasets import CATALOGUE
+    from pu_core.studies.papers import loading
+    from pu_core.studies.papers.datasets import CATALOGUE
 
     if not args.data:
         raise InputError("--download needs a folder to save into. Add --data DIR.")
@@ -93,8 +93,8 @@ def _download(args: argparse.Namespace, names: list[str]) -> None:
 
 def _available(args: argparse.Namespace, names: list[str]) -> list[str]:
     """Drop the data sets whose files are absent, unless they were asked for by name."""
-    from pu_core.studies.reproduce import loading, runner
-    from pu_core.studies.reproduce.datasets import CATALOGUE
+    from pu_core.studies.papers import loading, runner
+    from pu_core.studies.papers.datasets import CATALOGUE
 
     known = CATALOGUE[args.paper]
     absent = [n for n in names if known[n].needs_files and not loading.locate(known[n], args.data)]

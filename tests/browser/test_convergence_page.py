@@ -2,8 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from pu_core.studies.convergence import map_row
-from pu_core.studies.margin import Experiment
+from pages.convergence.runs import map_row
+from pages.margin.experiment import Experiment
 
 
 def test_the_map_catches_up_when_seen_and_then_follows_the_sidebar(page, url):

@@ -13,11 +13,13 @@ import pandas as pd
 import pytest
 
 import pu_core
+from pages.convergence import settings as convergence
+from pages.margin import experiment as margin
+from pages.margin import settings as player
+from pages.one_c_or_two import points
+from pages.one_c_or_two import settings as playground
 from pu_core import compare_penalties, find_positives, make_task, read_table
 from pu_core.cli import main
-from pu_core.studies import margin
-from pu_core.studies import playground as points
-from pu_core.ui import convergence, player, playground
 
 FILES = Path(__file__).parent / "db807cc"
 RECORDED = json.loads((FILES / "recorded.json").read_text(encoding="utf-8"))

@@ -1,0 +1,1 @@
+"""Everything that needs Streamlit or a browser: a folder for each page, and the kit they share."""

@@ -1,0 +1,18 @@
+"""Show bad input as advice."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from pages.kit.text import literal
+from pu_core.errors import InputError
+
+
+@contextmanager
+def showing_input_errors() -> Iterator[None]:
+    """End the block at an ``InputError`` and show its message. Every page runs inside one."""
+    try:
+        yield
+    except InputError as error:
+        st.error(literal(error))

@@ -1,0 +1,42 @@
+"""Each page's title and route. Links depend on the routes, so they never change."""
+
+from importlib import import_module
+from typing import NamedTuple
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+
+class Route(NamedTuple):
+    title: str
+    path: str
+    group: str
+
+
+# By the name of the page's folder, in the order of the navigation.
+ROUTES = {
+    "margin": Route("Why the margin matters", "", "Learn"),
+    "convergence": Route("How fast, and when it fails", "convergence", "Learn"),
+    "one_c_or_two": Route("One C or two", "one-c-or-two", "Learn"),
+    "penalties": Route("C+ and C− on your data", "penalties", "Use"),
+    "find": Route("Find hidden positives", "find", "Use"),
+    "papers": Route("The papers, checked", "papers", "Check"),
+}
+
+
+def page(name: str) -> StreamlitPage:
+    """Return the page in the folder ``name``."""
+
+    def show() -> None:
+        # A page registers its components on import, which needs a running server.
+        import_module(f"pages.{name}.page").show()
+
+    route = ROUTES[name]
+    return st.Page(show, title=route.title, url_path=route.path or name, default=not route.path)
+
+
+def next_page(name: str) -> None:
+    """End a page with the way on to the next part of the lesson."""
+    st.divider()
+    label = f"**Next: {ROUTES[name].title}**"
+    st.page_link(page(name), label=label, icon=":material/arrow_forward:")

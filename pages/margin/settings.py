@@ -1,0 +1,136 @@
+"""The landing page's player: its settings, its prompts and the runs that it replays."""
+
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from pages.kit.controls import Auto, Choice, Control, Slider, Toggle
+from pages.kit.links import Link, Prompt
+from pages.kit.picture import Picture, pack_flags, pack_floats
+from pages.margin.experiment import (
+    N_SEEDS,
+    SIZES,
+    TAUS,
+    Experiment,
+    draw_sample,
+    known_heights,
+    learn,
+)
+
+MAX_ITERATIONS = 60
+
+
+@dataclass(frozen=True)
+class Settings(Experiment):
+    """An experiment, and the view of it that the player's own controls choose."""
+
+    tau: float = 2.0
+    iteration: int = 0
+    reveal: bool = False
+    speed: float = 1.0
+
+
+def experiment_in(settings: Experiment) -> Experiment:
+    """Return the experiment alone, so that a cache ignores the other settings."""
+    return Experiment(**{field.name: getattr(settings, field.name) for field in fields(Experiment)})
+
+
+EXPERIMENT_CONTROLS: dict[str, Control] = {
+    "size": Choice(
+        "Unlabelled points",
+        {size: f"{size:,}" for size in SIZES},
+        "The size of the sample before the band's points are taken out.",
+        look="select_slider",
+    ),
+    "known": Slider("Known positives", 1, 100, 1, "They serve only to fit the starting boundary."),
+    "noise": Slider(
+        "Noise in the band", 0, 1, 0.05, "The share of the band's points left in it.", "percent"
+    ),
+    "balanced": Toggle(
+        "Positives as common as negatives",
+        "Open the band by lifting the positives, not by removing the points in it.",
+    ),
+    "retrain": Choice(
+        "Update",
+        {False: "PMPU", True: "Plain retraining"},
+        "PMPU turns the boundary by the points in its band. Plain retraining has no band: it "
+        "refits a support vector machine to the labels that the boundary itself gives.",
+        look="segmented_control",
+    ),
+    "start": Auto(
+        "Fit the start, as the paper does",
+        Slider("Starting angle", 0, 180, 5, format="%d°"),
+        first=40,
+        help="Fit it to the plain Gaussian's known positives against as many unlabelled points.",
+    ),
+    "learner_tau": Auto(
+        "The learner knows the data's τ",
+        Slider("Width of the learner's band", 0, 3, 0.05),
+        first=1.0,
+        help="Turn this off to give the learner a τ of its own.",
+    ),
+    "share": Slider(
+        "Sample share", 0.05, 1, 0.05, "The share of the points that each step draws.", "percent"
+    ),
+    "iterations": Slider("Iterations", 1, MAX_ITERATIONS, 1),
+    "seed": Slider("Seed", 0, N_SEEDS - 1, 1, "Each seed gives another random sample."),
+}
+LINK = Link(
+    "margin",
+    Settings(),
+    tau=Slider("Margin τ", 0, float(TAUS[-1]), 0.1),
+    iteration=Slider("Iteration", 0, MAX_ITERATIONS, 1),
+    **EXPERIMENT_CONTROLS,
+    reveal=Toggle("Reveal the hidden classes"),
+    speed=Choice("Speed", dict.fromkeys([0.5, 1.0, 2.0, 4.0], "")),
+)
+
+PROMPTS = [
+    Prompt(
+        "Halve the margin",
+        "At τ = 1 the right boundary still comes within 5° of the truth, but takes over three "
+        "times as many steps as at τ = 2.",
+        Settings(tau=1.0, speed=2.0),
+    ),
+    Prompt(
+        "Start almost backwards",
+        "From 120° off, the right boundary is within 5° after three steps. The empty band does "
+        "the work, not the start.",
+        Settings(start=120, reveal=True),
+    ),
+    Prompt(
+        "Retrain without the band",
+        "A classifier refitted to its own labels agrees with itself: both boundaries stay "
+        "within 10° of where they began.",
+        Settings(retrain=True, speed=4.0),
+    ),
+    Prompt(
+        "Flip the Gaussian",
+        "At τ = 3 the left boundary swings more than 90° off, so that most of its answers are "
+        "wrong. The right one settles within 2°.",
+        Settings(tau=3.0, reveal=True),
+    ),
+]
+
+PLAYER = Picture(
+    "margin", "Player", ["run.js", "panel.js", "curves.js", "narration.js", "margin.js"]
+)
+
+
+@lru_cache(maxsize=64)
+def replay(experiment: Experiment) -> dict[str, Any]:
+    """Return all that the browser needs to show the experiment at any τ and iteration."""
+    sample = draw_sample(experiment)
+    w = np.stack([learn(experiment, sample, TAUS, band) for band in (False, True)])
+    return {
+        "taus": TAUS.tolist(),
+        "points": pack_floats(sample.points),
+        "spared": pack_flags(sample.spared),
+        "drawn": pack_flags(sample.drawn),
+        "known": pack_floats(sample.known),
+        "knownHeights": pack_floats(known_heights(experiment, sample, TAUS)),
+        # Radians anticlockwise from the truth, unwrapped so that each turn goes the short way.
+        "tilts": pack_floats(np.unwrap(np.arctan2(-w[..., 0], w[..., 1]))),
+    }

@@ -1,1 +1,0 @@
-"""Plotly figures: finished results in, a figure out."""

@@ -1,0 +1,142 @@
+"""Pictures of a search for hidden positives."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from pu_core.prior import Hidden
+from pu_core.studies import theme
+from pu_core.studies.find import Findings
+from pu_core.studies.find.drivers import Driver
+from pu_core.studies.find.rounds import Rounds
+
+_HEIGHT = 300
+_MEASURES = {
+    "precision": ("Precision", theme.NEGATIVE, "dash"),
+    "recall": ("Recall", theme.POSITIVE, "dot"),
+    "f1": ("F1", theme.LEARNER, "solid"),
+}
+
+
+def score_figure(findings: Findings, known_scores: np.ndarray, n_flagged: int) -> go.Figure:
+    """Unlabelled rows by score, split by the estimate, above the known positives."""
+    assert findings.hidden is not None
+    ranked = findings.scores[np.argsort(findings.ranks)[: findings.n_unlabelled]]
+    edges = np.histogram_bin_edges(np.r_[ranked, known_scores], 36)
+    unlabelled, known = (np.histogram(z, edges)[0] for z in (ranked, known_scores))
+    hidden = np.histogram(ranked, edges, weights=np.diff(findings.hidden.found))[0]
+    figure = theme.new_figure("Score: how like the known positives", "Rows", _HEIGHT)
+    _bars(figure, edges, hidden, "Hidden (estimated)", theme.HIGHLIGHT, pattern_shape="/")
+    _bars(figure, edges, unlabelled - hidden, "Other unlabelled", theme.UNLABELLED)
+    _bars(figure, edges, -known, "Known positives", theme.POSITIVE)
+    _mirror(figure, unlabelled, known, focus=2.5 * max(hidden.max(), known.max()))
+    if n_flagged:
+        cut = ranked[n_flagged - 1]
+        figure.add_vrect(cut, edges[-1], fillcolor=theme.BAND, line_width=0, layer="below")
+        _rule(figure, cut, "flagged →" if cut < edges[-8] else "cut-off", left=cut >= edges[-8])
+    return figure
+
+
+def quality_figure(hidden: Hidden, longest: int, n_flagged: int) -> go.Figure:
+    """Estimated precision, recall and F1 against the length of the list."""
+    cuts = np.unique(np.linspace(1, longest, 200).astype(int))
+    qualities = [hidden.quality(cut) for cut in cuts]
+    figure = theme.new_figure("Rows flagged", "Estimate", _HEIGHT, hovermode="x unified")
+    for measure, (name, colour, dash) in _MEASURES.items():
+        figure.add_scatter(
+            x=cuts,
+            y=[getattr(quality, measure) for quality in qualities],
+            name=name,
+            mode="lines",
+            line={"color": colour, "dash": dash, "width": 3},
+            hovertemplate="%{y:.0%}",
+        )
+    figure.add_vline(n_flagged, line={"color": theme.GUIDE, "width": 2})
+    return figure.update_yaxes(range=[0, 1.03], tickformat=".0%").update_xaxes(range=[0, longest])
+
+
+def driver_figure(drivers: Sequence[Driver]) -> go.Figure:
+    """What the ranking loses without each column."""
+    figure = theme.new_figure("AUC lost when shuffled", "", 70 + 44 * len(drivers))
+    places = list(range(len(drivers)))
+    names = [
+        f"<b>{theme.plain(_short(d.column))}</b><br>{theme.plain(_short(d.direction))}"
+        for d in drivers
+    ]
+    figure.add_bar(
+        x=[driver.loss for driver in drivers],
+        y=places,
+        orientation="h",
+        marker_color=theme.LEARNER,
+        hovertext=[theme.plain(f"{d.column}: {d.direction}") for d in drivers],
+        hovertemplate="%{hovertext}<br>%{x:.3f}<extra></extra>",
+    )
+    figure.update_xaxes(nticks=4)
+    return figure.update_yaxes(
+        tickvals=places, ticktext=names, autorange="reversed", tickfont_size=13
+    )
+
+
+def round_figure(rounds: Rounds, shown: int) -> go.Figure:
+    """PMPU's scores in one round, on axes that stay put from round to round."""
+    figure = theme.new_figure("PMPU's score", "Rows", 340)
+    _bars(figure, rounds.edges, rounds.unlabelled[shown], "Unlabelled", theme.UNLABELLED)
+    _bars(figure, rounds.edges, -rounds.known[shown], "Known positives", theme.POSITIVE)
+    above = rounds.unlabelled[:, rounds.edges[:-1] >= 0]
+    _mirror(figure, rounds.unlabelled, rounds.known, 2.5 * max(above.max(), rounds.known.max()))
+    figure.add_vrect(
+        0,
+        rounds.tau,
+        fillcolor=theme.BAND,
+        line_width=0,
+        layer="below",
+        name="The band",
+        showlegend=True,
+    )
+    _rule(figure, 0, "0", left=True)
+    _rule(figure, rounds.tau, f"τ = {rounds.tau:.2f}", dash="dash")
+    return figure
+
+
+def _bars(
+    figure: go.Figure, edges: np.ndarray, counts: np.ndarray, name: str, colour: str, **marker: Any
+) -> None:
+    figure.add_bar(
+        x=(edges[:-1] + edges[1:]) / 2,
+        y=counts,
+        name=name,
+        marker={"color": colour, "pattern_fillmode": "overlay", **marker},
+        customdata=np.abs(counts),
+        hovertemplate=f"{name}: %{{customdata:,.0f}}<extra></extra>",
+    )
+
+
+def _mirror(figure: go.Figure, above: np.ndarray, below: np.ndarray, focus: float) -> None:
+    """Count rows both ways from 0, and cut bars off at ``focus``, or negatives would dwarf all."""
+    top, bottom = 1.15 * min(above.max(), focus), 1.1 * below.max()
+    rough = max((top + bottom) / 7, 1)
+    power = 10 ** np.floor(np.log10(rough))
+    step = int(power * next(factor for factor in (1, 2, 5, 10) if factor * power >= rough))
+    ticks = np.arange(-(bottom // step) * step, top, step)
+    figure.update_yaxes(
+        range=[-bottom, top],
+        tickvals=ticks,
+        ticktext=[f"{abs(tick):,.0f}" for tick in ticks],
+        title_text="Rows (tall bars cut off)" if above.max() > top else "Rows",
+    )
+    figure.update_layout(barmode="relative", bargap=0.08, legend_traceorder="normal")
+
+
+def _rule(figure: go.Figure, x: float, text: str, left: bool = False, dash: str = "solid") -> None:
+    figure.add_vline(
+        x,
+        line={"color": theme.GUIDE, "width": 2, "dash": dash},
+        annotation={"text": text, "font_size": 14},
+        annotation_position="top left" if left else "top right",
+    )
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= 26 else f"{text[:25]}…"

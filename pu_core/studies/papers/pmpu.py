@@ -1,0 +1,209 @@
+"""Gong et al.'s experiments on real data: Tables 2 and 3, Figures 2 and 3."""
+
+import warnings
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from joblib import delayed
+from scipy import sparse
+from sklearn.ensemble import (
+    GradientBoostingClassifier,
+    HistGradientBoostingClassifier,
+    RandomForestClassifier,
+)
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
+
+from pu_core.elkan_noto import ElkanNoto
+from pu_core.pseudo_labels import best_class
+from pu_core.retraining import UNLABELLED, PMPURetrainer
+from pu_core.studies.papers.datasets import Plan
+from pu_core.studies.papers.files import Split
+from pu_core.studies.papers.variants import MAIN, VARIANTS
+
+C_GRID = 10.0 ** np.arange(-6, 7)
+CV_FOLDS = 5
+CV_ROWS = 3000
+SVM_ROUNDS = 30
+CLASSIFIER_ROUNDS = 5
+TREES = 50
+CLASSIFIERS = {
+    "logistic": "Logistic regression",
+    "forest": "Random forest",
+    "boosting": "Gradient boosting",
+}
+
+DEPARTURES = (
+    "The SVM is LIBLINEAR's primal one (squared hinge), where the paper used LIBSVM.",
+    "Features are centred, unless sparse, and scaled to a mean square length of 1.",
+    f"C is cross-validated on at most {CV_ROWS:,} labelled rows; of the values within one "
+    "standard error of the best, the nearest to 1 is taken. The paper's C = 0 defines no SVM.",
+    "Every class gets at least two labelled rows.",
+    "LRPU and Table 3 use logistic regression at C = 10. Boosting has depth 3 and, on dense "
+    "data, 32-bin histograms.",
+    "Settings are the same on every data set. The guard's weight was chosen on other draws of "
+    "generated Waveform and other splits of the digits, so it favours those two.",
+)
+
+
+def jobs(split: Split, plan: Plan) -> list[Any]:
+    split = scaled(split)
+    return [
+        delayed(fully_labelled_run)(split),
+        *(
+            delayed(svm_run)(split, plan, ratio, seed)
+            for ratio in plan.ratios
+            for seed in range(plan.n_seeds)
+        ),
+        *(
+            delayed(classifier_run)(split, plan, model, ratio, seed)
+            for model in CLASSIFIERS
+            for ratio in plan.classifier_ratios
+            for seed in range(plan.classifier_seeds)
+        ),
+    ]
+
+
+def reductions(plan: Plan, n_train: int) -> list[str]:
+    """Say where ``plan`` uses less than the paper did."""
+    notes = []
+    if plan.pool and plan.pool < n_train:
+        notes.append(f"The SVM and LRPU see a random {plan.pool:,} of the unlabelled rows.")
+    if not plan.classifier_ratios:
+        notes.append("Table 3's classifiers are not run.")
+    elif plan.classifier_pool < n_train:
+        notes.append(f"Table 3 sees a random {plan.classifier_pool:,} of the unlabelled rows.")
+    return notes
+
+
+def scaled(split: Split) -> Split:
+    """Put every data set on one scale, so that one value of C means much the same on each."""
+    X_train, y_train, X_test, y_test = split
+    if not sparse.issparse(X_train):
+        centre = X_train.mean(axis=0)
+        X_train, X_test = X_train - centre, X_test - centre
+    length = np.sqrt((X_train**2).sum() / len(y_train))
+    return Split(X_train / length, y_train, X_test / length, y_test)
+
+
+def hide_labels(split: Split, ratio: float, pool: int | None, seed: int) -> tuple[Any, np.ndarray]:
+    """Return training rows in random order, with ``ratio`` of each class labelled."""
+    order = np.random.default_rng(seed).permutation(len(split.y_train))
+    y = split.y_train[order]
+    labelled = np.zeros(len(y), dtype=bool)
+    for k, count in enumerate(np.bincount(y)):
+        labelled[np.flatnonzero(y == k)[: max(2, round(ratio * count))]] = True
+    used = np.r_[np.flatnonzero(labelled), np.flatnonzero(~labelled)[:pool]]
+    return split.X_train[order[used]], np.where(labelled, y, UNLABELLED)[used]
+
+
+def choose_C(X: Any, y: np.ndarray) -> float:
+    """Cross-validate C on labelled rows, which are in random order.
+
+    With a few rows a class, the best score is mostly luck, and ties span many decades. So every
+    C within one standard error counts as best, and the least extreme is taken.
+    """
+    X, y = X[:CV_ROWS], y[:CV_ROWS]
+    # Dealt like cards, because a class may have fewer rows than there are folds.
+    fold = np.empty(len(y), dtype=int)
+    fold[np.argsort(y, kind="stable")] = np.arange(len(y)) % CV_FOLDS
+    accuracy = np.zeros(len(C_GRID))
+    for held in (fold == f for f in np.unique(fold)):
+        for i, C in enumerate(C_GRID):
+            # The far end of the grid may not converge; it is then judged as it stands.
+            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                model = LinearSVC(C=C, dual=False).fit(X[~held], y[~held])
+            accuracy[i] += np.sum(model.predict(X[held]) == y[held]) / len(y)
+    best = accuracy.max()
+    good = C_GRID[accuracy >= best - np.sqrt(max(best * (1 - best), 0) / len(y)) - 1e-12]
+    return float(good[np.abs(np.log10(good)).argmin()])
+
+
+def fully_labelled_run(split: Split) -> dict[str, Any]:
+    """The paper's "optimal": the SVM with every training label."""
+    X, y = hide_labels(split, 1, None, seed=0)
+    C = choose_C(X, y)
+    predicted = LinearSVC(C=C, dual=False).fit(X, y).predict(split.X_test)
+    return {"model": "fully_labelled", "C": C, "accuracy": _accuracy(predicted, split)}
+
+
+def svm_run(split: Split, plan: Plan, ratio: float, seed: int) -> dict[str, Any]:
+    """One draw of labels: test accuracy after each round of each variant, and LRPU's."""
+    X, s = hide_labels(split, ratio, plan.pool, seed)
+    C = choose_C(X[s != UNLABELLED], s[s != UNLABELLED])
+    curves = {}
+    for name, variant in (VARIANTS if plan.other_readings else MAIN).items():
+        svm = variant.svm(C=C * variant.C_factor, dual=False)
+        model = variant.retrainer(svm, n_rounds=SVM_ROUNDS, random_state=seed, **variant.settings)
+        curves[name] = _curve(model.fit(X, s), split)
+    lrpu = _accuracy(lrpu_predict(X, s, split.X_test, seed), split)
+    return {"model": "svm", "ratio": ratio, "seed": seed, "C": C, "lrpu": lrpu, "curves": curves}
+
+
+def classifier_run(split: Split, plan: Plan, model: str, ratio: float, seed: int) -> dict[str, Any]:
+    """One draw of labels for a row of Table 3."""
+    X, s = hide_labels(split, ratio, plan.classifier_pool, seed)
+    curves = {}
+    for name, variant in MAIN.items():
+        retrainer = PMPURetrainer(
+            _classifier(model, X), n_rounds=CLASSIFIER_ROUNDS, random_state=seed, **variant.settings
+        )
+        curves[name] = _curve(retrainer.fit(X, s), split)
+    return {"model": model, "ratio": ratio, "seed": seed, "curves": curves}
+
+
+def lrpu_predict(X: Any, s: np.ndarray, X_test: Any, seed: int) -> np.ndarray:
+    """Fit Elkan-Noto to each class's labelled rows against all others; the likeliest wins."""
+    counts = np.bincount(s[s != UNLABELLED])
+    chance = np.zeros((X_test.shape[0], len(counts)))
+    for k in np.flatnonzero(counts >= 2):
+        model = ElkanNoto(_classifier("logistic", X), random_state=seed).fit(X, s == k)
+        # Not predict_proba: its cap at 1 would tie the classes that matter most.
+        chance[:, k] = model.estimator_.predict_proba(X_test)[:, 1] / model.label_frequency_
+    return chance.argmax(axis=1)
+
+
+def summarise(runs: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Return a row for each model, ratio and variant: accuracies averaged over the seeds."""
+    rows = []
+    retrained = (run for run in runs if "curves" in run)
+    for (model, ratio), group in groupby(retrained, lambda run: (run["model"], run["ratio"])):
+        seeds = [run["curves"] for run in group]
+        for variant in seeds[0]:
+            curves = np.array([curves[variant] for curves in seeds])
+            values = {
+                "first": curves[:, 0].mean(),
+                "last": curves[:, -1].mean(),
+                "lowest": curves.min(axis=1).mean(),
+                "highest": curves.max(axis=1).mean(),
+                "worst_last": curves[:, -1].min(),
+                "best_last": curves[:, -1].max(),
+            }
+            rows.append(
+                {"model": model, "ratio": ratio, "variant": variant, "n_seeds": len(seeds)}
+                | {name: round(float(value), 2) for name, value in values.items()}
+            )
+    return rows
+
+
+def _classifier(name: str, X: Any) -> Any:
+    if name == "logistic":
+        return LogisticRegression(C=10, max_iter=1000)
+    if name == "forest":
+        return RandomForestClassifier(TREES)
+    if sparse.issparse(X):
+        return GradientBoostingClassifier(n_estimators=TREES)
+    return HistGradientBoostingClassifier(
+        max_iter=TREES, max_depth=3, max_bins=32, min_samples_leaf=2, early_stopping=False
+    )
+
+
+def _curve(model: PMPURetrainer, split: Split) -> list[float]:
+    stages = model.staged_decision_function(split.X_test)
+    return [_accuracy(model.classes_[best_class(scores)], split) for scores in stages]
+
+
+def _accuracy(predicted: np.ndarray, split: Split) -> float:
+    return round(100 * float(np.mean(predicted == split.y_test)), 2)

@@ -1,0 +1,73 @@
+"""The results file: one JSON object a paper, with an independent record for each data set."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from pu_core.errors import InputError
+from pu_core.paths import DATA
+from pu_core.studies.papers.datasets import CATALOGUE
+
+FORMAT = 1
+Record = dict[str, Any]
+Records = dict[str, Record]
+
+
+def stored(paper: str) -> Records:
+    """Return the full results that ship with the package."""
+    return read(DATA / "papers" / f"{paper}.json", paper)
+
+
+def not_run(paper: str, records: Records) -> list[str]:
+    return [name for name in CATALOGUE[paper] if name not in records]
+
+
+def read(path: Path, paper: str) -> Records:
+    """Return the records in ``path``, or none if it does not exist yet."""
+    try:
+        content = json.loads(path.read_bytes())
+    except FileNotFoundError:
+        return {}
+    except OSError as error:
+        raise InputError(f"Cannot read {path} ({error.strerror}). Name another file.") from error
+    except ValueError:
+        content = None
+    if not (
+        isinstance(content, dict)
+        and (content.get("format"), content.get("paper")) == (FORMAT, paper)
+        and isinstance(content.get("datasets"), dict)
+    ):
+        raise InputError(
+            f"{path} exists and is not a file of {paper} results in format {FORMAT}. "
+            "Name another file, or delete that one."
+        )
+    return content["datasets"]
+
+
+def add(path: Path, paper: str, records: Records) -> None:
+    """Put ``records`` in the file, keeping the other data sets that it holds."""
+    merged = read(path, paper) | records
+    content = {
+        "format": FORMAT,
+        "paper": paper,
+        "not_run": not_run(paper, merged),
+        "datasets": dict(sorted(merged.items())),
+    }
+    # Renamed into place, so that an interruption cannot cost the earlier records.
+    draft = path.with_name(f"{path.name}.part")
+    try:
+        draft.write_text(json.dumps(content, separators=(",", ":")) + "\n", encoding="utf-8")
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path} ({error.strerror}). Name another file.") from error
+
+
+def largest_difference(ours: Any, theirs: Any) -> float:
+    """Return the widest gap between matching numbers in two runs, or lists of runs."""
+    if isinstance(ours, dict):
+        return max(largest_difference(value, theirs[key]) for key, value in ours.items())
+    if isinstance(ours, list):
+        return max(largest_difference(*pair) for pair in zip(ours, theirs, strict=True))
+    if isinstance(ours, str):
+        return 0.0 if ours == theirs else float("inf")
+    return abs(ours - theirs)

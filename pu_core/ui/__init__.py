@@ -1,1 +1,0 @@
-"""Streamlit widgets and browser components that the pages share."""

@@ -1,0 +1,160 @@
+import re
+from urllib.parse import parse_qsl, urlsplit
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect
+
+from benchmarks.live import FROM_CHECKOUT, serve
+from pages.margin.experiment import Experiment, draw_sample, errors, learn
+from pages.margin.settings import LINK, Settings
+
+
+def open_player(page, address):
+    page.goto(address)
+    page.wait_for_selector(".player[data-ready]")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def pictures(page):
+    return page.locator(".player .stage canvas").evaluate_all("all => all.map(c => c.toDataURL())")
+
+
+def address_settings(page):
+    return LINK.parse(dict(parse_qsl(urlsplit(page.url).query)))
+
+
+def expect_errors(page, experiment, tau, iteration):
+    found = [errors(experiment, [tau], band)[0, iteration] for band in (False, True)]
+    expect(page.locator(".panel strong")).to_have_text(
+        [f"{error:.{1 if error < 9.95 else 0}f}°" for error in found]
+    )
+
+
+def expect_step(page, iteration):
+    expect(page.get_by_role("slider", name="Iteration", exact=True)).to_have_value(str(iteration))
+
+
+def test_deep_links_on_a_cold_server_under_a_base_path(page):
+    with serve(("env", "STREAMLIT_SERVER_BASE_URL_PATH=class/lab", *FROM_CHECKOUT)) as server:
+        page.goto(f"{server.url}/class/lab/convergence?map=noise&size=500&dimension=nan")
+        cell = page.get_by_role("button", name=re.compile("at τ = 1.5, noise in the band 40%"))
+        error = cell.inner_text()
+        cell.click()
+        page.get_by_role("button", name="Pause").wait_for()
+        page.get_by_role("slider", name="Iteration", exact=True).press("End")
+        expect(page.locator(".panel strong").last).to_have_text(error)
+        expect(page).to_have_url(re.compile(r"/class/lab/?\?tau=1.5&iteration=30&size=500"))
+
+
+def test_tau_repaints_before_release_with_no_server_call_and_keeps_the_place(page, url):
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    open_player(page, f"{url}/?iteration=4")
+    slider = page.get_by_role("slider", name="τ")
+    for part in (slider, button(page, "Play"), *page.locator(".player .stage").all()):
+        expect(part).to_be_in_viewport(ratio=1)
+    before, n_sent, box = pictures(page), len(sent), slider.bounding_box()
+
+    slider.hover()
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] / 3, box["y"] + 10, steps=4)
+    expect_errors(page, Experiment(), float(slider.input_value()), 4)
+    assert all(old != new for old, new in zip(before, pictures(page), strict=True))
+    page.wait_for_timeout(500)
+    assert n_sent > 0 and len(sent) == n_sent
+    page.mouse.up()
+    expect(page).to_have_url(re.compile(rf"tau={slider.input_value()}&iteration=4&"))
+
+
+def test_play_step_and_keys_with_the_numbers_that_python_found(page, url):
+    open_player(page, f"{url}/?iterations=3&speed=4&noise=0.2")
+    experiment = Experiment(iterations=3, noise=0.2)
+    button(page, "Play").click()
+    expect(page).to_have_url(re.compile("iteration=3&"))
+    expect_errors(page, experiment, 2, 3)
+    button(page, "Step back").click()
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("-")
+    expect_errors(page, experiment, 1.9, 1)
+
+    sample = draw_sample(experiment)
+    height, z = sample.points[:, 1], sample.points @ learn(experiment, sample, [1.9])[0, 0]
+    sampled = sample.drawn[0] & ((height < 0) | (height >= 1.9) | sample.spared)
+    in_band = sampled & (z >= 0) & (z < 1.9)
+    expect(page.locator(".narration").last).to_contain_text(
+        f"Step 1: the band held {in_band.sum()} of {sampled.sum():,} sampled points"
+    )
+
+
+def test_a_link_reopens_the_same_picture_and_settings_outlive_a_page_switch(page, url):
+    open_player(page, f"{url}/?tau=1.23&known=NaN&size=500")
+    page.get_by_role("slider", name="Seed").press("ArrowRight")
+    page.get_by_role("slider", name="τ").press("ArrowLeft")
+    page.get_by_label("Reveal the hidden classes").check()
+    button(page, "Step forward").click()
+    expect(page).to_have_url(re.compile("iteration=1&.*seed=1&.*reveal=1"))
+    assert address_settings(page) == Settings(size=500, seed=1, tau=1.9, iteration=1, reveal=True)
+    expect_errors(page, Experiment(size=500, seed=1), 1.9, 1)
+    page.wait_for_timeout(500)  # the turn's last, slowest frames
+    link, before = page.url, pictures(page)
+
+    page.get_by_role("link", name="Next: How fast").click()
+    page.get_by_role("heading", name="When is the margin enough?").wait_for()
+    page.get_by_role("button", name="Learn").click()
+    page.get_by_role("menuitem", name="Why the margin matters").click()
+    expect(page).to_have_url(link)
+    expect_step(page, 1)
+
+    open_player(page, link)
+    assert pictures(page) == before
+
+
+def test_a_prompt_sets_the_controls_and_the_back_button_undoes_it(page, url):
+    open_player(page, url)
+    button(page, "Flip the Gaussian").click()
+    expect(page.get_by_role("slider", name="τ")).to_have_value("3")
+    expect(button(page, "Pause")).to_be_in_viewport()
+    page.go_back()
+    expect(page.get_by_role("slider", name="τ")).to_have_value("2")
+    expect(page.get_by_label("Reveal the hidden classes")).not_to_be_checked()
+
+
+def test_reduced_motion_shows_whole_steps_only(page, url):
+    page.emulate_media(reduced_motion="reduce")
+    open_player(page, f"{url}/?iterations=2&speed=2")
+    page.locator(".panel strong").last.evaluate(
+        """readout => {
+            window.shown = [];
+            new MutationObserver(() => shown.push(readout.textContent))
+                .observe(readout, { childList: true });
+        }"""
+    )
+    page.keyboard.press("Space")
+    expect(page).to_have_url(re.compile("iteration=2&"))
+    assert len(page.evaluate("shown")) == 2
+
+
+def test_the_exported_file_plays_with_the_network_off_and_saves_a_frame(page, url, tmp_path):
+    open_player(page, f"{url}/?iterations=2&seed=5&speed=4")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the player").click()
+    download.value.save_as(tmp_path / "player.html")
+
+    page.goto("about:blank")
+    page.context.set_offline(True)
+    open_player(page, (tmp_path / "player.html").as_uri())
+    page.get_by_role("slider", name="τ").fill("1.5")
+    button(page, "Play").click()
+    expect_errors(page, Experiment(iterations=2, seed=5), 1.5, 2)
+    expect(button(page, "Play")).to_be_visible()
+
+    with page.expect_download() as download:
+        button(page, "Save image").click()
+    assert download.value.suggested_filename == "pu-lab-tau-1.5-step-2.png"
+    pixels = np.asarray(Image.open(download.value.path()).convert("RGB"))
+    learner = (pixels == (0x00, 0x9E, 0x73)).all(axis=-1)
+    assert all(third.sum() > 500 for third in np.array_split(learner, 3, axis=1))
