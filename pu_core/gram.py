@@ -1,7 +1,7 @@
 """The product AᵀΘA for a diagonal Θ, which is where the SVM solver spends its time."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -10,6 +10,16 @@ Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
 _BLOCK_CELLS = 2**17  # a block of scaled rows this large stays in the processor's cache
 _MAX_PAIRS = 20_000_000  # about 250 MB
+
+
+def as_matrix(X: Any) -> Matrix:
+    """Give sparse input one form: a CSR array with the 32-bit indices that LIBSVM needs."""
+    if not sparse.issparse(X):
+        return X
+    X = sparse.csr_array(X, copy=True)
+    X.sum_duplicates()
+    X.indices, X.indptr = sparse.safely_cast_index_arrays(X, np.int32)
+    return X
 
 
 def weighted_gram(A: Matrix) -> Callable[[np.ndarray], np.ndarray]:

@@ -14,6 +14,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from pu_core.gram import Matrix, weighted_gram
+from pu_core.progress import heartbeat
 
 TOLERANCE = 1e-8
 
@@ -109,6 +110,7 @@ def _newton(A: Matrix, cost: np.ndarray, max_iter: int, tolerance: float = TOLER
     point = np.array([cost / 2, cost / 2, np.ones(n), np.full(n, 2.0)])
     alpha, mu, s, xi = point
     for step in range(max_iter + 1):
+        heartbeat()
         residual = A.T @ alpha - ridge * v
         gap = alpha @ s + mu @ xi
         relative_gap = gap / (ridge @ v**2 / 2 + cost @ xi)

@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pu_core import interior_point
 from pu_core.errors import InputError
-from pu_core.gram import Matrix
+from pu_core.gram import Matrix, as_matrix
 
 RULES = ("uniform", "count", "density")
 PAPER_PENALTIES = (0.5, 1.0, 10.0, 50.0, 100.0)  # the values of C in its experiments
@@ -144,7 +144,7 @@ class PenaltySVC(ClassifierMixin, BaseEstimator):
             raise InputError("Only binary classification is supported. Merge y into two classes.")
         if max(rows.max(), -rows.min()) > _MAX_MAGNITUDE:
             raise InputError(f"A feature is beyond ±{_MAX_MAGNITUDE:g}. Rescale its column.")
-        rows, sign = _matrix(rows), 2.0 * codes - 1
+        rows, sign = as_matrix(rows), 2.0 * codes - 1
 
         self.converged_ = True
         self.spreads_: tuple[Spread, Spread] | None = None
@@ -177,7 +177,7 @@ class PenaltySVC(ClassifierMixin, BaseEstimator):
         """Return f(x), of shape (n_samples,): 0 on the boundary and ±1 on the margins."""
         check_is_fitted(self)
         rows = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
-        return self._decide(_matrix(rows))
+        return self._decide(as_matrix(rows))
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """Return the class of each row, of shape (n_samples,)."""
@@ -251,11 +251,3 @@ def fit_rules(X: ArrayLike, y: ArrayLike, C: float, **options: Any) -> dict[str,
 
 def _is_positive(value: object) -> bool:
     return isinstance(value, Real) and 0 < float(value) < np.inf
-
-
-def _matrix(X: Matrix) -> Matrix:
-    """Give sparse input one form: a CSR array with the 32-bit indices that LIBSVM needs."""
-    if isinstance(X, np.ndarray):
-        return X
-    indices = X.indices.astype(np.int32), X.indptr.astype(np.int32)
-    return sparse.csr_array((X.data.copy(), *indices), shape=X.shape)

@@ -2,15 +2,12 @@
 
 import argparse
 import json
-import os
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pu_core.cli.table_options import add_table_arguments, load_task, print_notes
-from pu_core.errors import InputError
+from pu_core.cli.terminal import showing_progress
+from pu_core.saving import check_outputs, save
 
 if TYPE_CHECKING:
     from pu_core.studies.find import Findings
@@ -28,42 +25,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.out:
-        _check_output(args.out, Path(args.file))
+    check_outputs([args.out], [args.file])
 
     from pu_core.studies.find import find_positives
     from pu_core.tables import to_csv
 
-    task = load_task(args, blank="negative", quiet=True)
-    findings = find_positives(task)
+    task = load_task(args, blank="negative")
+    with showing_progress("Scoring the rows") as progress:
+        findings = find_positives(task, progress=progress)
     if args.out:
-        content = to_csv(task.table.with_columns(findings.columns()))
-        with _writing(args.out):
-            args.out.write_bytes(content)
+        save(args.out, to_csv(task.table.with_columns(findings.columns())))
     # Blank labels are unlabelled rows here: nothing to choose, so nothing to note.
     print_notes(note for note in task.notes if note.option != "blank")
     print(json.dumps(_as_json(findings)) if args.json else _as_text(findings, args.out))
-
-
-def _check_output(out: Path, source: Path) -> None:
-    """Refuse a bad ``--out`` before the long work, and without touching it."""
-    with _writing(out):
-        if not out.exists():
-            tempfile.TemporaryFile(dir=Path(os.path.realpath(out)).parent).close()
-        elif os.access(source, os.F_OK) and out.samefile(source):
-            raise InputError(f"{out} is the input file. Give --out another name.")
-        elif not out.is_fifo():
-            out.open("ab").close()
-
-
-@contextmanager
-def _writing(out: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(
-            f"Cannot write {out}: {error.strerror}. Give --out another path."
-        ) from None
 
 
 def _as_json(findings: "Findings") -> dict[str, Any]:

@@ -7,6 +7,7 @@ import warnings
 from typing import TYPE_CHECKING
 
 from pu_core.cli.table_options import add_table_arguments, load_task, load_test, print_notes
+from pu_core.cli.terminal import showing_progress
 
 if TYPE_CHECKING:
     from pu_core.studies.penalties.compare import Comparison
@@ -26,11 +27,14 @@ def run(args: argparse.Namespace) -> None:
 
     from pu_core.studies.penalties.compare import compare_penalties
 
-    task = load_task(args, quiet=True)
+    task = load_task(args)
     test = load_test(args, args.test, task) if args.test else None
     # The comparison reports this itself, once.
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        comparison = compare_penalties(task, test, C=args.C)
+    with (
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+        showing_progress("Fitting the rules") as progress,
+    ):
+        comparison = compare_penalties(task, test, C=args.C, progress=progress)
     print_notes([*task.notes, *(test.notes if test else ())])
     for warning in comparison.warnings:
         print("warning:", warning, file=sys.stderr)

@@ -84,21 +84,17 @@ def load_table(args: argparse.Namespace) -> "Table":
         return read_table(args.file, kinds=dict(args.kind or ()), **choices)
 
 
-def load_task(args: argparse.Namespace, blank: str | None = None, quiet: bool = False) -> "Task":
+def load_task(args: argparse.Namespace, blank: str | None = None) -> "Task":
     """Read FILE and choose its label. ``blank`` applies unless ``--blank`` was given.
 
-    A command that can still fail passes ``quiet=True`` and calls ``print_notes`` once it has
-    not, so that an error is the only line on standard error.
+    A command prints the notes once it can no longer fail, so that an error stands alone.
     """
     from pu_core.tables import make_task
 
     table = load_table(args)
     blank = getattr(args, "blank", None) or blank
     with _naming_flags():
-        task = make_task(table, args.label, args.positive, blank, exclude=args.exclude or ())
-    if not quiet:
-        print_notes(task.notes)
-    return task
+        return make_task(table, args.label, args.positive, blank, exclude=args.exclude or ())
 
 
 def load_test(args: argparse.Namespace, path: str, task: "Task") -> "Task":

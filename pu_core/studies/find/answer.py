@@ -10,8 +10,10 @@ from threadpoolctl import threadpool_limits
 
 from pu_core.errors import InputError
 from pu_core.prior import Floats, Hidden, Quality, estimate_hidden, has_signal
+from pu_core.progress import Progress
+from pu_core.studies.copies import find_records, mean_by
 from pu_core.studies.find.drivers import Driver, find_drivers
-from pu_core.studies.find.ranking import FOLDS, Progress, find_records, mean_by, rank_rows, tame
+from pu_core.studies.find.ranking import FOLDS, pull_in_tails, rank_rows
 from pu_core.tables import Task, make_task
 
 # With fewer, even well-separated classes often fail the test for signal.
@@ -123,5 +125,5 @@ def encode(task: Task, rows: Any) -> tuple[Any, list[str], list[str]]:
         source = make_task(task.table, task.label, task.positive, "negative", exclude=exclude)
         rows = task.rows[rows]
     encoder = source.encoder()
-    X = tame(encoder.fit_transform(source.take(rows)))
+    X = pull_in_tails(encoder.fit_transform(source.take(rows)))
     return X, source.sources(encoder), list(encoder.get_feature_names_out())

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.stats import mannwhitneyu
 
-from pu_core.studies.find.ranking import Indices, Ranking
+from pu_core.sampling import Indices, from_each_class
+from pu_core.studies.find.ranking import Ranking
 
 CANDIDATES, SHOWN = 15, 8
 ROWS_PER_FOLD = 250  # of each kind
@@ -34,10 +35,9 @@ def find_drivers(
     rng = np.random.default_rng(0)
     losses, gaps = [], []
     for k, model in enumerate(ranking.models):
-        unlabelled, known = (
-            rng.permutation(np.flatnonzero((ranking.fold == k) & (s == mark)))[:ROWS_PER_FOLD]
-            for mark in (0, 1)
-        )
+        held = np.flatnonzero(ranking.fold == k)
+        held = held[from_each_class(s[held], ROWS_PER_FOLD)]
+        unlabelled, known = held[s[held] == 0], held[s[held] == 1]
         if not len(known) or not len(unlabelled):
             continue
         rows, order = X[np.r_[known, unlabelled]], rng.permutation(len(known) + len(unlabelled))

@@ -15,8 +15,9 @@ from pu_core.penalty import PenaltySVC, has_spread
 from pu_core.prior import Quality
 from pu_core.pseudo_labels import class_scores
 from pu_core.retraining import PMPURetrainer
+from pu_core.sampling import Indices, assign_folds, in_class_shares
+from pu_core.studies.copies import find_records
 from pu_core.studies.find.answer import Findings, encode
-from pu_core.studies.find.ranking import Indices, deal, find_records
 from pu_core.tables import Task
 
 MAX_ROWS = 5_000
@@ -48,11 +49,7 @@ class Sample:
 
     @classmethod
     def of(cls, task: Task) -> Self:
-        rng = np.random.default_rng(0)
-        share = MAX_ROWS / len(task.y)
-        kinds = [rng.permutation(np.flatnonzero(task.y == mark)) for mark in (0, 1)]
-        kept = [rows[: max(round(share * len(rows)), MIN_KNOWN)] for rows in kinds]
-        rows = np.sort(np.concatenate(kept))
+        rows = in_class_shares(task.y, MAX_ROWS, MIN_KNOWN)
         return cls(rows, encode(task, rows)[0], task.y[rows])
 
 
@@ -82,7 +79,7 @@ def try_method(name: str, sample: Sample, findings: Findings) -> Outcome:
     """Cross-validate one of ``METHODS``, flagging the rows that it calls positive."""
     assert findings.hidden is not None
     X, s = sample.X, sample.s
-    fold = deal(find_records(X, s), s, FOLDS)
+    fold = assign_folds(s, FOLDS, find_records(X, s))
     scores, remark = np.empty(len(s)), ""
     with threadpool_limits(1):
         for k in range(FOLDS):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pu_core.prior import Quality
-from pu_core.studies.find.ranking import Indices
+from pu_core.sampling import Indices
 from pu_core.tables import Task
 from pu_core.tables.labels import classes_of
 

@@ -1,11 +1,10 @@
 """The default ranking: a logistic model and a random forest, each row scored out of fold."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import expit
@@ -14,18 +13,18 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
+from pu_core.gram import as_matrix
+from pu_core.progress import Progress
+from pu_core.sampling import Indices, assign_folds, from_each_class
+from pu_core.studies.copies import distinct_rows, mean_by
+
 Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
-Progress = Callable[[float], object]
 
 FOLDS = 5
 C_GRID = (0.01, 0.1, 1.0, 10.0)
 # A model learns from at most this many rows of each kind, so that only scoring grows with rows.
 MAX_TRAINING_ROWS = 15_000
 MAX_ROWS_PER_TREE = 4_000
-# More identical rows than this, if they disagree about the label, are taken for different records
-# that look alike, as in a table of a few yes/no columns.
-MAX_COPIES = 10
 
 
 @dataclass(frozen=True)
@@ -49,47 +48,27 @@ class Blend:
         return (expit(self.linear.decision_function(X)) + self.forest.predict_proba(X)[:, 1]) / 2
 
 
-def tame(X: Any) -> Any:
+def pull_in_tails(X: Any) -> Any:
     """Return ``X`` with long tails pulled in, so that a few huge values cannot rule a model."""
     if sparse.issparse(X):
-        X = sparse.csr_matrix(X).arcsinh().astype(np.float32)
-        X.sum_duplicates()
-        return sparse.csr_matrix((X.data, X.indices, X.indptr), shape=X.shape)  # 32-bit indices
-    tamed = np.empty(X.shape, np.float32)
+        return as_matrix(X.arcsinh().astype(np.float32))
+    pulled = np.empty(X.shape, np.float32)
     for j, column in enumerate(np.asarray(X).T):
         column = column.astype(float)
         highest = column == column.max()
         if np.all(highest | (column == column.min())):
-            tamed[:, j] = highest
+            pulled[:, j] = highest
             continue
         column = (column - np.median(column)) / column.std()
         if kurtosis(column) > 3:  # Tails longer than a Laplace distribution's.
             column = np.arcsinh(5 * column)
-        tamed[:, j] = (column - column.mean()) / column.std()
-    return tamed
-
-
-def find_records(X: Any, s: NDArray[Any]) -> Indices:
-    """Number the rows so that the copies of one record share a number.
-
-    A model that has seen a copy of a row knows its label, which would pass for signal. Identical
-    rows are not taken for copies in a table where they mostly disagree about the label.
-    """
-    pattern = _patterns(X)
-    size, known = np.bincount(pattern), mean_by(pattern, s)
-    if np.sum((size > 1) & (known == 1)) <= np.sum((size > 1) & (known > 0)) / 2:
-        return np.arange(len(s))
-    one_record = (size <= MAX_COPIES) | (known == 0) | (known == 1)
-    return pd.factorize(np.where(one_record[pattern], pattern, -1 - np.arange(len(s))))[0]
-
-
-def mean_by(group: Indices, values: NDArray[Any]) -> Floats:
-    return np.bincount(group, values) / np.bincount(group)
+        pulled[:, j] = (column - column.mean()) / column.std()
+    return pulled
 
 
 def rank_rows(X: Any, s: NDArray[Any], record: Indices, progress: Progress) -> Ranking:
-    """Score every row of tamed ``X`` by how like the known positives (``s`` = 1) it is."""
-    fold = deal(record, s, FOLDS)
+    """Score every row of ``X`` by how like the known positives (``s`` = 1) it is."""
+    fold = assign_folds(s, FOLDS, record)
     linear = _best_linear(X, s, fold)
     held_out = np.empty(len(s))
     models = []
@@ -97,31 +76,15 @@ def rank_rows(X: Any, s: NDArray[Any], record: Indices, progress: Progress) -> R
         progress((k + 1) / (FOLDS + 1))
         models.append(Blend(linear[k], _forest(X[train], s[train])))
         held_out[test] = models[-1](X[test])
-    pattern = _patterns(X)
+    pattern = distinct_rows(X)
     return Ranking(held_out, mean_by(pattern, held_out)[pattern], tuple(models), fold)
 
 
 def _splits(s: NDArray[Any], fold: Indices) -> Iterator[tuple[Indices, Indices]]:
     """Yield each fold's training rows and held-out rows."""
-    rng = np.random.default_rng(0)
     for k in range(FOLDS):
-        kinds = [np.flatnonzero((fold != k) & (s == mark)) for mark in (0, 1)]
-        train = np.concatenate([rng.permutation(rows)[:MAX_TRAINING_ROWS] for rows in kinds])
-        yield train, np.flatnonzero(fold == k)
-
-
-def _patterns(X: Any) -> Indices:
-    """Number the distinct rows of ``X``."""
-    if sparse.issparse(X):
-        return pd.factorize(X @ np.random.default_rng(0).random(X.shape[1]))[0]
-    return pd.factorize(pd.util.hash_pandas_object(pd.DataFrame(X, copy=False), index=False))[0]
-
-
-def deal(record: Indices, s: NDArray[Any], n_folds: int) -> Indices:
-    """Deal records into folds at random, spreading the known positives evenly."""
-    known = mean_by(record, s)
-    order = np.lexsort([np.random.default_rng(0).random(len(known)), known])
-    return (np.argsort(order) % n_folds)[record]
+        train = np.flatnonzero(fold != k)
+        yield train[from_each_class(s[train], MAX_TRAINING_ROWS, k)], np.flatnonzero(fold == k)
 
 
 def _best_linear(X: Any, s: NDArray[Any], fold: Indices) -> list[LogisticRegression]:

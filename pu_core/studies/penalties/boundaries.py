@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from pu_core.sampling import in_class_shares
 from pu_core.studies.penalties.compare import Comparison
 
 _MAX_POINTS = 2000
@@ -87,10 +88,8 @@ def _projected(comparison: Comparison, base: str) -> Plane:
 
 def _shown(y: np.ndarray, usable: np.ndarray) -> np.ndarray:
     """Thin both classes alike, so that their shares stay true."""
-    share = min(1, _MAX_POINTS / usable.sum())
-    rng = np.random.default_rng(0)
-    classes = [np.flatnonzero(usable & (y == label)) for label in (0, 1)]
-    return np.concatenate([rng.permutation(c)[: int(np.ceil(share * len(c)))] for c in classes])
+    rows = np.flatnonzero(usable)
+    return rows[in_class_shares(y[rows], _MAX_POINTS)]
 
 
 def _grid(points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

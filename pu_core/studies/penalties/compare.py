@@ -8,8 +8,9 @@ import pandas as pd
 
 from pu_core.errors import InputError
 from pu_core.penalty import RULES, PenaltySVC, Spread, fit_rules, has_spread
+from pu_core.progress import Progress
 from pu_core.studies.confusion import SCORES, Confusion
-from pu_core.studies.penalties.splits import N_FOLDS, Progress, folds_of, holding_out, sample_of
+from pu_core.studies.penalties.splits import N_FOLDS, folds_of, holding_out, sample_of
 from pu_core.studies.penalties.verdict import verdict
 from pu_core.tables import Task
 

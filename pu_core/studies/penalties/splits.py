@@ -1,19 +1,16 @@
 """Which rows a model learns from, and which it is scored on."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import StratifiedKFold
 
 from pu_core.errors import InputError
+from pu_core.sampling import assign_folds, in_class_shares
 from pu_core.tables import Task
 from pu_core.tables.messages import count, quote
 
 N_FOLDS = 5
-
-Progress = Callable[[float], object]
 
 
 @dataclass(frozen=True)
@@ -37,11 +34,7 @@ def folds_of(task: Task) -> np.ndarray:
             f"{count(min(negatives, positives), 'row')}, and cross-validation needs {N_FOLDS} of "
             "each class. Add rows, or choose another label."
         )
-    fold = np.empty(len(task.y), dtype=int)
-    splitter = StratifiedKFold(N_FOLDS, shuffle=True, random_state=0)
-    for k, (_, held) in enumerate(splitter.split(fold, task.y)):
-        fold[held] = k
-    return fold
+    return assign_folds(task.y, N_FOLDS)
 
 
 def holding_out(task: Task, held: np.ndarray) -> Split:
@@ -71,9 +64,5 @@ def sample_of(task: Task, size: int) -> Task:
     """Return about ``size`` rows in the same class shares, or more so as to keep a rare class."""
     if len(task.y) <= size:
         return task
-    rng, kept = np.random.default_rng(0), []
-    for rows in np.flatnonzero(task.y == 0), np.flatnonzero(task.y == 1):
-        share = round(len(rows) * size / len(task.y))
-        kept.append(rng.choice(rows, min(len(rows), max(share, N_FOLDS)), replace=False))
-    chosen = np.sort(np.concatenate(kept))
+    chosen = in_class_shares(task.y, size, N_FOLDS)
     return replace(task, X=task.take(chosen), y=task.y[chosen], rows=task.rows[chosen])

@@ -6,11 +6,11 @@ from itertools import combinations
 import numpy as np
 
 from pu_core.penalty import PAPER_PENALTIES, PenaltySVC
+from pu_core.progress import Progress
 from pu_core.studies.confusion import Confusion
 from pu_core.studies.penalties.compare import Comparison, compare_penalties
 from pu_core.studies.penalties.splits import (
     N_FOLDS,
-    Progress,
     Split,
     folds_of,
     holding_out,

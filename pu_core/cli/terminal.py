@@ -1,0 +1,33 @@
+"""Show long work on standard error."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pu_core.progress import Progress, on_heartbeat
+
+# Seconds before the first line and between lines: a terminal redraws one, a log keeps them all.
+_ON_A_TERMINAL, _IN_A_LOG = 0.5, 10.0
+
+
+@contextmanager
+def showing_progress(doing: str) -> Iterator[Progress]:
+    """Yield a progress callback. Quick work prints nothing."""
+    live = sys.stderr.isatty()
+    start = shown = time.monotonic()
+    done, line = 0.0, ""
+
+    def progress(share: float) -> None:
+        nonlocal done, shown, line
+        done, now = share, time.monotonic()
+        if now - shown >= (_ON_A_TERMINAL if live else _IN_A_LOG):
+            shown, line = now, f"{doing}: {share:.0%}, {now - start:.0f} s"
+            print(line, end="\r" if live else "\n", file=sys.stderr, flush=True)
+
+    try:
+        with on_heartbeat(lambda: progress(done)):
+            yield progress
+    finally:
+        if live and line:
+            print(" " * len(line), end="\r", file=sys.stderr, flush=True)

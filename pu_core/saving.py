@@ -1,0 +1,56 @@
+"""Write a file whole or not at all."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from uuid import uuid4
+
+from pu_core.errors import InputError
+
+
+def save(path: Path, content: bytes) -> None:
+    """Replace ``path``. A full disk or an interruption leaves the earlier file as it was."""
+    with _naming(path):
+        if path.exists() and not path.is_file():  # A pipe or a terminal has nothing to lose.
+            path.write_bytes(content)
+            return
+        target = Path(os.path.realpath(path))
+        draft = target.with_name(f".pu-lab-{uuid4().hex}.part")
+        try:
+            with draft.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[str | Path | None] = ()) -> None:
+    """Refuse, before the long work, a file that cannot be written or would replace another."""
+    read = [source for source in inputs if source and os.access(source, os.F_OK)]
+    written: set[str] = set()
+    for path in filter(None, outputs):
+        with _naming(path):
+            if (target := os.path.realpath(path)) in written:
+                raise InputError(f"{path} is named for two outputs. Give each a name of its own.")
+            written.add(target)
+            if path.exists() and any(map(path.samefile, read)):
+                raise InputError(f"{path} is the input file. Give the output another name.")
+            if path.is_file() or path.is_dir():
+                path.open("ab").close()
+            if path.is_file() or not path.exists():
+                tempfile.TemporaryFile(dir=Path(target).parent).close()
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Give another path.") from None
