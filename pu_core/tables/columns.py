@@ -130,6 +130,8 @@ def from_text(name: str, cells: pa.Array, kind: str | None) -> Column:
     cells = pc.if_else(pc.is_in(cells, pa.array(sorted(_NO_CATEGORY))), None, cells)
     missing = cells.null_count
     kind = kind or _kind_of_words(name, cells.drop_null())
+    if kind == "text":
+        return Column(name, kind, missing, values=pd.array(cells, dtype="str"))
     if kind != "category":
         return Column(name, kind, missing, reason=_LEFT_OUT[kind])
     values = _categories(cells)

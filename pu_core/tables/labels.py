@@ -72,7 +72,7 @@ def classes_of(table: Table, column: Column) -> Classes:
         if len(values) <= MAX_CLASSES and (codes < 0).any():
             # A word among numeric labels is a value too, not a blank.
             gaps = np.flatnonzero(codes < 0)
-            more, words = pd.factorize(table.layout.cells[column.name].take(gaps).to_pandas())
+            more, words = pd.factorize(table.written(column.name).iloc[gaps])
             codes[gaps] = more + len(names)
             names += ["" if fold(word) in MISSING else word.strip() for word in words]
     else:
@@ -103,7 +103,7 @@ def _merge(names: list[str], codes: np.ndarray) -> Classes:
 
 def propose_label(table: Table) -> Column:
     """Prefer a telling name, then two values, then the last place or the first."""
-    if table.matrix is not None:
+    if len(table.label_columns) == 1:
         return table.columns[0]
     scores = {
         column: (score, position)
@@ -120,7 +120,7 @@ def propose_label(table: Table) -> Column:
 
 def _label_score(table: Table, position: int) -> int:
     column = table.columns[position]
-    if column.values is None or column.kind == "date":
+    if column.values is None or column.kind in ("date", "text"):
         return 0
     if len(pd.unique(column.values[:2000])) > MAX_CLASSES + 1:
         return 0

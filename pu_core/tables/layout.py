@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from pu_core.errors import InputError
 from pu_core.tables import limits
 from pu_core.tables.dates import read_dates
-from pu_core.tables.grid import Grid
+from pu_core.tables.formats.grid import Grid
 from pu_core.tables.header import HEAD_ROWS, Head, name_columns
 from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
 from pu_core.tables.numerals import read_numbers

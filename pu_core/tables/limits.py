@@ -1,5 +1,9 @@
 """How large a table may be."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
 from pu_core.errors import InputError
 
 MAX_BYTES = 200 * 2**20
@@ -10,11 +14,23 @@ MAX_SPARSE_COLUMNS = 1_000_000
 # Titles, notes and the header may come on top of the rows.
 MAX_HEADING_ROWS = 100
 
+max_bytes = ContextVar("max_bytes", default=MAX_BYTES)
+
+
+@contextmanager
+def at_most(size: int) -> Iterator[None]:
+    """Lower the limit on bytes, packed and unpacked, for what this thread reads."""
+    token = max_bytes.set(min(size, MAX_BYTES))
+    try:
+        yield
+    finally:
+        max_bytes.reset(token)
+
 
 def check_bytes(size: int, what: str = "The file") -> None:
-    if size > MAX_BYTES:
+    if size > max_bytes.get():
         raise InputError(
-            f"{what} is larger than the limit of {MAX_BYTES // 2**20} MB. "
+            f"{what} is larger than the limit of {max_bytes.get() / 2**20:.3g} MB. "
             "Keep a sample of its rows, or fewer columns."
         )
 

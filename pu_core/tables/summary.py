@@ -1,7 +1,7 @@
 """How a table was read, in a few words."""
 
-from pu_core.tables.delimited import SEPARATORS
-from pu_core.tables.files import ENCODINGS
+from pu_core.tables.formats.delimited import SEPARATORS
+from pu_core.tables.formats.files import ENCODINGS
 from pu_core.tables.messages import count, quote
 from pu_core.tables.table import Table
 
@@ -10,8 +10,8 @@ def describe(table: Table) -> str:
     """For example "699 rows, 11 columns, comma-separated, UTF-8, no header"."""
     parts = [count(table.n_rows, "row"), count(len(table.columns), "column")]
     found = table.found
-    if table.matrix is not None:
-        parts.append("LIBSVM format")
+    if "format" in found:
+        parts.append(f"{found['format']} format")
     if "sheet" in found:
         parts.append(f"sheet {quote(found['sheet'])}")
     if "separator" in found:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,11 +14,12 @@ import pyarrow as pa
 from scipy import sparse
 
 from pu_core.errors import InputError
-from pu_core.tables import binary, examples, files, libsvm
+from pu_core.tables import examples
 from pu_core.tables.columns import KINDS, Column, fold, from_values
 from pu_core.tables.conventions import DATE_ORDERS, DECIMALS, read_columns
-from pu_core.tables.delimited import read_delimited
-from pu_core.tables.grid import Grid
+from pu_core.tables.formats import binary, files, libsvm
+from pu_core.tables.formats.delimited import read_delimited
+from pu_core.tables.formats.grid import Grid
 from pu_core.tables.layout import Layout, lay_out
 from pu_core.tables.messages import ChoiceError, Note, listing, quote
 from pu_core.tables.numerals import read_numbers
@@ -49,7 +50,7 @@ class Table:
     digest: str
     layout: Layout
     sheets: tuple[str, ...] = ()
-    matrix: sparse.csr_matrix | None = field(default=None)  # The features of a LIBSVM file.
+    frame: pd.DataFrame | None = None  # The source, if it was not a file.
 
     def __repr__(self) -> str:
         return f"<Table {self.name!r}: {self.n_rows:,} rows, {len(self.columns):,} columns>"
@@ -63,6 +64,60 @@ class Table:
         """Every row of data, as the text that was written."""
         return self.layout.cells.to_pandas()
 
+    @property
+    def index(self) -> pd.Index:
+        return pd.RangeIndex(self.n_rows) if self.frame is None else self.frame.index
+
+    @property
+    def headings(self) -> list[str]:
+        return self.layout.headings
+
+    @property
+    def row_numbers(self) -> np.ndarray:
+        return self.layout.row_numbers
+
+    @property
+    def label_columns(self) -> tuple[Column, ...]:
+        return self.columns
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return (*dict.fromkeys([*self.found, "decimal", "dates"]), "kinds")
+
+    def written(self, name: str) -> pd.Series:
+        return self.layout.cells[name].to_pandas()
+
+    def head(self, n: int) -> pd.DataFrame:
+        return self.layout.cells.slice(0, n).to_pandas()
+
+    def features(self, columns: list[Column], rows: np.ndarray) -> Any:
+        frame = {}
+        for column in columns:
+            values = column.values if len(rows) == self.n_rows else column.values[rows]
+            if column.kind == "number" and np.isinf(values).any():
+                row = self.row_numbers[rows[np.isinf(values).argmax()]]
+                raise ChoiceError(
+                    f"{quote(column.name)} has an infinite value in row {row:,} of "
+                    f"{quote(self.name)}. Make it a number or blank, or leave the column out.",
+                    "exclude",
+                )
+            frame[column.name] = values.astype("datetime64[s]") if column.kind == "date" else values
+        return pd.DataFrame(frame, copy=False)
+
+    def aligned(self, training: "Table") -> "Table":
+        if type(training) is not type(self):
+            raise InputError("Only one of the two files is LIBSVM. Use one format.")
+        return self
+
+    def retyped(self, kinds: Mapping[str, str], like: "Table") -> "Table":
+        decimal, dates = (
+            self.choices.get(option) if option in self.found else like.found.get(option)
+            for option in ("decimal", "dates")
+        )
+        separator = self.found.get("separator")
+        columns, notes, _ = read_columns(self.layout, dict(kinds), separator, decimal, dates)
+        return replace(self, columns=tuple(columns), notes=(*self.layout.notes, *notes))
+
     def column(self, name: object, option: str | None = None) -> Column:
         """Find a column by its name, in any case and padding, or by its position from 1."""
         return self.columns[_position(name, [column.name for column in self.columns], option)]
@@ -72,17 +127,46 @@ class Table:
 
         ``rows`` picks and orders the rows, and each added column has a value for each of them.
         """
-        frame = self.cells if rows is None else self.cells.iloc[rows].reset_index(drop=True)
-        written = self.layout.headings if any(self.layout.headings) else list(frame.columns)
-        frame = frame.set_axis([f"{n} (input)" if n in added else n for n in written], axis=1)
-        ours = pd.DataFrame({name: pd.Series(values).array for name, values in added.items()})
-        if added and len(ours) != len(frame):
-            raise ValueError(f"Got {len(ours)} values for {len(frame)} rows.")
-        return pd.concat([frame, ours], axis=1)
+        frame = self.frame
+        if frame is None:
+            frame = self.cells.set_axis(self.headings, axis=1) if any(self.headings) else self.cells
+        frame = frame if rows is None else frame.iloc[rows]
+        frame = frame.rename(columns={name: f"{name} (input)" for name in added})
+        return frame.assign(**{name: pd.Series(values).array for name, values in added.items()})
 
     def python_source(self) -> str:
         """The call that reads this table again."""
         return f"read_table({self.source!r}{keywords(self.choices)})"
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class SparseTable(Table):
+    """A LIBSVM file: a label, and features that stay together in one sparse matrix."""
+
+    matrix: sparse.csr_matrix
+
+    @property
+    def label_columns(self) -> tuple[Column, ...]:
+        return self.columns[:1]
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return ()
+
+    def features(self, columns: list[Column], rows: np.ndarray) -> Any:
+        indices = [int(column.name) for column in columns]
+        matrix = self.matrix[rows]
+        matrix.resize(len(rows), max(matrix.shape[1], max(indices) + 1))
+        return matrix[:, indices]
+
+    def aligned(self, training: Table) -> Table:
+        super().aligned(training)
+        own = {column.name for column in self.columns}
+        zeros = (replace(c, mean=0.0) for c in training.columns if c.name not in own)
+        return replace(self, columns=(*self.columns, *zeros))
+
+    def retyped(self, kinds: Mapping[str, str], like: Table) -> Table:
+        return self
 
 
 def keywords(choices: Mapping[str, Any]) -> str:
@@ -90,7 +174,7 @@ def keywords(choices: Mapping[str, Any]) -> str:
 
 
 def read_table(
-    source: str | os.PathLike | bytes,
+    source: str | os.PathLike | bytes | pd.DataFrame,
     name: str | None = None,
     *,
     sheet: str | None = None,
@@ -137,6 +221,12 @@ def read_table(
     given |= {"decimal": decimal, "dates": dates}
     choices: dict[str, Any] = {k: v for k, v in given.items() if v is not None}
 
+    if isinstance(source, pd.DataFrame):
+        data = source.set_axis(map(str, range(source.shape[1])), axis=1).to_parquet(index=False)
+        grid = replace(binary.read_parquet(data), names=list(map(str, source.columns)))
+        digest = hashlib.sha1(data, usedforsecurity=False).hexdigest()
+        table = _from_grid(grid, name or "table", "frame", digest, choices, kinds or {})
+        return replace(table, frame=source.iloc[table.row_numbers - 1])
     data, name, origin = _fetch(source, name)
     digest = hashlib.sha1(data, usedforsecurity=False).hexdigest()
     data = files.decompress(data)
@@ -148,7 +238,17 @@ def read_table(
         data, encoding = files.to_utf8(data, encoding)
         if separator is None and libsvm.is_libsvm(data):
             layout, matrix, columns = _read_sparse(data)
-            return Table(name, columns, (), choices, {}, origin, digest, layout, matrix=matrix)
+            return SparseTable(
+                name,
+                columns,
+                (),
+                choices,
+                {"format": "LIBSVM"},
+                origin,
+                digest,
+                layout,
+                matrix=matrix,
+            )
         grid = read_delimited(data, separator)
         grid.found["encoding"] = encoding
     del data

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from pu_core.tables import labels
@@ -76,7 +75,7 @@ class Task:
         known = labels.classes_of(self.table, self.table.column(self.label))
         positive = match_positive(known, classes, self.positive, notes)
         rows, y = _outcomes(label.name, classes, positive, self.blank, notes)
-        X = _features(table, columns, rows)
+        X = table.features(columns, rows)
         said = (Note(f"Test file: {n}", n.option, n.warning) for n in notes)
         return replace(
             self, table=table, X=X, y=y, rows=rows, notes=tuple(said), leaks=(), training=self
@@ -132,7 +131,7 @@ def make_task(
             "separator",
         )
     column = labels.propose_label(table) if label is None else table.column(label, "label")
-    if table.matrix is not None and column is not table.columns[0]:
+    if column not in table.label_columns:
         raise ChoiceError("A LIBSVM file's label is the first value in each row.", "label")
     classes = labels.classes_of(table, column)
     chosen = labels.choose_positive(column.name, classes, positive)
@@ -140,7 +139,7 @@ def make_task(
 
     notes = list(table.notes)
     name, value = quote(column.name), quote(classes.names[chosen])
-    if label is None and table.matrix is None:
+    if label is None and len(table.label_columns) > 1:
         notes.append(Note(f"Took {name} as the label.", "label"))
     if len(classes.names) > 2:
         others = listing([n for i, n in enumerate(classes.names) if i != chosen])
@@ -152,8 +151,8 @@ def make_task(
 
     excluded = tuple(dict.fromkeys(table.column(name, "exclude").name for name in exclude))
     used = _usable([c for c in table.columns if c is not column], excluded, notes)
-    X = _features(table, used, rows)
-    leaks = leaking(used, rows, y) if table.matrix is None else []
+    X = table.features(used, rows)
+    leaks = leaking([c for c in used if c.values is not None], rows, y)
     if leaks:
         text = (
             f"The label is given away by {listing(leaks)}: such a column alone separates the "
@@ -196,7 +195,8 @@ def _usable(columns: list[Column], excluded: tuple[str, ...], notes: list[Note])
     used: list[Column] = []
     left_out: dict[str, list[str]] = {}
     for column in columns:
-        if reason := "your choice" if column.name in excluded else column.reason:
+        own = "free text" if column.kind == "text" else column.reason
+        if reason := "your choice" if column.name in excluded else own:
             left_out.setdefault(reason, []).append(column.name)
         else:
             used.append(column)
@@ -210,23 +210,3 @@ def _usable(columns: list[Column], excluded: tuple[str, ...], notes: list[Note])
     if why:
         notes.append(Note(f"Not used: {'; '.join(why)}."))
     return used
-
-
-def _features(table: Table, columns: list[Column], rows: np.ndarray) -> Any:
-    if table.matrix is not None:
-        indices = [int(column.name) for column in columns]
-        matrix = table.matrix[rows]
-        matrix.resize(len(rows), max(matrix.shape[1], max(indices) + 1))
-        return matrix[:, indices]
-    frame = {}
-    for column in columns:
-        values = column.values if len(rows) == table.n_rows else column.values[rows]
-        if column.kind == "number" and np.isinf(values).any():
-            row = table.layout.row_numbers[rows[np.isinf(values).argmax()]]
-            raise ChoiceError(
-                f"{quote(column.name)} has an infinite value in row {row:,} of "
-                f"{quote(table.name)}. Make it a number or blank, or leave the column out.",
-                "exclude",
-            )
-        frame[column.name] = values.astype("datetime64[s]") if column.kind == "date" else values
-    return pd.DataFrame(frame, copy=False)

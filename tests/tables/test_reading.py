@@ -198,7 +198,7 @@ def test_day_and_month_are_settled_by_any_cell_or_else_reported():
         ("store_id", [1, 2, 3] * 10, "number", None),
         ("paid", range(30_000, 90_000, 2_000), "number", None),
         ("price index", range(100, 190, 3), "number", None),
-        ("remark", [f"called back on day {i}" for i in range(30)], "text", "free text"),
+        ("remark", [f"called back on day {i}" for i in range(30)], "text", None),
         ("same", ["5"] * 30, "number", "constant"),
         ("ticked", ["x", ""] * 15, "category", None),
         ("nothing", [""] * 30, "category", "empty"),

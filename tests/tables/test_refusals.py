@@ -80,9 +80,8 @@ def test_the_message_names_the_cause(message):
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress])
-def test_the_size_limit_holds_after_unpacking(monkeypatch, pack):
-    monkeypatch.setattr(limits, "MAX_BYTES", 2**20)
-    with pytest.raises(InputError, match="larger than the limit of 1 MB"):
+def test_the_size_limit_holds_after_unpacking(pack):
+    with limits.at_most(2**20), pytest.raises(InputError, match="larger than the limit of 1 MB"):
         read_table(pack(GOOD * 10_000))
 
 

@@ -152,7 +152,7 @@ def _choose_label(source: Source, table: Table, page: str) -> None:
     if source.label is None:
         with suppress(InputError):  # make_task raises it again, where it can be shown.
             source.label = labels.propose_label(table).name
-    names = [c.name for c in (table.columns if table.matrix is None else table.columns[:1])]
+    names = [c.name for c in table.label_columns]
     about = "The column that says which rows are positive."
     select("Label column", {n: n for n in names}, source.label, set_label, source, help=about)
     if source.label is None:

@@ -10,11 +10,11 @@ from pages.kit.table.state import Source
 from pages.kit.text import literal
 from pu_core.errors import InputError
 from pu_core.tables import Table, Task
-from pu_core.tables.binary import sheet_names
 from pu_core.tables.columns import KINDS, Column
 from pu_core.tables.conventions import DECIMALS
-from pu_core.tables.delimited import SEPARATORS
-from pu_core.tables.files import ENCODINGS
+from pu_core.tables.formats.binary import sheet_names
+from pu_core.tables.formats.delimited import SEPARATORS
+from pu_core.tables.formats.files import ENCODINGS
 from pu_core.tables.messages import Note
 from pu_core.tables.summary import describe
 
@@ -83,7 +83,7 @@ def reading_controls(source: Source) -> None:
         if len(_sheets(source)) > 1:
             _reading_control(source, "sheet")
         for option in _OPTIONS:
-            if table is None or option in table.found or option in ("decimal", "dates"):
+            if table is None or option in table.options:
                 _reading_control(source, option)
 
 
@@ -111,9 +111,7 @@ def show_preview(source: Source, task: Task | None) -> None:
         _show_source(source, task.notes if task else source.table.notes)
         _edit_columns(source, source.table, task)
         st.caption("The first rows, as written")
-        st.dataframe(
-            source.table.layout.cells.slice(0, 20).to_pandas(), hide_index=True, height=220
-        )
+        st.dataframe(source.table.head(20), hide_index=True, height=220)
         if source.test:
             st.markdown("**Test file**")
             _show_source(source.test, test_notes)
@@ -132,7 +130,7 @@ def _show_source(source: Source, notes: Iterable[Note]) -> None:
     st.markdown("  \n".join(map(literal, lines)))
     if source.error:
         st.error(literal(source.error))
-    if source.table.matrix is None:
+    if source.table.options:
         reading_controls(source)
 
 
@@ -176,7 +174,7 @@ def _edit_columns(source: Source, table: Table, task: Task | None) -> None:
         key=key,
         on_change=apply,
         hide_index=True,
-        disabled=["Column", "Missing", "Remark"] + ["Kind"] * (table.matrix is not None),
+        disabled=["Column", "Missing", "Remark"] + ["Kind"] * ("kinds" not in table.options),
         column_config={
             "Kind": st.column_config.SelectboxColumn(options=KINDS, required=True),
             "Missing": st.column_config.NumberColumn(format="%.1f%%"),

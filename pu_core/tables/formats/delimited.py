@@ -19,7 +19,7 @@ import pyarrow.csv
 
 from pu_core.errors import InputError
 from pu_core.tables import limits
-from pu_core.tables.grid import Grid, text_table
+from pu_core.tables.formats.grid import Grid, text_table
 from pu_core.tables.messages import ChoiceError, Note, quote
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from pu_core.errors import InputError
 from pu_core.tables import limits
-from pu_core.tables.grid import text_table
+from pu_core.tables.formats.grid import text_table
 from pu_core.tables.messages import quote
 
 _LINE = re.compile(rb"[-+]?[\d.]+(e[-+]?\d+)?(\s+qid:\d+)?(?P<pairs>(\s+\d+:[^\s:,;|]+)*)")
@@ -25,17 +25,25 @@ def is_libsvm(text: bytes) -> bool:
     return 2 * len(matches) >= len(lines) and any(match["pairs"] for match in matches)
 
 
-def read_libsvm(text: bytes) -> tuple[pa.Table, sparse.csr_matrix, np.ndarray]:
-    """Return the label and the rest of each line as text, the matrix, and the line numbers.
+def _lines(text: bytes) -> dict[int, bytes]:
+    return {n: line for n, line in enumerate(text.splitlines(), 1) if _content(line)}
 
-    Column ``j`` of the matrix is the file's index ``j``, so files of any width line up.
-    """
+
+def read_libsvm(text: bytes) -> tuple[pa.Table, sparse.csr_matrix, np.ndarray]:
+    """Return the label and the rest of each line as text, the matrix, and the line numbers."""
+    limits.check_shape(text.count(b"\n") - limits.MAX_HEADING_ROWS, 1)
+    lines = _lines(text)
+    parts = [[*line.decode().split(None, 1), ""][:2] for line in lines.values()]
+    return text_table(list(zip(*parts, strict=True))), parse_libsvm(text)[0], np.array(list(lines))
+
+
+def parse_libsvm(text: bytes) -> tuple[sparse.csr_matrix, np.ndarray]:
+    """Return the features and the labels. Column ``j`` is the file's index ``j``."""
     from sklearn.datasets import load_svmlight_file  # Slow to import, and rarely needed.
 
-    limits.check_shape(text.count(b"\n") - limits.MAX_HEADING_ROWS, 1)
-    lines = {n: line for n, line in enumerate(text.splitlines(), 1) if _content(line)}
+    lines = _lines(text)
     try:
-        matrix, _ = load_svmlight_file(io.BytesIO(b"\n".join(lines.values())), zero_based=True)
+        matrix, y = load_svmlight_file(io.BytesIO(b"\n".join(lines.values())), zero_based=True)
     except (ValueError, OverflowError):
         raise InputError(_first_fault(lines)) from None
     if matrix.shape[1] - 1 > limits.MAX_SPARSE_COLUMNS:
@@ -53,8 +61,7 @@ def read_libsvm(text: bytes) -> tuple[pa.Table, sparse.csr_matrix, np.ndarray]:
         )
     # LIBSVM and LIBLINEAR take only 32-bit indices, which this constructor picks when they fit.
     matrix = sparse.csr_matrix((matrix.data, matrix.indices, matrix.indptr), shape=matrix.shape)
-    parts = [[*line.decode().split(None, 1), ""][:2] for line in lines.values()]
-    return text_table(list(zip(*parts, strict=True))), matrix, numbers
+    return matrix, y
 
 
 def _first_fault(lines: dict[int, bytes]) -> str:

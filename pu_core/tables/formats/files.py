@@ -29,7 +29,7 @@ def read_bytes(path: Path) -> bytes:
     try:
         limits.check_bytes(path.stat().st_size)
         with path.open("rb") as file:
-            return file.read(limits.MAX_BYTES + 1)
+            return file.read(limits.max_bytes.get() + 1)
     except OSError as error:
         raise InputError(
             f"Cannot open {quote(path.name or path)}: {error.strerror}. Check the path."
@@ -43,7 +43,7 @@ def decompress(data: bytes) -> bytes:
         return data
     try:
         with (bz2 if data.startswith(b"BZ") else gzip).open(io.BytesIO(data)) as file:
-            data = file.read(limits.MAX_BYTES + 1)
+            data = file.read(limits.max_bytes.get() + 1)
     except (OSError, EOFError, zlib.error):
         raise InputError(
             "The compressed file is damaged or cut short. Compress or download it again."

@@ -14,7 +14,7 @@ import python_calamine as calamine
 
 from pu_core.errors import InputError
 from pu_core.tables import limits
-from pu_core.tables.grid import Grid, text_table
+from pu_core.tables.formats.grid import Grid, text_table
 from pu_core.tables.messages import ChoiceError, Note, listing, quote
 
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
