@@ -1,11 +1,28 @@
 """Counts of right and wrong answers, and the scores that follow from them."""
 
 from dataclasses import dataclass
+from numbers import Real
 from typing import Self
 
 import numpy as np
 
+from pu_core.errors import InputError
+
 SCORES = ("accuracy", "precision", "recall", "f1")
+MISS_COST_RANGE = (1e-3, 1e6)
+
+
+def check_number(name: str, value: object, low: float, high: float, example: float) -> None:
+    """Refuse an argument that is not a number from ``low`` to ``high``."""
+    if not isinstance(value, Real) or isinstance(value, bool):
+        raise TypeError(f"{name} must be a number, not {type(value).__name__}. Try {example}.")
+    if not low <= float(value) <= high:
+        raise InputError(f"{name} must be from {low:g} to {high:g}, not {value}. Try {example}.")
+
+
+def check_miss_cost(miss_cost: object) -> None:
+    if miss_cost is not None:
+        check_number("The cost of a miss", miss_cost, *MISS_COST_RANGE, example=10)
 
 
 @dataclass(frozen=True)
@@ -43,3 +60,7 @@ class Confusion:
     @property
     def f1(self) -> float:
         return 2 * self.tp / max(2 * self.tp + self.fp + self.fn, 1)
+
+    def cost(self, miss_cost: float) -> float:
+        """The cost of all the mistakes, counted in false alarms."""
+        return miss_cost * self.fn + self.fp

@@ -1,0 +1,51 @@
+"""The flags that turn an answer into something to act on: a cost, scored rows and a report."""
+
+import argparse
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pu_core.errors import InputError
+from pu_core.saving import check_outputs
+
+if TYPE_CHECKING:
+    from pu_core.tables import Task
+    from pu_core.tables.task import NewRows
+
+
+def add_handover_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("acting on the answer").add_argument
+    add(
+        "--miss-cost",
+        metavar="K",
+        type=float,
+        help="a miss costs K false alarms: cut where the cost is lowest, not where F1 is highest",
+    )
+    add("--score", metavar="NEW", help="score this file's rows, which need no label, into --out")
+    add(
+        "--out",
+        metavar="OUT.csv",
+        type=Path,
+        help="write the rows, or those of --score, with pu_score and pu_flag added",
+    )
+    add("--reasons", action="store_true", help="add pu_reasons to each flagged row of --out")
+    add("--report", metavar="FILE.html", type=Path, help="write a report to print or send on")
+
+
+def check_handover(
+    args: argparse.Namespace,
+    inputs: Iterable[str | Path | None],
+    outputs: Iterable[Path | None] = (),
+) -> None:
+    """Refuse, before any work, flags that lead nowhere and files that cannot be written."""
+    for flag in "score", "reasons":
+        if getattr(args, flag) and not args.out:
+            raise InputError(f"--{flag} needs a file to write the rows to. Add --out OUT.csv.")
+    check_outputs([args.out, args.report, *outputs], [args.file, args.score, *inputs])
+
+
+def load_new_rows(args: argparse.Namespace, task: "Task") -> "NewRows | None":
+    """Read the file of ``--score``. Do so before the fit, so that a bad one is refused at once."""
+    from pu_core.tables import read_table
+
+    return task.new_rows(read_table(args.score)) if args.score else None
