@@ -33,8 +33,23 @@ MAX_WIDTH = 1.2
 # A few negatives may look just like positives, and no data can tell them from hidden ones. Their
 # share at the top is given this Beta distribution: about 1% as a rule, and seldom over 9%.
 LOOKALIKES = (0.5, 20)
+# Stretches of the fitted part. They lengthen downwards, as the level is read at the very top.
+STRETCHES = 30
+# The grid. Its steps are well inside the narrowest range that MAX_EVIDENCE allows.
+MIDPOINTS, WIDTHS, LEVELS = 100, 16, 150
+# Purity may be halved only below the fitted part, where nearly all of that part is positive.
+MIDPOINT_REACH = 1.5
+# c is at least the share of known positives in the fitted part. Half of it leaves room for luck.
+LOWEST_LEVEL = 0.5
+# Real tails take many shapes, so a curve is faulted only for expecting over this many times the
+# known positives that were seen below the fitted part.
+TAIL_TOLERANCE = 3
+MAX_LOG_ODDS = 20  # keeps purity off 0 and 1, so that its logarithms are finite
+JEFFREYS = 0.5  # the half observation that keeps a count of none from meaning "impossible"
 RANGE = (0.05, 0.95)
-DRAWS = 4000
+# The draws around the median give one consistent story for the count and for the quality.
+CENTRAL = (0.4, 0.6)
+DRAWS = 4000  # enough to fix the ends of the range to a few percent of its width
 # Cross-validation uses each pair of rows twice, once each way round, which up to doubles the
 # variance of a rank statistic. This is the one-sided 1% point with that allowance.
 SIGNAL_THRESHOLD = float(ndtri(0.99) * np.sqrt(2))
@@ -64,17 +79,31 @@ class Hidden:
     # (n_unlabelled + 1,) the positives expected among the top k unlabelled rows
     found: Floats = field(repr=False, compare=False)
 
+    @classmethod
+    def of(cls, chances: Floats, low: float, high: float) -> "Hidden":
+        """Add up each row's chance of being positive, given down the ranking."""
+        found = np.cumsum(np.r_[0, chances])
+        estimate = round(found[-1])
+        found *= estimate > 0
+        return cls(estimate, min(int(low), estimate), max(int(high), estimate), found)
+
+    @property
+    def chances(self) -> Floats:
+        return np.diff(self.found)
+
     def quality(self, flagged: int) -> Quality:
         """Estimate the quality of the list of the top ``flagged`` unlabelled rows."""
         return Quality.of(self.found[flagged], flagged, self.found[-1])
 
-    def best_cut(self, cuts: NDArray[np.intp]) -> int:
-        """Return the list length among ``cuts`` (each 1 or more) with the best estimated F1."""
-        f1 = 2 * self.found[cuts] / (cuts + self.found[-1])
-        return int(cuts[f1.argmax()]) if self.estimate else 0
+    def best_cut(self, cuts: NDArray[np.intp], miss_cost: float | None = None) -> int:
+        """Return the list length among ``cuts`` with the best estimated F1, or the least cost."""
+        found = self.found[cuts]
+        if miss_cost is None:
+            return int(cuts[np.argmax(found / np.maximum(cuts + self.found[-1], 1))])
+        return int(cuts[np.argmin(miss_cost * (self.found[-1] - found) + cuts - found)])
 
-    def quality_of_other(self, flagged: int, caught: int, missed: int) -> Quality | None:
-        """Estimate the quality of another method's list of ``flagged`` unlabelled rows.
+    def quality_by_recall(self, flagged: int, caught: int, missed: int) -> Quality | None:
+        """Estimate the quality of any list of ``flagged`` unlabelled rows.
 
         Its recall is about that on held-out known positives, of which it ``caught`` some and
         ``missed`` the rest. Recall times the count can come to more than the list holds. Such
@@ -84,7 +113,7 @@ class Hidden:
             return Quality(0.0, 0.0, 0.0)
         rng = np.random.default_rng(0)
         counts = np.interp(rng.random(DRAWS), [0, 0.5, 1], [self.low, self.estimate, self.high])
-        found = counts * rng.beta(caught + 0.5, missed + 0.5, DRAWS)
+        found = counts * rng.beta(caught + JEFFREYS, missed + JEFFREYS, DRAWS)
         possible = found <= flagged
         if possible.mean() < RANGE[0]:
             return None
@@ -119,15 +148,15 @@ def estimate_hidden(scores: Floats, s: NDArray[Any], copies: float = 1.0) -> Hid
 
     >>> place = np.arange(1000)
     >>> hidden = estimate_hidden(-place, (place < 400) & (place % 4 == 0))
-    >>> hidden.low < 300 < hidden.high
-    True
+    >>> round(hidden.estimate, -2), hidden.low < 300 < hidden.high
+    (300, True)
     """
     rng = np.random.default_rng(0)
     # Ties are broken at random, because files are often sorted by label.
     known = np.asarray(s, dtype=int)[np.lexsort([rng.random(len(s)), -scores])]
     reached = np.searchsorted(np.cumsum(known), FITTED_SHARE * known.sum()) + 1
     n_top = min(int(FITTED_REACH * reached), len(s))
-    starts = np.unique((np.linspace(0, 1, 30, endpoint=False) ** 2 * n_top).astype(int))
+    starts = np.unique((np.linspace(0, 1, STRETCHES, endpoint=False) ** 2 * n_top).astype(int))
     n_known = np.add.reduceat(known[:n_top], starts)
     n_unlabelled = np.diff(starts, append=n_top) - n_known
     rest = known[n_top:]
@@ -135,26 +164,21 @@ def estimate_hidden(scores: Floats, s: NDArray[Any], copies: float = 1.0) -> Hid
 
     # Bayes' rule gives the chance that an unlabelled row is positive, so it cannot exceed 1.
     chance = (1 - c[:, None]) * purity / (1 - c[:, None] * purity)
-    # Below the fitted part each known positive stands for 1/c positives; the half is Jeffreys'
-    # prior, which allows for positives beneath the last known one.
+    # Below the fitted part each known positive stands for 1/c positives.
     room = len(rest) - rest.sum()
     below = np.minimum(
-        rng.negative_binomial(rest.sum() + 0.5, c), rng.binomial(room, chance[:, -1])
+        rng.negative_binomial(rest.sum() + JEFFREYS, c), rng.binomial(room, chance[:, -1])
     )
     counts = rng.binomial(n_unlabelled, chance).sum(axis=1) + below
 
-    # The draws around the median give one consistent story for the count and for the quality.
-    lower, upper = np.quantile(counts, [0.4, 0.6], method="nearest")
+    lower, upper = np.quantile(counts, CENTRAL, method="nearest")
     central = (lower <= counts) & (counts <= upper)
     typical = chance[central].mean(axis=0)
-    found = np.cumsum(np.r_[0, np.repeat(typical, n_unlabelled)])
     found_below = np.minimum(
         below[central].mean() * _share_reached(rest), typical[-1] * np.arange(1, room + 1)
     )
-    found = np.r_[found, found[-1] + found_below]
-    estimate = round(found[-1])
-    low, high = np.quantile(counts, RANGE, method="nearest").tolist()
-    return Hidden(estimate, min(low, estimate), max(high, estimate), found * (estimate > 0))
+    chances = np.r_[np.repeat(typical, n_unlabelled), np.diff(found_below, prepend=0)]
+    return Hidden.of(chances, *np.quantile(counts, RANGE, method="nearest"))
 
 
 def _plausible_curves(
@@ -173,16 +197,17 @@ def _plausible_curves(
     sizes = n_known + n_unlabelled
     n_top = sizes.sum()
     n_rows = n_top + len(rest)
-    midpoints = min(1.5 * n_top, n_rows) * np.linspace(0, 1, 102)[1:-1, None, None] ** 2
-    widths = MAX_WIDTH * np.linspace(0, 1, 17)[1:, None] ** 2
+    lowest = min(MIDPOINT_REACH * n_top, n_rows)
+    midpoints = lowest * np.linspace(0, 1, MIDPOINTS + 2)[1:-1, None, None] ** 2
+    widths = MAX_WIDTH * np.linspace(0, 1, WIDTHS + 1)[1:, None] ** 2
 
     def curves(edges: Floats) -> Floats:
         middles = np.minimum((edges[:-1] + edges[1:]) / 2, n_rows - 0.5)
         log_odds = (ndtri(midpoints / n_rows) - ndtri(middles / n_rows)) / widths
-        return expit(np.clip(log_odds, -20, 20)).reshape(-1, len(middles))
+        return expit(np.clip(log_odds, -MAX_LOG_ODDS, MAX_LOG_ODDS)).reshape(-1, len(middles))
 
     purity = curves(np.r_[0, np.cumsum(sizes)])
-    levels = np.geomspace(n_known.sum() / n_top / 2, 1, 150)
+    levels = np.geomspace(LOWEST_LEVEL * n_known.sum() / n_top, 1, LEVELS)
     weight = 1 / (copies + n_known / MAX_EVIDENCE)
     log_likelihood = np.array(
         [
@@ -191,11 +216,10 @@ def _plausible_curves(
             for level in levels
         ]
     )
-    # A long stretch below with hardly a known positive rules out the gentle curves. Real tails
-    # take many shapes, so the Poisson likelihood faults only a curve that expects over three
-    # times as many there as were seen.
-    edges, seen = np.geomspace(n_top, n_rows, 30), rest.sum()
-    expected = np.maximum(np.outer(levels, curves(edges) @ np.diff(edges)) - 2 * seen, seen)
+    # A long stretch below with hardly a known positive rules out the gentle curves.
+    edges, seen = np.geomspace(n_top, n_rows, STRETCHES), rest.sum()
+    expected = np.outer(levels, curves(edges) @ np.diff(edges))
+    expected = np.maximum(expected - (TAIL_TOLERANCE - 1) * seen, seen)
     log_likelihood += (xlogy(seen, expected) - expected) / (copies + seen / MAX_EVIDENCE)
 
     draws = rng.choice(log_likelihood.size, DRAWS, p=softmax(log_likelihood).ravel())
@@ -209,6 +233,6 @@ def _share_reached(known: NDArray[Any]) -> Floats:
     """Return the share of a ranking's positives reached at each of its unlabelled rows."""
     if known.all():
         return np.empty(0)
-    rate = isotonic_regression(known, increasing=False).x + 0.5 / len(known)
+    rate = isotonic_regression(known, increasing=False).x + JEFFREYS / len(known)
     reached = np.cumsum(rate[known == 0])
     return reached / reached[-1]

@@ -13,7 +13,7 @@ from pu_core.studies.find.methods import (
     DEFAULT,
     METHODS,
     Outcome,
-    Sample,
+    MethodRows,
     default_outcome,
     try_method,
 )
@@ -44,7 +44,7 @@ def answer(search: Search) -> Findings:
 
 def comparison(search: Search, findings: Findings) -> tuple[Rounds, dict[str, Outcome]]:
     """Run PMPU and the other methods. Work that a click interrupts is taken up where it stopped."""
-    sample = cache(partial(Sample.of, search.task))
+    sample = cache(partial(MethodRows.of, search.task))
 
     def outcome(name: str, progress: Any) -> Outcome:
         if name == DEFAULT:

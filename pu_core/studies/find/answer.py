@@ -111,7 +111,7 @@ def find_positives(task: Task, *, progress: Progress | None = None) -> Findings:
     order = unlabelled[np.argsort(-scores[unlabelled], kind="stable")]
     ranks[order] = np.arange(1, n_unlabelled + 1)
     # Rows with equal scores are flagged together or not at all.
-    cut = hidden.best_cut(np.flatnonzero(np.diff(scores[order], append=-1)) + 1)
+    cut = hidden.best_cut(np.flatnonzero(np.diff(scores[order], prepend=2, append=-1)))
     quality = hidden.quality(cut)
     return Findings("ok", n_known, n_unlabelled, scores, ranks, hidden, cut, quality, drivers)
 

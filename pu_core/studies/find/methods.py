@@ -40,7 +40,7 @@ METHODS: dict[str, Callable[[], Any]] = {
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class MethodRows:
     """The rows of a task on which the slower methods run, encoded."""
 
     rows: Indices
@@ -75,7 +75,7 @@ def default_outcome(task: Task, findings: Findings) -> Outcome:
     )
 
 
-def try_method(name: str, sample: Sample, findings: Findings) -> Outcome:
+def try_method(name: str, sample: MethodRows, findings: Findings) -> Outcome:
     """Cross-validate one of ``METHODS``, flagging the rows that it calls positive."""
     assert findings.hidden is not None
     X, s = sample.X, sample.s
@@ -93,5 +93,5 @@ def try_method(name: str, sample: Sample, findings: Findings) -> Outcome:
     flagged = scores > 0
     n_flagged = round(flagged[s == 0].mean() * findings.n_unlabelled)
     missed, caught = np.bincount(flagged[s == 1], minlength=2)
-    quality = findings.hidden.quality_of_other(n_flagged, caught, missed)
+    quality = findings.hidden.quality_by_recall(n_flagged, caught, missed)
     return Outcome(sample.rows, flagged, n_flagged, quality, roc_auc_score(s, scores), remark)

@@ -6,7 +6,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from pu_core.prior import Floats
-from pu_core.studies.find.methods import METHODS, PMPU, Outcome, Sample
+from pu_core.studies.find.methods import METHODS, PMPU, Outcome, MethodRows
 
 BINS = 48
 CLEAR_CHANGE = 0.03  # in estimated F1
@@ -24,7 +24,7 @@ class Rounds:
     has_gap: bool
 
 
-def trace_rounds(sample: Sample) -> Rounds:
+def trace_rounds(sample: MethodRows) -> Rounds:
     with threadpool_limits(1):
         model = METHODS[PMPU]().fit(sample.X, sample.s)
         scores = np.array(list(model.staged_decision_function(sample.X)))

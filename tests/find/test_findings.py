@@ -150,7 +150,7 @@ def test_practice_hides_the_share_asked_and_skips_blank_labels():
 def test_other_methods_are_rated_near_their_true_quality(solved, monkeypatch):
     monkeypatch.setattr(methods, "MAX_ROWS", 600)
     task, findings, y_true = solved
-    sample = methods.Sample.of(task)
+    sample = methods.MethodRows.of(task)
     assert len(sample.rows) < 800
     outcomes = {name: methods.try_method(name, sample, findings) for name in methods.METHODS}
     for outcome in outcomes.values():
@@ -167,7 +167,7 @@ def test_other_methods_are_rated_near_their_true_quality(solved, monkeypatch):
 
 @pytest.mark.parametrize(("shift", "expected"), [(2, False), (8, True)])
 def test_a_table_has_a_margin_only_if_its_classes_are_apart(shift, expected):
-    assert trace_rounds(methods.Sample.of(task_of(table(shift=shift)[0]))).has_gap == expected
+    assert trace_rounds(methods.MethodRows.of(task_of(table(shift=shift)[0]))).has_gap == expected
 
 
 @pytest.mark.parametrize(("separation", "expected"), [(0, False), (2, False), (5, True)])
