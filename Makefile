@@ -10,6 +10,10 @@ test: .venv/test.installed chromium
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/deno lint
+	$(BIN)/deno fmt --check
+	$(BIN)/deno check
+	$(BIN)/deno test
 	$(BIN)/pytest -n 2 --dist loadfile
 
 bench: .venv/bench.installed chromium

@@ -1,6 +1,5 @@
 """The map of final errors, as a table whose cells are buttons: they work by keyboard and touch."""
 
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -8,15 +7,15 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pages.convergence.figures import error_colours
 from pages.convergence.runs import MAP_ROWS, MAP_TAUS, Cell, map_row
-from pages.kit.assets import read_static
+from pages.kit.assets import read
 from pages.margin.experiment import Experiment
 
 _ROW_FORMATS = {"size": "{:,}", "noise": "{:.0%}", "dimension": "{}"}
 _mount = st.components.v2.component(
     "pu_lab_error_map",
     html="<table></table>",
-    css=read_static("error_map.css", folder=Path(__file__).parent),
-    js=read_static("error_map.js", folder=Path(__file__).parent),
+    css=read("convergence/error_map.css"),
+    js=read("convergence/error_map.js"),
 )
 # When a class opens the page together, one visitor computes each row and the rest wait for it.
 _row = st.cache_resource(max_entries=64, show_spinner=False)(map_row)

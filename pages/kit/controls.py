@@ -6,6 +6,7 @@ Each knows the values it allows, how to read one from an address, and its widget
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, Protocol
 
 import streamlit as st
@@ -14,6 +15,16 @@ Change = Callable[[Any], None]
 
 
 class Control(Protocol):
+    @property
+    def label(self) -> str: ...
+
+    @property
+    def help(self) -> str | None: ...
+
+    @property
+    def options(self) -> Mapping[Any, str]:
+        """Each value, with the words for it."""
+
     def read(self, text: str) -> Any: ...
 
     def draw(self, key: str, value: Any, change: Change, disabled: bool) -> None: ...
@@ -26,6 +37,15 @@ def write(value: object) -> str:
     if isinstance(value, bool):
         return str(int(value))
     return f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+def describe(control: Control) -> dict[str, Any]:
+    """Return what ``static/controls.js`` needs to draw a control."""
+    look = "switch" if isinstance(control, Toggle) else "slider"
+    if isinstance(control, Choice) and control.look != "select_slider":
+        look = "buttons"
+    options = list(control.options.items())
+    return {"label": control.label, "help": control.help, "look": look, "options": options}
 
 
 def _holding(key: str, value: Any, change: Change) -> dict[str, Any]:
@@ -44,6 +64,14 @@ class Slider:
     step: float
     help: str | None = None
     format: str | None = None
+
+    @cached_property
+    def options(self) -> Mapping[Any, str]:
+        steps = range(round((self.high - self.low) / self.step) + 1)
+        values = [type(self.step)(round(self.low + i * self.step, 9)) for i in steps]
+        if self.format == "percent":
+            return {value: f"{value:.0%}" for value in values}
+        return {value: (self.format or "%g") % value for value in values}
 
     def read(self, text: str) -> Any:
         value = float(text)
@@ -72,10 +100,18 @@ class Slider:
 class Auto:
     """A slider with a switch that leaves the value to the page: ``None``, "auto" in an address."""
 
-    label: str
+    switch: str
     slider: Slider
     first: float  # where the slider stands when the switch is turned off
     help: str | None = None
+
+    @property
+    def label(self) -> str:
+        return self.slider.label
+
+    @property
+    def options(self) -> Mapping[Any, str]:
+        return {None: "automatic", **self.slider.options}
 
     def read(self, text: str) -> Any:
         return None if text == write(None) else self.slider.read(text)
@@ -84,7 +120,7 @@ class Auto:
         switch = _holding(
             f"{key}.auto", value is None, lambda on: change(None if on else self.first)
         )
-        st.toggle(self.label, help=self.help, disabled=disabled, **switch)
+        st.toggle(self.switch, help=self.help, disabled=disabled, **switch)
         if value is not None:
             self.slider.draw(key, value, change, disabled)
 
@@ -123,6 +159,10 @@ class Toggle:
     label: str
     help: str | None = None
 
+    @property
+    def options(self) -> Mapping[Any, str]:
+        return {False: "off", True: "on"}
+
     def read(self, text: str) -> bool:
         return bool(["0", "1"].index(text))
 
@@ -135,6 +175,12 @@ class Text:
     """A string that only the picture edits. ``check`` raises ``ValueError`` for a bad one."""
 
     check: Callable[[str], object]
+    label: str = ""
+    help: str | None = None
+
+    @property
+    def options(self) -> Mapping[Any, str]:
+        return {}
 
     def read(self, text: str) -> str:
         self.check(text)

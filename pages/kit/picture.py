@@ -1,26 +1,25 @@
-"""An interactive picture: Python computes, and a script in ``static/`` draws and takes gestures.
+"""An interactive picture: Python computes, and a script draws and takes gestures.
 
-``Picture("demo", "Demo", ["demo.js"])`` joins ``demo.html``, ``demo.css`` and the scripts to the
-shared ``pen.js``, ``stage.js``, ``snapshot.js`` and ``picture.js``. The scripts become one module,
-so they need no imports. ``picture.js`` describes the class, here ``Demo``, that they must define.
+``Picture("demo")`` is made of ``demo.html``, ``demo.css`` and ``demo.js`` in ``pages/demo/``.
+``static/picture.js`` describes the class that the script exports.
 """
 
 import base64
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
-from string import Template
+from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 import streamlit as st
 from numpy.typing import ArrayLike
 
-from pages.kit.assets import PLOTLY_JS, STATIC, read_static
+from pages.kit import assets, routes
+from pages.kit.controls import write
 from pages.kit.links import Link
 from pu_core.studies import theme
 
-SHARED_SCRIPTS = ("pen.js", "stage.js", "snapshot.js", "picture.js")
 THEME = {
     "positive": theme.POSITIVE,
     "negative": theme.NEGATIVE,
@@ -48,48 +47,42 @@ def pack_flags(values: ArrayLike) -> str:
 
 
 class Picture:
-    """A component built from static files. Make it once, at the top level of a ``ui`` module."""
-
-    def __init__(self, name: str, main_class: str, scripts: Sequence[str]) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
-        folder = STATIC.parents[1] / name
-        self._html = read_static(f"{name}.html", folder=folder)
-        self._css = read_static("picture.css") + read_static(f"{name}.css", folder=folder)
-        self._js = read_static(*SHARED_SCRIPTS) + read_static(*scripts, folder=folder)
-        self._js += f"\nconst show = (component) => showPicture(component, {main_class});\n"
-        self._mount = st.components.v2.component(
-            f"pu_lab_{name}",
-            html=self._html,
-            css=self._css,
-            js=self._js + "export default show;\n",
-            # Plotly's styles do not reach into a shadow root.
-            isolate_styles=False,
+        self.html = assets.read(f"{name}/{name}.html")
+        self.css = assets.read("kit/static/picture.css", f"{name}/{name}.css")
+        self.module = f"{name}/{name}.js"
+
+    @cached_property
+    def _mount(self) -> Callable[..., Any]:
+        script = f"""
+            const [kit, own] = {assets.importing("kit/static/picture.js", self.module)};
+            export default ({{ parentElement, data, setTriggerValue }}) =>
+              kit.showPicture(parentElement, own.default, data, (settings, page) =>
+                setTriggerValue(page ? "leave" : "settings", page ? [page, settings] : settings));
+        """
+        # Plotly's styles do not reach into a shadow root.
+        return st.components.v2.component(
+            f"pu_lab_{self.name}", html=self.html, css=self.css, js=script, isolate_styles=False
         )
 
     def show(self, link: Link, data: Mapping[str, Any]) -> None:
         """Draw the picture from ``data`` (JSON) and the page's settings, which it may change."""
         visit = link.visit
-        self._mount(
+        message = {**asdict(visit), "theme": THEME, "offline": False}
+        leave = self._mount(
             key=self.name,
-            data=_message(visit.settings, data, visit.revision, visit.prompted),
+            data={**data, **message},
             on_settings_change=lambda: link.change(st.session_state[self.name]["settings"] or {}),
-        )
-
-    def standalone(self, title: str, lead: str, settings: Any, data: Mapping[str, Any]) -> str:
-        """Return the picture as one HTML page that needs neither a network nor Python."""
-        return Template(read_static("standalone.html")).substitute(
-            title=title,
-            lead=lead,
-            css=self._css,
-            html=self._html,
-            plotly=PLOTLY_JS.read_text(encoding="utf-8"),
-            js=self._js,
-            data=json.dumps(_message(settings, data)).replace("<", "\\u003c"),
-        )
+            on_leave_change=lambda: None,
+        ).get("leave")
+        if leave:
+            _open(*leave)
 
 
-def _message(
-    settings: Any, data: Mapping[str, Any], revision: int = 0, prompted: bool = False
-) -> dict[str, Any]:
-    shared = {"settings": asdict(settings), "revision": revision, "prompted": prompted}
-    return {**data, **shared, "theme": THEME}
+def _open(name: str, values: Mapping[str, Any]) -> None:
+    """Leave for another teaching page, as if by one of its own prompts."""
+    if name in routes.ROUTES:
+        link = import_module(f"pages.{name}.page").PAGE.link
+        link.open(link.parse({key: write(value) for key, value in values.items()}), prompted=True)
+        st.switch_page(routes.page(name))

@@ -1,29 +1,48 @@
 // The player's chart of both errors by iteration.
 
+import { find } from "../kit/static/dom.js";
+import { drawLegend } from "../kit/static/pen.js";
+import { Stage } from "../kit/static/stage.js";
+import { theme } from "../kit/static/theme.js";
+import { degrees, errorOf } from "./narration.js";
+
+/**
+ * @import { Pen } from "../kit/static/pen.js"
+ * @import { Run } from "./run.js"
+ */
+
 // A square-root scale holds a flip to 180° and still shows the last few degrees.
 const ERROR_TICKS = [0, 5, 20, 45, 90, 180];
 
-class Curves {
-  /** `seek(iteration)` is called when the chart is clicked. */
+const series = () => [
+  { name: "Gaussian", colour: theme.series[3], dash: "dash", symbol: "square" },
+  { name: "Truncated", colour: theme.learner, dash: "solid", symbol: "circle" },
+  { name: "Pinned", colour: theme.highlight, dash: "solid", symbol: "diamond" },
+];
+
+export class Curves {
+  /** In the order of `series`. @type {Run[]} */
+  runs = [];
+  time = 0;
+
+  /** @param {Element} section @param {(iteration: number) => void} seek Hears a click. */
   constructor(section, seek) {
-    this.legend = section.querySelector(".legend");
-    this.stage = new Stage(section.querySelector(".stage"), {
+    this.legend = find(section, ".legend");
+    this.stage = new Stage(find(section, ".stage"), {
       paint: (pen) => this.#paint(pen),
       hover: ([time]) => this.#describe(Math.round(time)),
       tap: ([time]) => seek(Math.round(time)),
     });
   }
 
+  /** @param {Run[]} runs @param {number} time */
   show(runs, time) {
     Object.assign(this, { runs, time });
     this.stage.draw();
   }
 
-  layOut(iterations) {
-    this.series = [
-      { name: "Gaussian", colour: theme.series[3], dash: "dash", symbol: "square" },
-      { name: "Truncated", colour: theme.learner, dash: "solid", symbol: "circle" },
-    ];
+  /** @param {number} iterations @param {string} [pinnedName] */
+  layOut(iterations, pinnedName) {
     this.stage.setAxes({
       x: { title: "iteration", range: [0, iterations], dtick: Math.ceil(iterations / 6) },
       y: {
@@ -35,28 +54,37 @@ class Curves {
       margin: { l: 38, r: 8, t: 4, b: 38 },
       bleed: 8,
     });
-    const key = (style) => (pen) => {
-      pen.path([[-1, 0], [1, 0]], { ...style, width: 3 });
-      pen.markers([[0, 0]], { ...style, size: 9, outline: theme.paper });
-    };
-    drawLegend(this.legend, this.series.map((style) => [style.name, key(style)]));
+    const shown = series().slice(0, 2);
+    if (pinnedName) shown.push({ ...series()[2], name: pinnedName });
+    drawLegend(
+      this.legend,
+      shown.map((style) => [style.name, (pen) => {
+        pen.path([[-1, 0], [1, 0]], { ...style, width: 3 });
+        pen.markers([[0, 0]], { ...style, size: 9, outline: theme.paper });
+      }]),
+    );
   }
 
+  /** @param {Pen} pen */
   #paint(pen) {
     const { time } = this;
     pen.path([[time, 0], [time, pen.frame.y[1]]], { colour: theme.guide, width: 1 });
-    this.runs.forEach((run, i) => {
-      const at = (t) => [t, Math.sqrt(errorOf(run.tiltAt(t)))];
+    for (const [i, run] of [...this.runs.entries()].reverse()) {
+      const at = (/** @type {number} */ t) => [t, Math.sqrt(errorOf(run.tiltAt(t)))];
       const curve = Array.from(run.tilts, (_, t) => at(t));
-      const style = this.series[i];
+      const head = at(Math.min(time, run.replay.iterations));
+      const style = series()[i];
       pen.path(curve, { ...style, width: 2.5, alpha: 0.55 });
-      pen.path([...curve.slice(0, Math.ceil(time)), at(time)], { ...style, width: 3.5 });
-      pen.markers([at(time)], { ...style, size: 12, outline: theme.paper });
-    });
+      pen.path([...curve.slice(0, Math.ceil(time)), head], { ...style, width: 3.5 });
+      pen.markers([head], { ...style, size: 12, outline: theme.paper });
+    }
   }
 
+  /** @param {number} t */
   #describe(t) {
-    const lines = this.runs.map((run, i) => `${this.series[i].name} ${degrees(errorOf(run.tilts[t]))}`);
+    const lines = this.runs.map((run, i) =>
+      `${series()[i].name} ${degrees(errorOf(run.tiltAt(t)))}`
+    );
     return [`Iteration ${t}`, ...lines].join("\n");
   }
 }

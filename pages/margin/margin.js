@@ -1,46 +1,69 @@
 // Replays the runs that Python computed: a clock, the controls, two panels and their curves.
 
+import { find, setText } from "../kit/static/dom.js";
+import { clamp } from "../kit/static/numbers.js";
+import { drawLegend } from "../kit/static/pen.js";
+import { saveSnapshot } from "../kit/static/snapshot.js";
+import { reducedMotion } from "../kit/static/theme.js";
+import { Curves } from "./curves.js";
+import { bandName, pinnedName } from "./narration.js";
+import { Run, unpackReplay } from "./run.js";
+import { Scatter, scatterLegend } from "./scatter.js";
+
+/**
+ * @import { Message, Send } from "../kit/static/picture.js"
+ * @import { Packed, Replay, Settings } from "./run.js"
+ */
+
 const SECONDS_PER_STEP = 0.8;
 const SEND_DELAY_MS = 150;
 const ICONS = { Play: "M3 1.5v13L14 8z", Pause: "M3 2h4v12H3zM9 2h4v12H9z" };
 
-class Player {
+/** The run to compare with. It outlives a visit to another page. @type {Run | undefined} */
+let pinned;
+
+export default class Player {
   time = 0; // in iterations; between two of them while the boundary turns
   target = 0; // the whole iteration that the clock is heading for
   playing = false;
+  held = false;
+  frame = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  sending;
+  replay = /** @type {Replay} */ ({});
+  /** On the plain Gaussian, then on the truncated one. @type {Run[]} */
+  runs = [];
 
+  /** @param {HTMLElement} root @param {Send} send */
   constructor(root, send) {
     this.root = root;
     this.send = send;
-    this.controls = Object.fromEntries([...root.querySelectorAll("[name]")].map((c) => [c.name, c]));
-    this.panels = [...root.querySelectorAll(".panel")].map((section) => new Panel(section));
-    this.curves = new Curves(root.querySelector(".curves"), (t) => this.#seek(t));
-    this.views = [...this.panels, this.curves];
+    const named = /** @type {NodeListOf<HTMLInputElement>} */ (root.querySelectorAll("[name]"));
+    this.controls = Object.fromEntries([...named].map((control) => [control.name, control]));
+    this.panels = [...root.querySelectorAll(".panel")].map((section) => new Scatter(section));
+    this.curves = new Curves(find(root, ".curves"), (t) => this.#seek(t));
     this.listening = new AbortController();
     this.#listen();
   }
 
+  /** @param {Message<Settings> & Packed} data @param {boolean} opened */
   update(data, opened) {
     const { tau, iteration, reveal, speed } = this.controls;
-    this.replay = unpackReplay(data);
-    const { iterations, taus } = this.replay;
-    tau.max = taus.at(-1);
-    iteration.max = iterations;
+    const { iterations, taus } = this.replay = unpackReplay(data);
+    tau.max = `${taus.at(-1)}`;
+    iteration.max = `${iterations}`;
     if (opened) {
       clearTimeout(this.sending);
-      tau.value = data.settings.tau;
-      speed.value = data.settings.speed;
+      tau.valueAsNumber = data.settings.tau;
+      speed.value = `${data.settings.speed}`;
       reveal.checked = data.settings.reveal;
       this.time = this.target = data.settings.iteration;
-      this.#setPlaying(data.prompted && !reducedMotion.matches);
+      this.#setPlaying(data.prompted && !reducedMotion());
     }
     this.time = Math.min(this.time, iterations);
     this.target = this.playing ? iterations : Math.min(this.target, iterations);
-
     this.#chooseRuns();
-    this.#drawLegend();
-    this.#draw();
-    for (const view of this.views) view.layOut(iterations);
+    this.#layOut();
     this.#wake();
   }
 
@@ -48,11 +71,11 @@ class Player {
     cancelAnimationFrame(this.frame);
     clearTimeout(this.sending);
     this.listening.abort();
-    for (const view of this.views) view.stage.destroy();
+    for (const view of [...this.panels, this.curves]) view.stage.destroy();
   }
 
   #listen() {
-    const { play, back, forward, iteration, tau, reveal, speed, save } = this.controls;
+    const { play, back, forward, iteration, tau, reveal, speed, pin, save } = this.controls;
     play.onclick = () => this.#toggle();
     back.onclick = () => this.#step(-1);
     forward.onclick = () => this.#step(1);
@@ -60,9 +83,12 @@ class Player {
     tau.oninput = () => this.#changeTau();
     speed.onchange = () => this.#share();
     save.onclick = () => this.#save();
+    pin.onclick = () => {
+      pinned = pinned ? undefined : this.runs[1];
+      this.#layOut();
+    };
     reveal.onchange = () => {
-      this.#drawLegend();
-      this.#draw();
+      this.#layOut();
       this.#share();
     };
 
@@ -75,19 +101,24 @@ class Player {
     addEventListener("keydown", (event) => this.#key(event), options);
   }
 
-  /** Take the keys that the focused element has no use for, in the player or outside any control. */
+  /**
+   * Take the keys that the focused element has no use for, in the player or outside any control.
+   * @param {KeyboardEvent} event
+   */
   #key(event) {
-    const { target, key } = event;
+    const { key } = event;
+    const target = /** @type {Element} */ (event.target);
     if (event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented) return;
     if (!this.root.contains(target) && !target.contains(this.root)) return;
     const { top, bottom } = this.root.getBoundingClientRect();
     if (bottom < innerHeight / 3 || top > innerHeight) return;
 
     const { tau } = this.controls;
-    const nudgeTau = (by) => () => {
+    const nudgeTau = (/** @type {number} */ by) => () => {
       tau.stepUp(by);
       this.#changeTau();
     };
+    /** @type {Record<string, () => void>} */
     const actions = { "+": nudgeTau(1), "=": nudgeTau(1), "-": nudgeTau(-1) };
     if (!target.matches("button, select, [type=checkbox]")) actions[" "] = () => this.#toggle();
     if (!target.matches("select, [type=range]")) {
@@ -105,20 +136,22 @@ class Player {
     if (this.time >= this.replay.iterations) this.time = 0;
     this.#setPlaying(true);
     this.target = this.replay.iterations;
-    return this.#wake();
+    this.#wake();
   }
 
+  /** @param {number} by */
   #step(by) {
     const from = this.playing ? (by > 0 ? Math.floor : Math.ceil)(this.time) : this.target;
     this.#setPlaying(false);
     this.target = clamp(from + by, 0, this.replay.iterations);
     // Quick presses must not leave the picture many steps behind.
-    this.time = reducedMotion.matches ? this.target : clamp(this.time, this.target - 1, this.target + 1);
+    this.time = reducedMotion() ? this.target : clamp(this.time, this.target - 1, this.target + 1);
     this.#draw();
     this.#share();
     this.#wake();
   }
 
+  /** @param {number} t */
   #seek(t) {
     this.#setPlaying(false);
     this.time = this.target = t;
@@ -133,11 +166,12 @@ class Player {
     this.#share();
   }
 
+  /** @param {boolean} playing */
   #setPlaying(playing) {
     this.playing = playing;
     const word = playing ? "Pause" : "Play";
-    this.controls.play.querySelector("span").textContent = word;
-    this.controls.play.querySelector("path").setAttribute("d", ICONS[word]);
+    setText(find(this.controls.play, "span"), word);
+    find(this.controls.play, "path").setAttribute("d", ICONS[word]);
     // A screen reader hears single steps, and is spared a stream of them.
     for (const { narration } of this.panels) narration.ariaLive = playing ? "off" : "polite";
   }
@@ -146,7 +180,7 @@ class Player {
   #wake() {
     cancelAnimationFrame(this.frame);
     let last = performance.now();
-    const tick = (now) => {
+    const tick = (/** @type {number} */ now) => {
       // A hidden tab gets no frames, and should resume where it was.
       const seconds = clamp((now - last) / 1000, 0, 0.1);
       const pace = Math.max(Number(this.controls.speed.value), this.playing ? 0 : 2);
@@ -165,24 +199,30 @@ class Player {
     this.runs = [false, true].map((truncated) => new Run(this.replay, tau, truncated));
     const { balanced, noise } = this.replay;
     const positives = this.runs[1].points.some(([, y]) => y >= 0);
-    const band = balanced ? "positives lifted by τ" : `band of width τ ${noise ? "thinned" : "removed"}`;
+    const band = balanced ? "positives lifted by τ" : `${bandName(noise)} of width τ`;
     const subtitle = positives ? band : "no unlabelled positive left";
-    setText(this.root.querySelector(".panel + .panel small"), subtitle);
-    setText(this.root.querySelector("[data-reading=tau]"), `Margin τ = ${tau.toFixed(1)}`);
+    setText(find(this.root, ".panel + .panel small"), subtitle);
+    setText(find(this.root, "[data-reading=tau]"), `Margin τ = ${tau.toFixed(1)}`);
   }
 
-  #drawLegend() {
-    const entries = panelLegend(this.controls.reveal.checked, this.replay.retrain);
-    drawLegend(this.root.querySelector(".marks"), entries);
+  #layOut() {
+    const { pin, reveal } = this.controls;
+    setText(pin, pinned ? "Unpin" : "Pin this run");
+    drawLegend(find(this.root, ".marks"), scatterLegend(this.replay, reveal.checked));
+    this.#draw();
+    for (const panel of this.panels) panel.layOut();
+    this.curves.layOut(this.replay.iterations, pinned && pinnedName(pinned, this.replay));
   }
 
   #draw() {
-    const time = reducedMotion.matches ? Math.floor(this.time) : this.time;
-    this.panels.forEach((panel, i) => panel.show(this.runs[i], time, this.controls.reveal.checked));
-    this.curves.show(this.runs, time);
+    const { reveal: { checked: reveal }, iteration } = this.controls;
+    const time = reducedMotion() ? Math.floor(this.time) : this.time;
+    this.panels[0].show({ run: this.runs[0], time, reveal });
+    this.panels[1].show({ run: this.runs[1], time, reveal, pinned });
+    this.curves.show(pinned ? [...this.runs, pinned] : this.runs, time);
     const step = Math.ceil(time);
-    if (this.controls.iteration.valueAsNumber !== step) this.controls.iteration.value = step;
-    setText(this.root.querySelector("[data-reading=iteration]"), `Step ${step}`);
+    if (iteration.valueAsNumber !== step) iteration.valueAsNumber = step;
+    setText(find(this.root, "[data-reading=iteration]"), `Step ${step}`);
   }
 
   /** Put the view in the address, once the user's hand is off the controls. */
@@ -191,7 +231,7 @@ class Player {
     this.sending = setTimeout(() => {
       if (this.held) return this.#share();
       const { tau, reveal, speed } = this.controls;
-      return this.send({
+      this.send({
         tau: tau.valueAsNumber,
         iteration: this.playing ? Math.round(this.time) : this.target,
         reveal: reveal.checked,
@@ -204,9 +244,10 @@ class Player {
     this.#seek(this.playing ? Math.round(this.time) : this.target);
     const tau = this.controls.tau.valueAsNumber.toFixed(1);
     saveSnapshot(
-      this.root.querySelector(".figure"),
-      this.views.map((view) => view.stage),
-      `${this.replay.retrain ? "Plain retraining" : "PMPU"} with margin τ = ${tau}, step ${this.time}`,
+      find(this.root, ".figure"),
+      `${
+        this.replay.retrain ? "Plain retraining" : "PMPU"
+      } with margin τ = ${tau}, step ${this.time}`,
       `pu-lab-tau-${tau}-step-${this.time}.png`,
     );
   }

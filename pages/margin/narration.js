@@ -1,38 +1,62 @@
-// Says in words what a step did.
+// Says in words what a step did, and what the picture holds.
 
+/** @import { Replay, Run } from "./run.js" */
+
+/** @param {number} radians */
 const toDegrees = (radians) => (radians * 180) / Math.PI;
 
-/** Return the error, 0° to 180°, of a boundary tilted by so many radians. */
-const errorOf = (tilt) => Math.abs(toDegrees(Math.atan2(Math.sin(tilt), Math.cos(tilt))));
+/** Return the error, 0° to 180°, of a boundary tilted by so many radians. @param {number} tilt */
+export const errorOf = (tilt) => Math.abs(toDegrees(Math.atan2(Math.sin(tilt), Math.cos(tilt))));
 
-const degrees = (angle) => `${angle.toFixed(angle < 9.95 ? 1 : 0)}°`;
+/** @param {number} angle */
+export const degrees = (angle) => `${angle.toFixed(angle < 9.95 ? 1 : 0)}°`;
+
+/** @param {number} n */
 const count = (n) => n.toLocaleString("en");
 
-/** Describe the step that is under way at `time` or has just ended, or at 0 the start. */
-function narrate(run, time) {
+/**
+ * Describe the step that is under way at `time` or has just ended, or at 0 the start.
+ * @param {Run} run @param {number} time
+ */
+export function narrate(run, time) {
   const t = Math.ceil(time);
   const before = run.tilts[Math.max(t - 1, 0)];
   const after = run.tilts[t];
   const turn = degrees(Math.abs(toDegrees(after - before)));
   const change = `error ${degrees(errorOf(before))} → ${degrees(errorOf(after))}`;
-  if (run.retrain) {
+  if (run.replay.retrain) {
     return t === 0
       ? "Start: plain retraining has no band. Each step refits the boundary to its own labels."
       : `Step ${t}: refitted to its own labels, the boundary turned ${turn}: ${change}.`;
   }
-
-  const { sampled, pushers } = run.step(Math.max(t, 1));
-  const share = `${count(pushers.length)} of ${count(sampled)} sampled points`;
   if (run.learnerTau === 0) {
     return `${t ? `Step ${t}` : "Start"}: at τ = 0 the learner has no band, so nothing turns it.`;
   }
+
+  const { sampled, pushers } = run.step(Math.max(t, 1));
+  const share = `${pushers.length ? count(pushers.length) : "none"} of ${
+    count(sampled)
+  } sampled points`;
   if (t === 0) {
     return `Start: the learner's band holds ${share}. Only points in it can turn the boundary.`;
   }
-  if (pushers.length === 0) {
-    return `Step ${t}: the band held none of ${count(sampled)} sampled points, so the boundary stayed.`;
-  }
-  const resting = time === t && t + 1 < run.tilts.length;
-  const now = resting ? ` Now it holds ${count(run.step(t + 1).pushers.length)}.` : "";
-  return `Step ${t}: the band held ${share}, which turned the boundary ${turn}: ${change}.${now}`;
+  const effect = pushers.length
+    ? `which turned the boundary ${turn}: ${change}`
+    : "so the boundary stayed";
+  // Between two steps the picture already shows the next one's sample.
+  const resting = time === t && t < run.replay.iterations;
+  const now = resting ? ` A new sample has ${count(run.step(t + 1).pushers.length)} in it.` : "";
+  return `Step ${t}: the band held ${share}, ${effect}.${now}`;
+}
+
+/** Name the data's band for what noise has left in it. @param {number} noise */
+export const bandName = (noise) => `${noise === 0 ? "empty" : noise < 1 ? "thinned" : "full"} band`;
+
+/**
+ * Name a pinned run by its τ and by the settings in which it differs from the run on show.
+ * @param {Run} pinned @param {Replay} shown
+ */
+export function pinnedName({ gap, replay }, shown) {
+  const differences = replay.described.filter((words) => !shown.described.includes(words));
+  return [`Pinned: τ = ${gap.toFixed(1)}`, ...differences].join(", ");
 }

@@ -1,13 +1,25 @@
 // Looks up one run in what Python sent: its points, its boundaries and each step's sample.
 
-const direction = (tilt) => [-Math.sin(tilt), Math.cos(tilt)];
-const pairs = (flat) => Array.from({ length: flat.length / 2 }, (_, i) => [flat[2 * i], flat[2 * i + 1]]);
+import { pairs, unpackFlags, unpackFloats } from "../kit/static/numbers.js";
 
-/** Return the sample and the runs that Python sent, unpacked. */
-function unpackReplay(data) {
+/**
+ * @import { Point } from "../kit/static/numbers.js"
+ * @typedef {Record<"size" | "known" | "noise" | "iterations" | "tau" | "iteration" | "speed", number>
+ *   & Record<"retrain" | "balanced" | "reveal", boolean> & { learner_tau: number | null }} Settings
+ * @typedef {Record<"points" | "known" | "knownHeights" | "tilts" | "spared" | "drawn", string>
+ *   & { settings: Settings, taus: number[], described: string[] }} Packed
+ * @typedef {ReturnType<typeof unpackReplay>} Replay
+ */
+
+/** @param {number} tilt Radians anticlockwise from the truth. */
+export const direction = (tilt) => [-Math.sin(tilt), Math.cos(tilt)];
+
+/** @param {Packed} data */
+export function unpackReplay(data) {
   return {
     ...data.settings,
     taus: data.taus,
+    described: data.described,
     // Each point is [x, y, its index in the sample].
     points: pairs(unpackFloats(data.points)).map(([x, y], i) => [x, y, i]),
     knownPoints: pairs(unpackFloats(data.known)),
@@ -18,16 +30,19 @@ function unpackReplay(data) {
   };
 }
 
+/** @param {Replay} replay @param {number} tau */
 function withBand({ points, spared, balanced }, tau) {
-  const stays = (point) => point[1] < 0 || spared(point[2]);
+  const stays = (/** @type {Point} */ point) => point[1] < 0 || spared(point[2]);
   if (!balanced) return points.filter((point) => point[1] >= tau || stays(point));
   return points.map((point) => (stays(point) ? point : point.with(1, point[1] + tau)));
 }
 
 /** One learner on one data set: the plain Gaussian, or (`truncated`) the same with a band. */
-class Run {
-  #steps = new Map();
+export class Run {
+  /** @type {{ sampled: number, pushers: Point[] }[]} */
+  #steps = [];
 
+  /** @param {Replay} replay @param {number} tau @param {boolean} truncated */
   constructor(replay, tau, truncated) {
     const { taus, iterations, known } = replay;
     const row = taus.indexOf(tau);
@@ -35,7 +50,6 @@ class Run {
     this.replay = replay;
     this.tilts = replay.tilts.subarray(first, first + iterations + 1);
     this.gap = truncated ? tau : 0;
-    this.retrain = replay.retrain;
     this.learnerTau = replay.retrain ? 0 : (replay.learner_tau ?? tau);
     this.known = replay.knownPoints.map(([x, y], i) => [
       x,
@@ -44,16 +58,17 @@ class Run {
     this.points = truncated ? withBand(replay, tau) : replay.points;
   }
 
-  /** Return the tilt at any time, whole or not. */
+  /** Return the tilt at any time, whole or not, and past the end the last. @param {number} time */
   tiltAt(time) {
+    time = Math.min(time, this.replay.iterations);
     const [before, after] = [this.tilts[Math.floor(time)], this.tilts[Math.ceil(time)]];
     const part = time % 1;
     return before + (after - before) * part * part * (3 - 2 * part);
   }
 
-  /** Return how many points step `t` sampled, and those of them that were in the learner's band. */
+  /** Return how many points a step sampled, and those in the learner's band. @param {number} t */
   step(t) {
-    if (!this.#steps.has(t)) {
+    if (!this.#steps[t]) {
       const { drawn, size } = this.replay;
       const [wx, wy] = direction(this.tilts[t - 1]);
       const sample = this.points.filter((point) => drawn((t - 1) * size + point[2]));
@@ -61,8 +76,8 @@ class Run {
         const z = wx * point[0] + wy * point[1];
         return z >= 0 && z < this.learnerTau;
       });
-      this.#steps.set(t, { sampled: sample.length, pushers });
+      this.#steps[t] = { sampled: sample.length, pushers };
     }
-    return this.#steps.get(t);
+    return this.#steps[t];
   }
 }

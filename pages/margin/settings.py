@@ -1,14 +1,13 @@
 """The landing page's player: its settings, its prompts and the runs that it replays."""
 
 from dataclasses import dataclass, fields
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from pages.kit.controls import Auto, Choice, Control, Slider, Toggle
 from pages.kit.links import Link, Prompt
-from pages.kit.picture import Picture, pack_flags, pack_floats
+from pages.kit.picture import pack_flags, pack_floats
 from pages.margin.experiment import (
     N_SEEDS,
     SIZES,
@@ -90,14 +89,14 @@ LINK = Link(
 PROMPTS = [
     Prompt(
         "Halve the margin",
-        "At τ = 1 the right boundary still comes within 5° of the truth, but takes over three "
+        "At τ = 1 the boundary still comes within 5° of the truth, but takes over three "
         "times as many steps as at τ = 2.",
         Settings(tau=1.0, speed=2.0),
     ),
     Prompt(
         "Start almost backwards",
-        "From 120° off, the right boundary is within 5° after three steps. The empty band does "
-        "the work, not the start.",
+        "From 120° off, the boundary with a margin is within 5° after three steps. The empty "
+        "band does the work, not the start.",
         Settings(start=120, reveal=True),
     ),
     Prompt(
@@ -108,24 +107,23 @@ PROMPTS = [
     ),
     Prompt(
         "Flip the Gaussian",
-        "At τ = 3 the left boundary swings more than 90° off, so that most of its answers are "
-        "wrong. The right one settles within 2°.",
+        "At τ = 3 the plain Gaussian's boundary swings more than 90° off, so that most of its "
+        "answers are wrong. The other settles within 2°.",
         Settings(tau=3.0, reveal=True),
     ),
 ]
 
-PLAYER = Picture(
-    "margin", "Player", ["run.js", "panel.js", "curves.js", "narration.js", "margin.js"]
-)
 
-
-@lru_cache(maxsize=64)
 def replay(experiment: Experiment) -> dict[str, Any]:
     """Return all that the browser needs to show the experiment at any τ and iteration."""
     sample = draw_sample(experiment)
     w = np.stack([learn(experiment, sample, TAUS, band) for band in (False, True)])
     return {
         "taus": TAUS.tolist(),
+        "described": [
+            f"{control.label.lower()} {control.options[getattr(experiment, name)]}"
+            for name, control in EXPERIMENT_CONTROLS.items()
+        ],
         "points": pack_floats(sample.points),
         "spared": pack_flags(sample.spared),
         "drawn": pack_flags(sample.drawn),

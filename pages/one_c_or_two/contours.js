@@ -1,7 +1,9 @@
 // Traces where a surface sampled on a grid crosses a level (marching squares).
 
+import { clamp } from "../kit/static/numbers.js";
+
 /** `values` runs along `grid.x` first. Return the curves, each a list of points. */
-function contours(grid, values, level) {
+export function contours(grid, values, level) {
   const width = grid.x.length;
   const crossings = new Map(); // a grid edge -> its point, and the crossings joined to it
 
@@ -45,7 +47,7 @@ function contours(grid, values, level) {
 }
 
 /** Return the point on any of `curves` that is closest to [x, y], or undefined. */
-function closestOn(curves, [x, y]) {
+export function closestOn(curves, [x, y]) {
   let [found, least] = [undefined, Infinity];
   for (const curve of curves) {
     for (let i = 1; i < curve.length; i++) {

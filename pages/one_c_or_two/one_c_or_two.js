@@ -1,5 +1,12 @@
 // The playground's picture. It owns the points while they are edited; Python fits them.
 
+import { clamp, unpackFloats } from "../kit/static/numbers.js";
+import { drawLegend } from "../kit/static/pen.js";
+import { Stage } from "../kit/static/stage.js";
+import { theme } from "../kit/static/theme.js";
+import { closestOn, contours } from "./contours.js";
+import { CLASS_NAMES, figures, Panel, ruleStyle } from "./panel.js";
+
 const RESEND_MS = 2000;
 const KEY_STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
@@ -21,7 +28,7 @@ function clearPlace(pen, at, crowd) {
   return best.place;
 }
 
-class Playground {
+export default class Playground {
   /** Each has a place `at`, a class `y`, an `origin` (−1 once added or moved) and a `row` in the fit. */
   points = [];
   tool = "positive";

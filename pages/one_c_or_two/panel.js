@@ -1,14 +1,17 @@
 // The numbers beside the playground: a row of scores for each rule, and the chosen rule's working.
 
-const RULE_NAMES = { uniform: "Uniform", count: "Count", density: "Density", free: "Your own" };
-const CLASS_NAMES = ["negative", "positive"];
+import { drawLegend } from "../kit/static/pen.js";
+import { theme } from "../kit/static/theme.js";
 
-function ruleStyle(rule, width) {
+const RULE_NAMES = { uniform: "Uniform", count: "Count", density: "Density", free: "Your own" };
+export const CLASS_NAMES = ["negative", "positive"];
+
+export function ruleStyle(rule, width) {
   const colour = theme.ruleColours[rule] ?? theme.highlight;
   return { colour, dash: theme.ruleDashes[rule] ?? "dashdot", width };
 }
 
-function figures(value) {
+export function figures(value) {
   return String(Number(value.toPrecision(3)));
 }
 
@@ -22,7 +25,7 @@ function fraction(above, below) {
   return Object.assign(tag("span", tag("span", above), tag("span", below)), { className: "fraction" });
 }
 
-class Panel {
+export class Panel {
   constructor(root, choose) {
     this.root = root;
     this.rows = Object.keys(RULE_NAMES).map((rule) => {

@@ -112,7 +112,7 @@ PROMPTS = [
     ),
 ]
 
-PICTURE = Picture("one_c_or_two", "Playground", ["contours.js", "panel.js", "one_c_or_two.js"])
+PICTURE = Picture("one_c_or_two")
 
 # Curved boundaries are traced on this grid, which covers the picture at any shape of window.
 _GRID_X, _GRID_Y = np.linspace(-10, 10, 67), np.linspace(-7.5, 7.5, 51)

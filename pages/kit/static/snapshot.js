@@ -1,61 +1,74 @@
-// Saves what an element shows (its stages, legend and words) as a PNG file.
+// Saves what an element shows (its charts, stages, legends and words) as a PNG file.
 
-const SNAPSHOT_SCALE = 2;
-const SNAPSHOT_PADDING = 16;
+import { tag } from "./dom.js";
+import { Pen } from "./pen.js";
+import { plotly } from "./plotly.js";
+import { stages } from "./stage.js";
+import { theme } from "./theme.js";
 
-/** `stages` are those inside `element`; `heading` is written above them. */
-async function saveSnapshot(element, stages, heading, filename) {
-  // The axes come first: they are slow, and everything after them belongs to one frame.
-  const axes = await Promise.all(stages.map(axesImage));
+const SCALE = 2;
+const PADDING = 16;
+const HEADING_HEIGHT = 34;
+
+/** @param {Element} element @param {string} heading Written above it. @param {string} filename */
+export async function saveSnapshot(element, heading, filename) {
+  const shown = (/** @type {string} */ selector) =>
+    [...element.querySelectorAll(selector)].filter((node) => node.checkVisibility());
+  // Plotly's pictures come first: they are slow, and everything after them belongs to one frame.
+  const plots = shown(".js-plotly-plot");
+  const images = await Promise.all(plots.map(plotImage));
   const box = element.getBoundingClientRect();
-  const headingHeight = 34;
-  const canvas = document.createElement("canvas");
-  canvas.width = (box.width + 2 * SNAPSHOT_PADDING) * SNAPSHOT_SCALE;
-  canvas.height = (box.height + headingHeight + 2 * SNAPSHOT_PADDING) * SNAPSHOT_SCALE;
-  const context = canvas.getContext("2d");
+  const { canvas, context } = new Pen(tag("canvas"));
+  canvas.width = (box.width + 2 * PADDING) * SCALE;
+  canvas.height = (box.height + HEADING_HEIGHT + 2 * PADDING) * SCALE;
   context.fillStyle = theme.paper;
   context.fillRect(0, 0, canvas.width, canvas.height);
-  context.scale(SNAPSHOT_SCALE, SNAPSHOT_SCALE);
-  context.translate(SNAPSHOT_PADDING - box.left, SNAPSHOT_PADDING + headingHeight - box.top);
+  context.scale(SCALE, SCALE);
+  context.translate(PADDING - box.left, PADDING + HEADING_HEIGHT - box.top);
 
-  const place = (image, node) => {
-    const { left, top, width, height } = node.getBoundingClientRect();
-    context.drawImage(image, left, top, width, height);
-  };
-  stages.forEach((stage, i) => {
-    const sharp = new Pen(document.createElement("canvas"));
-    sharp.fit({ ...stage.pen.frame, ratio: SNAPSHOT_SCALE });
-    stage.drawWith(sharp);
-    place(axes[i], stage.element);
-    place(sharp.canvas, stage.element);
-  });
-  for (const key of element.querySelectorAll(".legend canvas")) place(key, key);
-
+  for (const node of shown(":not(.stage *, .js-plotly-plot *)")) {
+    context.fillStyle = getComputedStyle(node).backgroundColor;
+    context.fillRect(...placeOf(node));
+    if (node instanceof HTMLCanvasElement) context.drawImage(node, ...placeOf(node));
+  }
+  plots.forEach((plot, i) => context.drawImage(images[i], ...placeOf(plot)));
+  for (const node of shown(".stage")) {
+    const copy = stages.get(node)?.copy(SCALE);
+    if (copy) context.drawImage(copy, ...placeOf(node));
+  }
   Object.assign(context, { fillStyle: theme.ink, font: `700 20px ${theme.font}` });
-  context.fillText(heading, box.left, box.top - headingHeight / 2, box.width);
+  context.fillText(heading, box.left, box.top - HEADING_HEIGHT / 2, box.width);
   copyWords(element, context);
-
-  const link = document.createElement("a");
-  Object.assign(link, { download: filename, href: canvas.toDataURL("image/png") });
-  link.click();
+  tag("a", { download: filename, href: canvas.toDataURL("image/png") }).click();
 }
 
-async function axesImage(stage) {
-  const { width, height } = stage.pen.frame;
-  const image = new Image();
-  image.src = await Plotly.toImage(stage.plot, { format: "png", width, height, scale: SNAPSHOT_SCALE });
+/** @param {Element} node @returns {[number, number, number, number]} */
+function placeOf(node) {
+  const { left, top, width, height } = node.getBoundingClientRect();
+  return [left, top, width, height];
+}
+
+/** @param {Element} plot */
+async function plotImage(plot) {
+  const [, , width, height] = placeOf(plot);
+  const src = await plotly().toImage(plot, { format: "png", width, height, scale: SCALE });
+  const image = tag("img", { src });
   await image.decode();
   return image;
 }
 
-/** Write each word outside the stages where the page has laid it out. */
+/**
+ * Write each word outside the charts where the page has laid it out.
+ * @param {Element} element @param {CanvasRenderingContext2D} context
+ */
 function copyWords(element, context) {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   const range = document.createRange();
   while (walker.nextNode()) {
-    const node = walker.currentNode;
-    if (node.parentElement.closest(".stage")) continue;
-    const { color, fontWeight, fontSize, fontFamily } = getComputedStyle(node.parentElement);
+    const node = /** @type {Text} */ (walker.currentNode);
+    const parent = /** @type {Element} */ (node.parentElement);
+    if (parent.closest(".stage, .js-plotly-plot")) continue;
+    const { color, fontWeight, fontSize, fontFamily } = getComputedStyle(parent);
     Object.assign(context, { fillStyle: color, font: `${fontWeight} ${fontSize} ${fontFamily}` });
     for (const { 0: word, index } of node.data.matchAll(/\S+/g)) {
       range.setStart(node, index);

@@ -4,29 +4,60 @@
 //   const stage = new Stage(element, { paint: (pen) => pen.markers(points, style) });
 //   stage.setAxes({ x: { title: "x₁", range: [-4, 4] }, y: { ... }, equal: true });  // in update()
 //   stage.draw();
-//
-// `element` has class "stage" and takes its size from CSS. An axis may hold any of Plotly's axis
-// options. `equal` widens one range until a unit is as long across as up.
-//
-// Handlers, all but `paint` optional, get points in data coordinates:
-//   hover(point)    Return a tooltip's text, or nothing.
-//   grab(point)     Return the thing under the pointer, or undefined. It is also asked while
-//                   hovering, so it must change nothing. A touch that grabs nothing scrolls the page.
-//   drag(thing, point), drop(thing, point, moved)
-//   tap(point)      A click or a touch that grabbed nothing.
+
+import { tag } from "./dom.js";
+import { clamp } from "./numbers.js";
+import { Pen } from "./pen.js";
+import { plotly } from "./plotly.js";
+import { theme } from "./theme.js";
+
+/**
+ * @import { Point } from "./numbers.js"
+ * @import { Margin, Paint } from "./pen.js"
+ * @typedef {{ title?: string, range: number[], [plotlyOption: string]: unknown }} Axis
+ * @typedef {{ x: Axis, y: Axis, equal?: boolean, margin?: Margin, bleed?: number }} Axes
+ */
+
+/**
+ * Points are in data coordinates.
+ * @template Thing
+ * @typedef {object} Handlers
+ * @property {Paint} paint
+ * @property {(point: Point) => string | undefined} [hover] Return a tooltip's text.
+ * @property {(point: Point) => Thing | undefined} [grab] Return the thing under the pointer. It is
+ *   also asked while hovering, so it must change nothing. A touch that grabs nothing scrolls.
+ * @property {(thing: Thing, point: Point) => void} [drag]
+ * @property {(thing: Thing, point: Point, moved: boolean) => void} [drop]
+ * @property {(point: Point) => void} [tap] A click or a touch that grabbed nothing.
+ */
 
 const TAP_PIXELS = 4;
-const REACH_PIXELS = { mouse: 12, pen: 12, touch: 24 };
 
-class Stage {
+/** Each stage by its element. @type {WeakMap<Element, { copy(ratio: number): HTMLCanvasElement }>} */
+export const stages = new WeakMap();
+
+/** @template [Thing=never] */
+export class Stage {
+  /** @type {Map<string, { pen: Pen, keys?: unknown[] }>} */
   #layers = new Map();
-  #pointerType = "mouse";
+  /** @type {Required<Axes> | undefined} */
+  #axes;
+  #layoutKey = "";
+  /** Whether the latest pointer was a finger. */
+  touched = false;
 
+  /**
+   * @param {HTMLElement} element Has class "stage", and takes its size from CSS.
+   * @param {Handlers<Thing>} handlers
+   */
   constructor(element, handlers) {
     this.element = element;
     this.handlers = handlers;
-    element.innerHTML = '<div class="axes"></div><canvas></canvas><div class="tip" hidden></div>';
-    [this.plot, this.canvas, this.tip] = element.children;
+    this.plot = tag("div", { className: "axes" });
+    this.canvas = tag("canvas");
+    this.tip = tag("div", { className: "tip", hidden: true });
+    element.replaceChildren(this.plot, this.canvas, this.tip);
+    stages.set(element, this);
     this.pen = new Pen(this.canvas);
     this.observer = new ResizeObserver(() => this.#layOut());
     this.observer.observe(element);
@@ -36,32 +67,41 @@ class Stage {
     this.#listen();
   }
 
-  /** `bleed` is how many pixels the drawing may reach past the axes. */
+  /**
+   * `equal` widens one range until a unit is as long across as up. `bleed` is how many pixels the
+   * drawing may reach past the axes.
+   * @param {Axes} axes
+   */
   setAxes({ x, y, equal = false, margin = { l: 46, r: 8, t: 6, b: 42 }, bleed = 0 }) {
-    this.axes = { x, y, equal, margin, bleed };
+    this.#axes = { x, y, equal, margin, bleed };
     this.#layOut();
   }
 
   draw() {
-    if (this.pen.frame) this.pen.repaint(this.handlers.paint, this.axes.bleed);
+    if (this.pen.frame.width) this.pen.repaint(this.handlers.paint, this.#axes?.bleed);
   }
 
-  /** Draw the same picture with another pen, as for an image file. */
-  drawWith(pen) {
-    const own = this.pen;
-    this.pen = pen;
-    this.#layers.clear();
-    this.draw();
-    this.pen = own;
-    this.#layers.clear();
+  /** Return the same drawing at another pixel ratio. @param {number} ratio */
+  copy(ratio) {
+    const [own, other] = [this.pen, new Pen(tag("canvas"))];
+    other.fit({ ...own.frame, ratio });
+    for (const pen of [other, own]) {
+      this.pen = pen;
+      this.#layers.clear();
+      this.draw();
+    }
+    return other.canvas;
   }
 
-  /** Within `paint`, draw something slow from a copy that is kept until one of `keys` changes. */
+  /**
+   * Within `paint`, draw something slow from a copy that is kept until one of `keys` changes.
+   * @param {string} name @param {unknown[]} keys @param {Paint} paint
+   */
   layer(name, keys, paint) {
-    const layer = this.#layers.get(name) ?? { pen: new Pen(document.createElement("canvas")) };
+    const layer = this.#layers.get(name) ?? { pen: new Pen(tag("canvas")) };
     if (!this.#layers.has(name)) layer.pen.fit(this.pen.frame);
     if (keys.some((key, i) => key !== layer.keys?.[i])) layer.pen.repaint(paint);
-    this.#layers.set(name, Object.assign(layer, { keys }));
+    this.#layers.set(name, { ...layer, keys });
     const { context } = this.pen;
     context.save();
     context.resetTransform();
@@ -70,12 +110,15 @@ class Stage {
     context.restore();
   }
 
-  /** Return the index of the one of `points` that a pointer at `point` is on, or undefined. */
-  nearest(points, [x, y]) {
-    let [found, least] = [undefined, REACH_PIXELS[this.#pointerType] ?? REACH_PIXELS.mouse];
+  /**
+   * Return the index of the closest of `points` within `reach` pixels, or undefined.
+   * @param {Point[]} points @param {Point} point @returns {number | undefined}
+   */
+  nearest(points, [x, y], reach = this.touched ? 24 : 12) {
+    let found;
     points.forEach(([px, py], i) => {
       const distance = Math.hypot((px - x) * this.pen.xScale, (py - y) * this.pen.yScale);
-      if (distance < least) [found, least] = [i, distance];
+      if (distance < reach) [found, reach] = [i, distance];
     });
     return found;
   }
@@ -83,19 +126,20 @@ class Stage {
   destroy() {
     this.observer.disconnect();
     this.listening.abort();
-    Plotly.purge(this.plot);
+    plotly().purge(this.plot);
   }
 
   #layOut() {
     const { clientWidth: width, clientHeight: height } = this.element;
-    if (!this.axes) return;
-    const { x, y, equal, margin } = this.axes;
+    if (!this.#axes) return;
+    const { x, y, equal, margin } = this.#axes;
     const spans = [width - margin.l - margin.r, height - margin.t - margin.b];
-    const key = JSON.stringify([this.axes, width, height, devicePixelRatio, theme.ink]);
-    if (key === this.layoutKey || Math.min(...spans) <= 0) return;
-    this.layoutKey = key;
+    const key = JSON.stringify([this.#axes, width, height, devicePixelRatio, theme.ink]);
+    if (key === this.#layoutKey || Math.min(...spans) <= 0) return;
+    this.#layoutKey = key;
 
     const ranges = equal ? equalRanges([x.range, y.range], spans) : [x.range, y.range];
+    /** @param {Axis} axis @param {number[]} range */
     const axis = ({ title, ...options }, range) => ({
       title: { text: title, standoff: 4 },
       showgrid: false,
@@ -120,7 +164,7 @@ class Stage {
       xaxis: axis(x, ranges[0]),
       yaxis: axis(y, ranges[1]),
     };
-    Plotly.react(this.plot, [], layout, { ...theme.plotlyConfig, staticPlot: true });
+    plotly().react(this.plot, [], layout, { ...theme.plotlyConfig, staticPlot: true });
     this.pen.fit({ width, height, margin, x: ranges[0], y: ranges[1] });
     // The ranges on show, for tools that drive the page.
     this.element.dataset.frame = JSON.stringify(this.pen.frame);
@@ -130,28 +174,32 @@ class Stage {
 
   #listen() {
     const { canvas, handlers } = this;
-    let press; // while a pointer is down: its id, where it began, what it holds, whether it moved
+    /**
+     * While a pointer is down: where it began, what it holds, and whether it has moved.
+     * @type {{ start: PointerEvent, thing?: Thing, point: Point, moved: boolean } | undefined}
+     */
+    let press;
 
     canvas.addEventListener("pointerdown", (event) => {
       if (event.button !== 0 || press) return;
       const { point, inside } = this.#locate(event);
       if (!inside) return;
       const thing = handlers.grab?.(point);
-      press = { id: event.pointerId, x: event.clientX, y: event.clientY, thing, point, moved: false };
+      press = { start: event, thing, point, moved: false };
       canvas.setPointerCapture(event.pointerId);
       this.#showTip(event);
     });
     canvas.addEventListener("pointermove", (event) => {
       if (!press) return this.#showTip(event);
-      if (event.pointerId !== press.id) return undefined;
-      press.moved ||= Math.hypot(event.clientX - press.x, event.clientY - press.y) > TAP_PIXELS;
-      if (!press.moved) return undefined;
+      if (event.pointerId !== press.start.pointerId) return;
+      press.moved ||= Math.hypot(event.x - press.start.x, event.y - press.start.y) > TAP_PIXELS;
+      if (!press.moved) return;
       this.tip.hidden = true;
       press.point = this.#locate(event).point;
-      return press.thing === undefined ? undefined : handlers.drag?.(press.thing, press.point);
+      if (press.thing !== undefined) handlers.drag?.(press.thing, press.point);
     });
-    const release = (event) => {
-      if (event.pointerId !== press?.id) return;
+    const release = (/** @type {PointerEvent} */ event) => {
+      if (event.pointerId !== press?.start.pointerId) return;
       const { thing, point, moved } = press;
       press = undefined;
       if (thing !== undefined) handlers.drop?.(thing, point, moved);
@@ -162,20 +210,23 @@ class Stage {
     canvas.addEventListener("pointerleave", (event) => {
       if (event.pointerType !== "touch") this.tip.hidden = true;
     });
-    const holdPage = (event) => press?.thing !== undefined && event.preventDefault();
-    canvas.addEventListener("touchstart", holdPage, { passive: false });
+    canvas.addEventListener("touchstart", (event) => {
+      if (press?.thing !== undefined) event.preventDefault();
+    }, { passive: false });
   }
 
-  /** Return the pointer's place, held within the axes, and whether it really is within them. */
+  /** Return the pointer's place, held within the axes. @param {PointerEvent} event */
   #locate(event) {
-    this.#pointerType = event.pointerType;
+    this.touched = event.pointerType === "touch";
     const box = this.canvas.getBoundingClientRect();
     const pixels = [event.clientX - box.left, event.clientY - box.top];
     const [x, y] = this.pen.toData(pixels);
-    const point = [clamp(x, ...this.pen.frame.x), clamp(y, ...this.pen.frame.y)];
+    const { x: [left, right], y: [bottom, top] } = this.pen.frame;
+    const point = [clamp(x, left, right), clamp(y, bottom, top)];
     return { pixels, point, inside: point[0] === x && point[1] === y };
   }
 
+  /** @param {PointerEvent} event */
   #showTip(event) {
     const { pixels: [px, py], point, inside } = this.#locate(event);
     const words = inside && this.handlers.hover?.(point);
@@ -190,13 +241,13 @@ class Stage {
   }
 }
 
-function clamp(value, low, high) {
-  return Math.max(low, Math.min(high, value));
-}
-
-function equalRanges(ranges, spans) {
+/**
+ * Widen `ranges` about their middles until a unit takes as many of its `spans` pixels in each.
+ * @param {number[][]} ranges @param {number[]} spans
+ */
+export function equalRanges(ranges, spans) {
   const unitsPerPixel = Math.max(...ranges.map(([low, high], i) => (high - low) / spans[i]));
   return ranges.map(([low, high], i) =>
-    [-1, 1].map((side) => (low + high + side * unitsPerPixel * spans[i]) / 2),
+    [-1, 1].map((side) => (low + high + side * unitsPerPixel * spans[i]) / 2)
   );
 }

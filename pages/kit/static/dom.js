@@ -1,0 +1,27 @@
+// Finding, making and filling elements.
+
+/** Return an element that must be there. @param {ParentNode} parent @param {string} selector */
+export const find = (
+  parent,
+  selector,
+) => /** @type {HTMLElement} */ (parent.querySelector(selector));
+
+/**
+ * Make an element. Strings among `children` stay text.
+ * @template {keyof HTMLElementTagNameMap} Name
+ * @param {Name} name @param {Partial<HTMLElementTagNameMap[Name]>} properties
+ * @param {...(Node | string)} children
+ */
+export function tag(name, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(name), properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * Change an element's text only if it differs, which spares the browser a layout.
+ * @param {Element} element @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}

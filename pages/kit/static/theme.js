@@ -1,0 +1,19 @@
+// The colours and symbols of studies/theme.py, with the page's own ink, paper and font.
+
+/**
+ * @typedef {"positive" | "negative" | "unlabelled" | "learner" | "highlight" | "guide" | "band" |
+ *   "ink" | "paper" | "font"} Named
+ * @typedef {Record<"symbols" | "ruleColours" | "ruleDashes", Record<string, string>>} Tables
+ * @typedef {Record<Named, string> & Tables & { series: string[], plotlyConfig: object }} Theme
+ */
+
+export const theme = /** @type {Theme} */ ({});
+
+/** @param {Element} element @param {object} shared What Python sent. */
+export function adoptTheme(element, shared) {
+  const style = getComputedStyle(element);
+  const paper = style.getPropertyValue("--st-background-color").trim();
+  Object.assign(theme, shared, { ink: style.color, paper, font: style.fontFamily });
+}
+
+export const reducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

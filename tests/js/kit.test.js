@@ -1,0 +1,22 @@
+import assert from "node:assert/strict";
+
+import { clamp, pairs, unpackFlags, unpackFloats } from "../../pages/kit/static/numbers.js";
+import { equalRanges } from "../../pages/kit/static/stage.js";
+
+Deno.test("floats are unpacked from little-endian singles", () => {
+  const text = btoa("\x00\x00\x80\x3f\x00\x00\x20\xc0");
+  assert.deepEqual(pairs(unpackFloats(text)), [[1, -2.5]]);
+});
+
+Deno.test("flags are unpacked from the highest bit down, as NumPy packs them", () => {
+  const flag = unpackFlags(btoa("\x81\x40"));
+  assert.deepEqual([...Array(16).keys()].filter(flag), [0, 7, 9]);
+});
+
+Deno.test("clamp holds a value between its bounds", () => {
+  assert.deepEqual([-1, 0.5, 2].map((value) => clamp(value, 0, 1)), [0, 0.5, 1]);
+});
+
+Deno.test("equal ranges widen the axis with room to spare, about its middle", () => {
+  assert.deepEqual(equalRanges([[0, 2], [0, 2]], [200, 100]), [[-1, 3], [0, 2]]);
+});
