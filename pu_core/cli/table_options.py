@@ -26,6 +26,9 @@ _USAGE = {
     "positive": "--positive VALUE",
     "blank": "--blank drop|negative",
     "exclude": "--exclude COL",
+    "negative": "--negative VALUE",
+    "positives": "--positives FILE",
+    "key": "--key COL",
 }
 
 

@@ -1,37 +1,41 @@
-"""Propose the label column and its positive value, and match what people type for them."""
+"""Read a label column's values, and match what people type for them."""
 
 import math
-import re
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 import numpy as np
 import pandas as pd
 
 from pu_core.tables.columns import Column, fold
-from pu_core.tables.messages import ChoiceError, listing, quote
 from pu_core.tables.numerals import MISSING
 from pu_core.tables.table import Table
 
 MAX_CLASSES = 50
+FEW_ROWS = 5
 
-_YES = {"1", "yes", "y", "true", "t", "ja", "oui", "si", "sí", "wahr", "vrai"}
-_NO = {"0", "no", "n", "false", "f", "nein", "non", "falsch", "faux"}
-_POSITIVE = {"positive", "pos", "+", "known", "labelled", "labeled", "confirmed", "spam", "fraud"}
-_NEGATIVE = {"-1", "negative", "neg", "unlabelled", "unlabeled", "u", "normal", "benign", "ham"}
-_LABEL_NAME = re.compile(r"\b(label|labell?ed|class|target|outcome|response)\b")
-_LIKELY_NAME = re.compile(
-    r"^(type|status|result)$|\b(default|fraud|churn|spam|diagnosis|positive|known|confirmed|"
-    r"surviv|attrition|convert|disease|malignant|flag)"
-)
+YES = {"1", "yes", "y", "true", "t", "ja", "oui", "si", "sí", "wahr", "vrai"}
+NO = {"0", "no", "n", "false", "f", "nein", "non", "falsch", "faux"}
+# "None" may be an answer, as beside "cracked" and "dented".
+UNLABELLED = (MISSING - {"none", "nil"}) | {"pending", "undetermined", "undecided"}
+UNLABELLED |= {
+    prefix + word
+    for prefix in ("un", "not ", "not_", "not yet ")
+    for word in ("labelled", "labeled", "checked", "reviewed", "tested", "known", "investigated")
+}
 
 
 @dataclass(frozen=True)
 class Classes:
-    """A label column's values, commonest first, and each row's value (-1 if it is blank)."""
+    """A label column's values, commonest first, and each row's value (-1 if it is blank).
+
+    ``as_blank`` lists the words, such as NA, that were taken for no label.
+    """
 
     names: list[str]
     counts: list[int]
     codes: np.ndarray
+    as_blank: list[str]
 
     @property
     def blank(self) -> int:
@@ -39,16 +43,34 @@ class Classes:
 
     def find(self, value: object) -> int | None:
         """The class that someone who typed ``value`` meant."""
-        for key in (_key, _meaning):
+        for key in (value_key, meaning):
             matches = [i for i, name in enumerate(self.names) if key(name) == key(value)]
-            if matches:
+            if len(matches) == 1:
                 return matches[0]
         return None
 
+    def slips(self) -> dict[int, int]:
+        """Each rare value that looks like a misspelling of a common one, and that one."""
+        keys = [value_key(name) for name in self.names[:MAX_CLASSES]]
+        return {
+            rare: common
+            for rare in range(len(keys))
+            for common in reversed(range(rare))
+            if self.counts[rare] <= max(min(2, self.counts[common] / 3), self.counts[common] / 50)
+            and _is_slip(keys[rare], keys[common])
+        }
 
-def _key(value: object) -> str:
-    """1, 1.0 and +1 are one value, and so are Yes and yes."""
-    text = fold(str(value))
+
+def _is_slip(rare: str, common: str) -> bool:
+    # "Unsafe" is no slip for "safe", nor "type 1" for "type 2".
+    if abs(len(rare) - len(common)) > 1 or any(map(str.isdigit, rare + common)):
+        return False
+    return sorted(rare) == sorted(common) or SequenceMatcher(None, rare, common).ratio() >= 0.75
+
+
+def value_key(value: object) -> str:
+    """1, 1.0 and +1 are one value, and so are Yes, 'yes' and "yes." with its full stop."""
+    text = fold(str(value)).strip("'\"").rstrip(".;")
     try:
         number = float(text.replace("−", "-").replace(",", "."))
     except ValueError:
@@ -56,16 +78,17 @@ def _key(value: object) -> str:
     return _number_name(number) if math.isfinite(number) else text
 
 
-def _meaning(value: object) -> str:
-    key = _key(value)
-    return "1" if key in _YES else "0" if key in _NO else key
+def meaning(value: object) -> str:
+    key = value_key(value)
+    return "1" if key in YES else "0" if key in NO else key
 
 
 def _number_name(number: float) -> str:
     return repr(float(number) + 0.0).removesuffix(".0")
 
 
-def classes_of(table: Table, column: Column) -> Classes:
+def classes_of(table: Table, column: Column, *named: object) -> Classes:
+    """Group a column's cells into classes. A value among ``named`` is never taken for a blank."""
     if column.kind == "number":
         codes, values = pd.factorize(column.values)
         names = [_number_name(value) for value in values]
@@ -77,18 +100,13 @@ def classes_of(table: Table, column: Column) -> Classes:
             names += ["" if fold(word) in MISSING else word.strip() for word in words]
     else:
         is_category = column.kind == "category"
-        codes, words = pd.factorize(column.values if is_category else table.cells[column.name])
+        codes, words = pd.factorize(column.values if is_category else table.written(column.name))
         names = [word.strip() for word in words]
-    return _merge(names, codes)
+    keys = _one_key_an_answer([value_key(name) for name in names])
+    blanks = _blanks(set(keys)) - {value_key(value) for value in named if value is not None}
+    as_blank = [name for name, key in zip(names, keys, strict=True) if key and key in blanks]
+    keys = ["" if key in blanks else key for key in keys]
 
-
-def _merge(names: list[str], codes: np.ndarray) -> Classes:
-    keys = [_key(name) for name in names]
-    if {_meaning(key) for key in keys} - MISSING <= {"0", "1"}:
-        # Yes, Y and TRUE are one answer, and beside both answers NA is none.
-        keys = [_meaning(key) for key in keys]
-        if {"0", "1"} <= set(keys):
-            keys = ["" if key in MISSING else key for key in keys]
     counts = np.bincount(codes + 1, minlength=len(names) + 1)[1:]
     totals: dict[str, int] = {}
     spelling: dict[str, str] = {}
@@ -98,86 +116,20 @@ def _merge(names: list[str], codes: np.ndarray) -> Classes:
             spelling.setdefault(keys[i], names[i])
     order = {key: i for i, key in enumerate(sorted(totals, key=lambda k: (-totals[k], k)))}
     merged = np.array([*(order.get(key, -1) for key in keys), -1])[codes]
-    return Classes([spelling[key] for key in order], [totals[key] for key in order], merged)
+    return Classes([spelling[k] for k in order], [totals[k] for k in order], merged, as_blank)
 
 
-def propose_label(table: Table) -> Column:
-    """Prefer a telling name, then two values, then the last place or the first."""
-    if len(table.label_columns) == 1:
-        return table.columns[0]
-    scores = {
-        column: (score, position)
-        for position, column in enumerate(table.columns)
-        if (score := _label_score(table, position))
-    }
-    if not scores:
-        raise ChoiceError(
-            "No column looks like a label, with two values or a few. Choose the label column.",
-            "label",
-        )
-    return max(scores, key=lambda column: scores[column])
+def _one_key_an_answer(keys: list[str]) -> list[str]:
+    """Yes, Y and TRUE are one answer, but among letters that are codes, F and N are two."""
+    letters = {key for key in keys if len(key) == 1 and key.isalpha()} - {"u"}
+    answers = letters <= {"y", "n"} or letters <= {"t", "f"} or letters == {"y", "n", "t", "f"}
+    return [meaning(key) if answers or key not in letters else key for key in keys]
 
 
-def _label_score(table: Table, position: int) -> int:
-    column = table.columns[position]
-    if column.values is None or column.kind in ("date", "text"):
-        return 0
-    if len(pd.unique(column.values[:2000])) > MAX_CLASSES + 1:
-        return 0
-    classes = classes_of(table, column)
-    n = len(classes.names)
-    ticks = n == 1 and classes.blank > 0
-    words = fold(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]", " ", column.name))
-    # Beside x, y is a coordinate.
-    short = words in ("y", "s") and n <= 10 and all(c.name != "x" for c in table.columns)
-    named = short or bool(_LABEL_NAME.search(words))
-    place = 2 * (position == len(table.columns) - 1) + (position == 0)
-    if n == 2 or ticks:
-        return (
-            4 + 8 * (named or words == "y") + 3 * bool(_LIKELY_NAME.search(words)) + place + ticks
-        )
-    # An empty or constant label is still the label, and the error should say so.
-    if named and n <= MAX_CLASSES:
-        return 7 + place
-    return place if 0 < n <= 10 else 0
-
-
-def propose_positive(classes: Classes) -> int:
-    """A value that means yes, or else the rarest that does not mean no."""
-    keys = [_key(name) for name in classes.names]
-    negative = [key in _NO | _NEGATIVE | MISSING for key in keys]
-    for i, key in enumerate(keys):
-        # 1 means yes beside 0 or -1, but not beside 2.
-        if key in _POSITIVE or (key in _YES and (len(key) > 1 or any(negative))):
-            return i
-    # A lone "f" or "n" may be a sex or a code, so only whole words rule a value out.
-    ranks = [
-        (negative[i] and not (len(key) == 1 and key.isalpha()), classes.counts[i] < 5 < len(keys))
-        for i, key in enumerate(keys)
-    ]
-    return min(reversed(range(len(keys))), key=lambda i: ranks[i])
-
-
-def choose_positive(label: str, classes: Classes, positive: object) -> int:
-    if not classes.names:
-        raise ChoiceError(f"The label column {quote(label)} is empty. Choose another.", "label")
-    if positive is None:
-        if len(classes.names) > MAX_CLASSES:
-            raise ChoiceError(
-                f"{quote(label)} has {len(classes.names):,} different values, too many for a "
-                "label. Choose a column with two values or a few.",
-                "label",
-            )
-        return propose_positive(classes)
-    if (found := classes.find(positive)) is None:
-        raise ChoiceError(
-            f"No row of {quote(label)} is {quote(positive)}. "
-            f"Choose the positive value from {listing(classes.names)}.",
-            "positive",
-        )
-    return found
-
-
-def propose_blank(classes: Classes) -> str:
-    """Blank labels are dropped, unless they are all there is beside the positives."""
-    return "negative" if len(classes.names) == 1 else "drop"
+def _blanks(keys: set[str]) -> set[str]:
+    """Beside two or more answers, NA is none. Beside one, it is the other class."""
+    blanks = keys & UNLABELLED - ({"-", "−"} if "+" in keys else set())
+    answers = keys - blanks - {""}
+    if answers - {"u", "none", "nil"} in ({"1", "0"}, {"p", "n"}, {"pos", "neg"}, {"+", "-"}):
+        return blanks | {"u", "none", "nil"}
+    return blanks if len(answers) > 1 else set()

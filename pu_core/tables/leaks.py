@@ -3,30 +3,50 @@
 import numpy as np
 import pandas as pd
 
-from pu_core.tables.columns import Column
+from pu_core.tables.labels import FEW_ROWS
 
 _ROWS_PER_CLASS = 2_000
 
 
-def leaking(columns: list[Column], rows: np.ndarray, y: np.ndarray) -> list[str]:
-    """Name the columns that alone tell the classes apart with 99% balanced accuracy."""
-    groups = [rows[y == c] for c in (0, 1)]
-    if min(map(len, groups)) < 5:
+def leaking(X: pd.DataFrame, y: np.ndarray) -> list[str]:
+    """Name the columns that alone tell the classes apart, or vary only among the positives."""
+    groups = [np.flatnonzero(y == c) for c in (0, 1)]
+    if min(map(len, groups)) < FEW_ROWS:
         return []
     groups = [group[:: len(group) // _ROWS_PER_CLASS + 1] for group in groups]
     sample = np.concatenate(groups)
     # With these weights, a sum over rows is the share of positives less the share of the others.
     weights = np.repeat([-1 / len(groups[0]), 1 / len(groups[1])], list(map(len, groups)))
-    return [c.name for c in columns if _separation(c.values[sample], weights) >= 0.98]
+    coded = ((name, pd.factorize(c, sort=True)[0] + 1) for name, c in X.iloc[sample].items())
+    return [
+        name
+        for name, codes in coded
+        if _marks_positives(codes, weights > 0)
+        or _separation(codes if X[name].dtype != "str" else codes > 0, weights) >= 0.98
+    ]
 
 
-def _separation(values: np.ndarray | pd.Categorical, weights: np.ndarray) -> float:
+def _separation(codes: np.ndarray, weights: np.ndarray) -> float:
     """The best true-positive rate less false-positive rate of a rule on one column."""
-    codes, levels = pd.factorize(values, sort=True)
-    by_level = np.bincount(codes + 1, weights)
+    by_level = np.bincount(codes, weights)
     by_cut = max(by_level[0], 0) + max(
         np.cumsum(by_level[1:]).max(initial=0), np.cumsum(by_level[:0:-1]).max(initial=0)
     )
     # Levels with a row or two each would separate anything.
-    few_levels = len(levels) <= min((weights > 0).sum(), (weights < 0).sum()) / 2
+    few_levels = codes.max() <= min((weights > 0).sum(), (weights < 0).sum()) / 2
     return max(by_cut, by_level.clip(min=0).sum() if few_levels else 0)
+
+
+def _marks_positives(codes: np.ndarray, positive: np.ndarray) -> bool:
+    """Whether nearly all other rows share a value, such as a blank, and many positives do not."""
+    departs = codes != np.bincount(codes[~positive]).argmax()
+    # One more than was seen, so that a few rows cannot show that it never happens.
+    among_others = (departs[~positive].sum() + 1) / (~positive).sum()
+    return departs[positive].sum() >= FEW_ROWS and departs[positive].mean() >= max(
+        0.25, 100 * among_others
+    )
+
+
+def filled_only_when_labelled(X: pd.DataFrame, unlabelled: np.ndarray) -> list[str]:
+    """Name the columns that are blank in every unlabelled row, and so cannot rank those rows."""
+    return [name for name, column in X.items() if not column.notna().to_numpy()[unlabelled].any()]

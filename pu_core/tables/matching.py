@@ -1,46 +1,92 @@
-"""Line a test file up with the table that a model is trained on."""
+"""Line a second file up with the table that a model is trained on."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.stats import binom
 
 from pu_core.errors import InputError
 from pu_core.tables.columns import Column, fold
-from pu_core.tables.labels import Classes
+from pu_core.tables.labels import Classes, meaning, value_key
 from pu_core.tables.messages import Note, count, listing, quote
+from pu_core.tables.proposals import OUR_COLUMN
 from pu_core.tables.table import Table
+
+_SAMPLE = 5_000
+
+
+def match_names(training: Table, other: Table, label: str, what: str) -> dict[str, str]:
+    """Return the other file's name for each column that it shares with the training table."""
+    ours, theirs = ([column.name for column in table.columns] for table in (training, other))
+    if any(training.headings) and any(other.headings):
+        names: dict[str, str] = {}
+        for key in (str, fold, lambda name: "".join(filter(str.isalnum, fold(name)))):
+            taken = set(names.values())
+            lookup = {key(name): name for name in theirs if name not in taken and key(name)}
+            names |= {n: lookup.pop(key(n)) for n in ours if n not in names and key(n) in lookup}
+        return names
+    if len(theirs) == len(ours) - 1:
+        ours = [name for name in ours if name != label]
+    if len(theirs) != len(ours):
+        raise InputError(
+            f"{what} has {count(len(theirs), 'column')} and the table {len(training.columns)}, "
+            "with no names to match them by. Give both files a header row."
+        )
+    return dict(zip(ours, theirs, strict=True))
 
 
 def match_columns(
-    training: Table, test: Table, label: str, features: tuple[str, ...]
-) -> tuple[Column, list[Column], list[Note]]:
-    """Return the test file's label and features, under the training table's names and kinds."""
-    test = test.aligned(training)
-    by_name = {column.name: column for column in training.columns}
-    theirs = [column.name for column in test.columns]
+    training: Table, other: Table, label: str, wanted: Sequence[str], what: str
+) -> tuple[Table, dict[str, Column], list[Note]]:
+    """Return the other file read like the training table, its ``wanted`` columns, and notes.
+
+    The columns keep their own names, and the keys are the training table's.
+    """
+    other = other.aligned(training)
+    names = match_names(training, other, label, what)
+    if absent := [name for name in wanted if name not in names]:
+        raise InputError(f"{what} has no column {listing(absent)}. Add it under that name.")
     notes = []
-    if any(training.headings) and any(test.headings):
-        lookup = {fold(name): name for name in theirs} | {name: name for name in theirs}
-        names = {n: found for n in by_name if (found := lookup.get(n) or lookup.get(fold(n)))}
-    elif len(theirs) == len(by_name):
-        names = dict(zip(by_name, theirs, strict=True))
+    if not (any(training.headings) and any(other.headings)):
         notes.append(Note("Columns were matched by position, for want of names."))
-    else:
-        raise InputError(
-            f"The test file has {count(len(theirs), 'column')} and the table {len(by_name)}, "
-            "with no names to match them by. Give both files a header row."
-        )
-    if absent := [name for name in (label, *features) if name not in names]:
-        raise InputError(f"The test file has no column {listing(absent)}. Add it under that name.")
     matched = set(names.values())
-    if extra := [name for name in theirs if name not in matched]:
+    extra = [c.name for c in other.columns if c.name not in matched]
+    if extra := [name for name in extra if not OUR_COLUMN.fullmatch(name)]:
         notes.append(Note(f"Ignored {listing(extra)}, which the training table lacks."))
 
-    # What the training table showed about decimal marks and dates holds for its test file too.
-    kinds = {names[name]: by_name[name].kind for name in features}
-    test = test.retyped(kinds, like=training)
-    notes += test.notes
-    typed = {column.name: column for column in test.columns}
-    columns = [replace(typed[names[name]], name=name) for name in features]
-    return typed[names[label]], columns, notes
+    ours = {column.name: column for column in training.columns}
+    other = other.retyped({names[n]: ours[n].kind for n in wanted if n != label}, like=training)
+    theirs = {column.name: column for column in other.columns}
+    columns = {n: _respelt(theirs[names[n]], ours[n]) for n in wanted if n != label}
+    if label in wanted:
+        columns[label] = theirs[names[label]]
+    return other, columns, [*notes, *other.notes]
+
+
+def _respelt(column: Column, like: Column) -> Column:
+    """Write categories as the training table does: 1.0 as 1, and TRUE as yes."""
+    if column.kind != "category":
+        return column
+    known, levels = list(like.values.categories), list(column.values.categories)
+    spelling: dict[str, str] = {}
+    for key in (str, value_key, meaning):
+        keys = pd.Series(known, [key(level) for level in known], dtype=object)
+        lookup = keys[~keys.index.duplicated(keep=False)].to_dict()
+        spelling = {
+            level: lookup[key(level)] for level in levels if key(level) in lookup
+        } | spelling
+    categories = pd.Index(known + [level for level in levels if level not in spelling], dtype="str")
+    places = categories.get_indexer([spelling.get(level, level) for level in levels])
+    codes = np.append(places, -1)[column.values.codes]
+    return replace(column, values=pd.Categorical.from_codes(codes, categories))
+
+
+def features_of(table: Table, columns: dict[str, Column], rows: np.ndarray) -> Any:
+    """The rows of matched columns, under the training table's names."""
+    return table.features([replace(column, name=name) for name, column in columns.items()], rows)
 
 
 def match_positive(known: Classes, classes: Classes, positive: str, notes: list[Note]) -> int:
@@ -50,7 +96,68 @@ def match_positive(known: Classes, classes: Classes, positive: str, notes: list[
             f"No row of the test file has the positive label {quote(positive)}: it has "
             f"{listing(classes.names) or 'only blanks'}. Write the labels as in the table."
         )
+    if fold(classes.names[found]) != fold(positive):
+        notes.append(Note(f"Took {quote(classes.names[found])} for {quote(positive)}."))
     if new := [name for name in classes.names if known.find(name) is None]:
         text = f"The table never has the label {listing(new)}. It counts as negative."
         notes.append(Note(text, warning=True))
     return found
+
+
+def shifts(training: Any, other: Any) -> list[Note]:
+    """Warn of each column that is mostly blank, unseen or far off, where in training it was not."""
+    if not isinstance(training, pd.DataFrame):
+        return []
+    before, after = (X.iloc[:: len(X) // _SAMPLE + 1] for X in (training, other))
+    found: dict[str, list[str]] = {}
+    for name, column in after.items():
+        if how := _shift(before[name], column, training[name]):
+            found.setdefault(how, []).append(name)
+    return [
+        Note(f"{listing(names)} {'has' if len(names) == 1 else 'have'} {how}.", warning=True)
+        for how, names in found.items()
+    ]
+
+
+def _shift(before: pd.Series, after: pd.Series, whole: pd.Series) -> str | None:
+    def grew(was: float, now: float, n: int) -> bool:
+        """By a wide margin, and by more than one file in a thousand would by chance."""
+        was = max(was, 1 / (len(before) + 1))
+        return now - was >= 0.4 and binom.sf(round(now * n) - 1, n, was) < 1e-3 / 20
+
+    if grew(before.isna().mean(), after.isna().mean(), len(after)) or (
+        after.isna().all() and before.notna().mean() > 0.95
+    ):
+        share = "only" if after.isna().all() else f"{after.isna().mean():.0%}"
+        return f"{share} blanks, unlike the training rows. Check that it was exported"
+    before, after = before.dropna(), after.dropna()
+    if before.empty or after.empty or before.dtype == "str":
+        return None
+    if before.dtype == "category":
+        seen = whole.value_counts()
+        # The share of levels seen once is the chance that the next row's is new.
+        unseen = ~after.isin(seen.index[seen > 0])
+        if (unseen.all() and (seen > 1).all()) or grew(
+            (seen == 1).sum() / seen.sum(), unseen.mean(), len(after)
+        ):
+            values = listing(list(after[unseen].unique()), 3)
+            return f"values that the training rows never have: {values}. Write them as in the table"
+        return None
+    low, high = before.quantile([0.05, 0.95])
+    if grew(0.05, (after < low).mean(), len(after)) or grew(
+        0.05, (after > high).mean(), len(after)
+    ):
+        return (
+            f"shifted far from the training rows: typically {in_words(after.median())}, against "
+            f"{in_words(before.median())}. Check its units, and trust the scores less"
+        )
+    return None
+
+
+def in_words(value: Any) -> str:
+    """Write a cell briefly: 1,120, 0.0312 or 2024-03-01."""
+    if isinstance(value, pd.Timestamp):
+        return str(value.date())
+    if not 1e-4 <= abs(value) < 1e15:
+        return f"{value:.3g}"
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"

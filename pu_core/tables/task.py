@@ -7,21 +7,33 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from pu_core.tables import labels
+from pu_core.errors import InputError
+from pu_core.tables import labels, matching, proposals
 from pu_core.tables.columns import Column
 from pu_core.tables.encoder import SparseEncoder, TableEncoder
-from pu_core.tables.leaks import leaking
-from pu_core.tables.matching import match_columns, match_positive
-from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
-from pu_core.tables.table import Table, keywords
+from pu_core.tables.leaks import filled_only_when_labelled, leaking
+from pu_core.tables.messages import ChoiceError, Note, listing, quote
+from pu_core.tables.outcomes import Outcomes, outcomes_of, read_label
+from pu_core.tables.positives import match_positives, propose_key, stacked
+from pu_core.tables.table import Table, keywords, read_table
 
 BLANK_RULES = ("drop", "negative")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Task:
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    """All the rows of a table without a label, ready for the task's fitted encoder."""
+
+    table: Table
+    X: Any
+    notes: tuple[Note, ...]
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Task(Outcomes):
     """What to predict from what. Make one with :func:`make_task`.
 
     Attributes
@@ -31,7 +43,8 @@ class Task:
     y : ndarray of shape (n,)
         1 for a positive row and 0 for any other.
     rows : ndarray of shape (n,)
-        Where the rows of ``X`` are in the table.
+        Where the rows of ``X`` are in the table. Positives that only a separate file holds come
+        last, and are numbered on from the table's end.
     features : tuple of str
         The names of the columns of ``X``.
     notes : tuple of str
@@ -39,26 +52,40 @@ class Task:
     """
 
     table: Table
-    label: str
-    positive: str
-    blank: str
     exclude: tuple[str, ...]
     features: tuple[str, ...]
     X: Any
-    y: np.ndarray
-    rows: np.ndarray
-    notes: tuple[Note, ...]
     leaks: tuple[str, ...] = ()
+    positives: Table | None = None
+    key: str | None = None
     training: "Task | None" = None
 
     def __repr__(self) -> str:
-        return (
-            f"<Task {self.label!r} = {self.positive!r}: {self.y.sum():,} of {len(self.y):,} rows>"
-        )
+        return f"<Task: {self.y.sum():,} of {len(self.y):,} rows, {self.known_as}>"
+
+    @property
+    def known_as(self) -> str:
+        """Which rows are positive, as words to follow "rows"."""
+        ways = [f"where {quote(self.label)} is {quote(self.positive)}"] if self.label else []
+        ways += [f"listed in {quote(self.positives.name)}"] if self.positives else []
+        return " or ".join(ways)
+
+    @property
+    def known_negative(self) -> np.ndarray:
+        """Which rows of ``X`` are known not to be positive."""
+        return np.isin(self.rows, self.negatives) & (self.y == 0)
+
+    @property
+    def own(self) -> np.ndarray:
+        """Which rows of ``X`` are the table's, and not from a file of positives."""
+        return self.rows < self.table.n_rows
 
     def take(self, indices: Any) -> Any:
         """Select rows of ``X`` by position or by mask."""
         return self.X[indices] if sparse.issparse(self.X) else self.X.iloc[indices]
+
+    def subset(self, indices: Any) -> "Task":
+        return replace(self, X=self.take(indices), y=self.y[indices], rows=self.rows[indices])
 
     def encoder(self) -> TableEncoder | SparseEncoder:
         """A fresh scikit-learn transformer from ``X`` to a matrix of floats."""
@@ -70,33 +97,86 @@ class Task:
 
     def on(self, table: Table) -> "Task":
         """The same task on a test file, with its columns matched by name."""
-        label, columns, notes = match_columns(self.table, table, self.label, self.features)
-        classes = labels.classes_of(table, label)
-        known = labels.classes_of(self.table, self.table.column(self.label))
-        positive = match_positive(known, classes, self.positive, notes)
-        rows, y = _outcomes(label.name, classes, positive, self.blank, notes)
-        X = table.features(columns, rows)
-        said = (Note(f"Test file: {n}", n.option, n.warning) for n in notes)
-        return replace(
-            self, table=table, X=X, y=y, rows=rows, notes=tuple(said), leaks=(), training=self
+        if not self.label:
+            raise InputError("A test file needs a label column, and this task has none.")
+        wanted = (self.label, *self.features)
+        typed, columns, notes = matching.match_columns(
+            self.table, table, self.label, wanted, "The test file"
         )
+        label = columns.pop(self.label)
+        classes = labels.classes_of(typed, label, self.positive)
+        known = labels.classes_of(self.table, self.table.column(self.label), self.positive)
+        positive = matching.match_positive(known, classes, self.positive, notes)
+        rows, y = outcomes_of(label.name, classes, positive, self.blank, notes)
+        X = matching.features_of(typed, columns, rows)
+        said = _about("Test file", [*notes, *matching.shifts(self.X, X)])
+        return replace(
+            self,
+            table=table,
+            X=X,
+            y=y,
+            rows=rows,
+            notes=said,
+            leaks=(),
+            negatives=(),
+            training=self,
+        )
+
+    def new_rows(self, source: Any) -> NewRows:
+        """Match a table, frame or file that needs no label to this task's columns."""
+        table = source if isinstance(source, Table) else read_table(source)
+        typed, columns, notes = matching.match_columns(
+            self.table, table, self.label, self.features, "The file to score"
+        )
+        X = matching.features_of(typed, columns, np.arange(table.n_rows))
+        return NewRows(table, X, _about("Rows to score", [*notes, *matching.shifts(self.X, X)]))
+
+    def for_search(self) -> "Task":
+        """The task as a search for hidden positives needs it, with blank labels as unlabelled."""
+        task = self
+        if self.n_dropped and len(self.rows) + self.n_dropped == self.table.n_rows:
+            task = make_task(self.table, **replace(self, blank="negative")._choices())
+            guesses = [note for note in self.notes if note.option in ("label", "positive")]
+            task = replace(task, notes=(*guesses, *task.notes))
+        notes = [note for note in (*task.notes, *task.search_notes) if note.option != "blank"]
+        unlabelled = (task.y == 0) & ~task.known_negative
+        if isinstance(task.X, pd.DataFrame) and unlabelled.any():
+            gone = filled_only_when_labelled(task.X, unlabelled)
+            if 0 < len(gone) < len(task.features):
+                text = (
+                    f"Left out {listing(gone)}: a column that is filled only for known cases "
+                    "gives the label away."
+                )
+                X = task.X.drop(columns=gone)
+                leaks = tuple(name for name in task.leaks if name not in gone)
+                notes = [note for note in notes if note not in _leak_notes(task.leaks)]
+                notes += [Note(text, warning=True), *_leak_notes(leaks)]
+                task = replace(task, X=X, features=tuple(X), leaks=leaks)
+        return replace(task, notes=tuple(dict.fromkeys(notes)), search_notes=())
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes with the file and with every choice."""
-        parts = self.table.digest, self.python_source(), self.training and self.training.fingerprint
+        """Changes with the files and with every choice."""
+        files = self.table.digest, self.positives and self.positives.digest
+        parts = files, self.python_source(), self.training and self.training.fingerprint
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+    def _choices(self) -> dict[str, Any]:
+        choices: dict[str, Any] = {}
+        if self.label:
+            choices |= {"label": self.label, "positive": self.positive}
+            if len(self.rows) < self.table.n_rows or self.blank != "drop":
+                choices["blank"] = self.blank
+        given = {"exclude": list(self.exclude) or None, "negative": self.negative_given}
+        return choices | {k: v for k, v in (given | {"key": self.key}).items() if v is not None}
 
     def python_source(self) -> str:
         """The lines that build ``table`` and ``task`` again, or ``test`` for a test file."""
         if self.training:
             return f"test = task.on({self.table.python_source()})"
-        choices: dict[str, Any] = {"label": self.label, "positive": self.positive}
-        if len(self.rows) < self.table.n_rows or self.blank != "drop":
-            choices["blank"] = self.blank
-        if self.exclude:
-            choices["exclude"] = list(self.exclude)
-        return f"table = {self.table.python_source()}\ntask = make_task(table{keywords(choices)})"
+        listed = f", positives={self.positives.python_source()}" if self.positives else ""
+        call = f"make_task(table{keywords(self._choices())}{listed})"
+        return f"table = {self.table.python_source()}\ntask = {call}"
 
 
 def make_task(
@@ -106,6 +186,9 @@ def make_task(
     blank: str | None = None,
     *,
     exclude: Sequence[str] = (),
+    negative: object = None,
+    positives: Table | None = None,
+    key: str | int | None = None,
 ) -> Task:
     """Choose what to predict. Whatever is left at None is proposed, and noted.
 
@@ -118,85 +201,88 @@ def make_task(
         The value that marks a positive row. Case, padding and 1 against 1.0 do not matter.
     blank : {"drop", "negative"}, optional
         What to do with rows whose label is blank. By default they are dropped, unless the
-        column holds nothing but the positive value and blanks.
+        column holds nothing but the positive value and blanks. With "negative", a mostly blank
+        column is the likeliest label.
     exclude : sequence of str
-        Columns not to use. IDs, free text and constants are never used.
+        Columns not to use. IDs, constants and columns that PU Lab added are never used.
+    negative : optional
+        The value that marks a row known to be negative, which a search neither counts nor flags.
+        By default, "no" beside "yes" and blanks. ``""`` means that there is none.
+    positives : Table, optional
+        Known positives from a separate file. The table then needs no label column.
+    key : str or int, optional
+        The column by which to find ``positives`` in the table. By default, all that they share.
     """
+    _check_arguments(table, blank, positives, key)
+    if positives is not None and label is None and positive is None and negative is None:
+        rows = np.arange(table.n_rows)
+        outcomes = Outcomes(rows=rows, y=np.zeros_like(rows))
+    else:
+        outcomes = read_label(table, label, positive, negative, blank, positives is not None)
+    notes = [*table.notes, *outcomes.notes]
+    exclude = [exclude] if isinstance(exclude, str) else exclude
+    excluded = tuple(dict.fromkeys(table.column(name, "exclude").name for name in exclude))
+    reasons = dict.fromkeys(excluded, "your choice")
+    key_column = None
+    if positives is not None:
+        key_column = propose_key(table, positives) if key is None else table.column(key, "key")
+        reasons |= {key_column.name: "the key"} if key_column else {}
+    # A LIBSVM file's first value is never a feature.
+    skip = table.columns[0].name if len(table.label_columns) == 1 else outcomes.label
+    used = _usable([c for c in table.columns if c.name != skip], reasons, notes)
+
+    rows, y, outside = outcomes.rows, outcomes.y, None
+    if positives is not None:
+        listed = match_positives(table, positives, key_column, used)
+        used, outside, y = listed.used, listed.outside, y | np.isin(rows, listed.rows)
+        notes += listed.notes
+        if outside is None and not y.any():
+            raise ChoiceError(f"{listed.notes[-1]} Check the key, and the files.", "key")
+    X = table.features(used, rows)
+    if outside is not None:
+        X, more = stacked(X, outside), np.arange(outside.shape[0])
+        rows, y = np.r_[rows, table.n_rows + more], np.r_[y, np.ones_like(more)]
+    leaks = tuple(leaking(X, y)) if isinstance(X, pd.DataFrame) else ()
+    return Task(
+        **vars(replace(outcomes, rows=rows, y=y, notes=(*notes, *_leak_notes(leaks)))),
+        table=table,
+        exclude=excluded,
+        features=tuple(column.name for column in used),
+        X=X,
+        leaks=leaks,
+        positives=positives,
+        key=key_column.name if key_column else None,
+    )
+
+
+def _check_arguments(table: Table, blank: object, positives: Table | None, key: object) -> None:
+    for name, given in {
+        "table": table,
+        "positives": table if positives is None else positives,
+    }.items():
+        if not isinstance(given, Table):
+            raise TypeError(
+                f"{name} must be a table, not {type(given).__name__}. Pass it to read_table first."
+            )
     if blank is not None and blank not in BLANK_RULES:
         raise ChoiceError(f"{quote(blank)} is not one of {listing(BLANK_RULES)}.", "blank")
+    if key is not None and positives is None:
+        raise ChoiceError("A key matches a file of positives to the table. Give one.", "positives")
     if len(table.columns) == 1:
         raise ChoiceError(
             f"The table has only one column, {quote(table.columns[0].name)}, and needs a label "
             "and at least one more. Check the separator.",
             "separator",
         )
-    column = labels.propose_label(table) if label is None else table.column(label, "label")
-    if column not in table.label_columns:
-        raise ChoiceError("A LIBSVM file's label is the first value in each row.", "label")
-    classes = labels.classes_of(table, column)
-    chosen = labels.choose_positive(column.name, classes, positive)
-    blank = blank or labels.propose_blank(classes)
-
-    notes = list(table.notes)
-    name, value = quote(column.name), quote(classes.names[chosen])
-    if label is None and len(table.label_columns) > 1:
-        notes.append(Note(f"Took {name} as the label.", "label"))
-    if len(classes.names) > 2:
-        others = listing([n for i, n in enumerate(classes.names) if i != chosen])
-        text = f"{name} has {len(classes.names):,} values: {value} is set against {others}."
-        notes.append(Note(text, "positive", warning=positive is None))
-    elif positive is None:
-        notes.append(Note(f"Took {value} as the positive value.", "positive"))
-    rows, y = _outcomes(column.name, classes, chosen, blank, notes)
-
-    excluded = tuple(dict.fromkeys(table.column(name, "exclude").name for name in exclude))
-    used = _usable([c for c in table.columns if c is not column], excluded, notes)
-    X = table.features(used, rows)
-    leaks = leaking([c for c in used if c.values is not None], rows, y)
-    if leaks:
-        text = (
-            f"The label is given away by {listing(leaks)}: such a column alone separates the "
-            "classes. If it would not be known beforehand, leave it out."
-        )
-        notes.append(Note(text, "exclude", warning=True))
-    return Task(
-        table=table,
-        label=column.name,
-        positive=classes.names[chosen],
-        blank=blank,
-        exclude=excluded,
-        features=tuple(c.name for c in used),
-        X=X,
-        y=y,
-        rows=rows,
-        notes=tuple(notes),
-        leaks=tuple(leaks),
-    )
 
 
-def _outcomes(
-    label: str, classes: labels.Classes, positive: int, blank: str, notes: list[Note]
-) -> tuple[np.ndarray, np.ndarray]:
-    rows = np.flatnonzero(classes.codes >= 0) if blank == "drop" else np.arange(len(classes.codes))
-    y = (classes.codes[rows] == positive).astype(int)
-    if y.all():
-        only = f"{quote(label)} has only one class, {quote(classes.names[positive])}"
-        if classes.blank:
-            raise ChoiceError(f"{only}, once blanks are dropped. Count them as negative.", "blank")
-        raise ChoiceError(f"{only}. Add rows of another, or choose another label.", "label")
-    if classes.blank:
-        fate = "left out" if blank == "drop" else "counted as not known to be positive"
-        text = f"{count(classes.blank, 'row')} with a blank {quote(label)}: {fate}."
-        notes.append(Note(text, "blank", warning=blank == "drop"))
-    return rows, y
-
-
-def _usable(columns: list[Column], excluded: tuple[str, ...], notes: list[Note]) -> list[Column]:
+def _usable(columns: list[Column], reasons: dict[str, str], notes: list[Note]) -> list[Column]:
     used: list[Column] = []
     left_out: dict[str, list[str]] = {}
     for column in columns:
         own = "free text" if column.kind == "text" else column.reason
-        if reason := "your choice" if column.name in excluded else own:
+        own = "added by PU Lab" if proposals.OUR_COLUMN.fullmatch(column.name) else own
+        if reason := reasons.get(column.name, own):
             left_out.setdefault(reason, []).append(column.name)
         else:
             used.append(column)
@@ -204,9 +290,21 @@ def _usable(columns: list[Column], excluded: tuple[str, ...], notes: list[Note])
     if not used:
         raise ChoiceError(
             f"No usable column is left beside the label: {'; '.join(why)}. "
-            "Add a column of numbers, categories or dates, or change a column's kind.",
+            "Add a column of numbers, categories, dates or text, or change a column's kind.",
             "kinds",
         )
     if why:
         notes.append(Note(f"Not used: {'; '.join(why)}."))
     return used
+
+
+def _leak_notes(leaks: Sequence[str]) -> list[Note]:
+    text = (
+        f"The label is given away by {listing(leaks)}: such a column alone picks out the "
+        "positives. If it would not be known beforehand, leave it out."
+    )
+    return [Note(text, "exclude", warning=True)] if leaks else []
+
+
+def _about(file: str, notes: list[Note]) -> tuple[Note, ...]:
+    return tuple(Note(f"{file}: {note}", note.option, note.warning) for note in notes)

@@ -1,4 +1,4 @@
-"""Labels, test files, the encoder, and what is written back."""
+"""The encoder, the examples, and what is written back."""
 
 import csv
 import io
@@ -11,7 +11,6 @@ from scipy import sparse
 from sklearn.base import clone
 from sklearn.preprocessing import StandardScaler
 
-from pu_core import InputError
 from pu_core.paths import DATA
 from pu_core.tables import EXAMPLES, make_task, read_table, to_csv
 
@@ -20,88 +19,12 @@ def table_of(**columns):
     return read_table(pd.DataFrame(columns).to_csv(index=False).encode())
 
 
-def labelled(labels):
-    return table_of(x=np.random.default_rng(0).normal(size=len(labels)), label=labels)
-
-
 def encode(train, test=None):
     task = make_task(table_of(v=train, label=np.arange(len(train)) % 2))
     encoder = clone(task.encoder()).fit(task.X)
     if test is not None:
         task = task.on(table_of(v=test, label=np.arange(len(test)) % 2))
     return encoder.transform(task.X), list(encoder.get_feature_names_out())
-
-
-@pytest.mark.parametrize(
-    ("labels", "y"),
-    [
-        (["1", "1", "0"], [1, 1, 0]),
-        (["+1", "1.0", "-1"], [1, 1, 0]),
-        (["1", "1", "2"], [0, 0, 1]),
-        (["Yes", " yes", "Y", "NO"], [1, 1, 1, 0]),
-        (["TRUE", "true", "false"], [1, 1, 0]),
-        (["Sick ", "well", "WELL", "sick", "well"], [1, 0, 0, 1, 0]),
-        (["M", "F", "M"], [0, 1, 0]),
-        (["1", "", "1"], [1, 0, 1]),
-        (["1", "?", "1"], [1, 0, 1]),
-        (["x", "", "x"], [1, 0, 1]),
-        (["None", "Cracked", "Cracked"], [0, 1, 1]),
-        (["a", "a", "b", "c", "c"], [0, 0, 1, 0, 0]),
-        (["yes", "no", "NA", ""], [1, 0]),
-    ],
-)
-def test_the_positive_value_is_proposed(labels, y):
-    assert make_task(labelled(labels)).y.tolist() == y
-
-
-@pytest.mark.parametrize("positive", [1, "1.0", "+1", " 1 ", True, "YES"])
-def test_the_label_and_positive_value_are_matched_forgivingly(positive):
-    table = labelled([0, 1, 0])
-    for label in (" LABEL ", 2, "2"):
-        assert make_task(table, label, positive).y.tolist() == [0, 1, 0]
-
-
-def test_a_telling_name_beats_the_last_place():
-    table = table_of(a=[1.5, 2.5, 3.5], isFraud=[0, 1, 0], sex=["m", "f", "f"])
-    assert make_task(table).label == "isFraud"
-
-
-def test_blank_labels_are_counted_and_dropped_or_taken_as_negative():
-    table = labelled(["yes", "", "no", "", "no"])
-    dropped, kept = make_task(table), make_task(table, blank="negative")
-    assert (dropped.rows.tolist(), dropped.y.tolist(), len(dropped.X)) == ([0, 2, 4], [1, 0, 0], 3)
-    assert kept.y.tolist() == [1, 0, 0, 0, 0]
-    assert any("2 rows with a blank" in note and note.warning for note in dropped.notes)
-    assert dropped.fingerprint != kept.fingerprint
-
-
-def test_only_a_column_that_gives_the_label_away_is_flagged():
-    rng = np.random.default_rng(0)
-    y = rng.random(400) < 0.1
-    table = table_of(
-        useful=2 * y + rng.normal(size=400),
-        refund=y * rng.uniform(1, 9, 400),
-        closed=np.where(y, rng.integers(1, 99, 400), np.nan),
-        outcome_code=np.where(y, "mid", rng.choice(["low", "top"], 400)),
-        label=y,
-    )
-    assert make_task(table, "label").leaks == ("refund", "closed", "outcome_code")
-    assert make_task(table, "label", exclude=["Refund", "closed", 4]).features == ("useful",)
-
-
-def test_a_test_file_is_matched_by_name_and_read_like_the_table():
-    train = read_table(b"n;code;label\n1,5;1;yes\n2,5;x;no\n3,5;x;no\n")
-    test = make_task(train).on(
-        read_table(b"LABEL\tspare\tCode\tn\n0\t5\t1\t1,250\n1\t6\t1\t2,500\n")
-    )
-    assert test.X.to_dict("list") == {"n": [1.25, 2.5], "code": ["1", "1"]}
-    assert test.y.tolist() == [0, 1]
-    assert [note for note in test.notes if note.warning] == []
-    assert any("“spare”" in note for note in test.notes)
-    with pytest.raises(InputError, match="no column “code”"):
-        make_task(train).on(read_table(b"n,label\n1,yes\n2,no\n"))
-    with pytest.raises(InputError, match="positive label “yes”"):
-        make_task(train).on(read_table(b"n,code,label\n1,x,cat\n2,x,dog\n"))
 
 
 def test_libsvm_files_of_any_width_line_up_and_are_not_scaled():

@@ -12,7 +12,7 @@ from pages.kit.table.retention import take_upload
 from pages.kit.table.state import Source, desk
 from pages.kit.text import literal
 from pu_core.errors import InputError
-from pu_core.tables import EXAMPLES, Table, Task, labels
+from pu_core.tables import EXAMPLES, Table, Task, labels, proposals
 from pu_core.tables.messages import count
 
 _OPENS_ON = {"penalties": "churn", "find": "claims"}
@@ -151,7 +151,7 @@ def _choose_label(source: Source, table: Table, page: str) -> None:
 
     if source.label is None:
         with suppress(InputError):  # make_task raises it again, where it can be shown.
-            source.label = labels.propose_label(table).name
+            source.label = proposals.propose_label(table, page == "find")[0].name
     names = [c.name for c in table.label_columns]
     about = "The column that says which rows are positive."
     select("Label column", {n: n for n in names}, source.label, set_label, source, help=about)
@@ -161,13 +161,13 @@ def _choose_label(source: Source, table: Table, page: str) -> None:
     if not 0 < len(classes.names) <= labels.MAX_CLASSES:
         return
     if source.positive not in classes.names:
-        source.positive = classes.names[labels.propose_positive(classes)]
+        source.positive = classes.names[proposals.propose_positive(classes)[0]]
     sizes = zip(classes.names, classes.counts, strict=True)
     values = {name: f"{name} ({count(n, 'row')})" for name, n in sizes}
     about = "The class you are looking for. Every other value is set against it."
     select("Positive value", values, source.positive, setter("positive"), source, help=about)
     if classes.blank and page == "penalties":
         rules = {"drop": "Drop them", "negative": "Count them as negative"}
-        rule = source.blank or labels.propose_blank(classes)
+        rule = source.blank or proposals.propose_blank(classes)
         title = f"{count(classes.blank, 'row')} with a blank label"
         select(title, rules, rule, setter("blank"), source)

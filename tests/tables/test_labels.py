@@ -1,0 +1,187 @@
+"""Which column is the label, which value is positive, and which rows are known negatives."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pu_core import InputError
+from pu_core.tables import make_task, read_table
+
+
+def table_of(**columns):
+    n = len(next(iter(columns.values())))
+    frame = pd.DataFrame({"size": np.random.default_rng(0).normal(size=n), **columns})
+    return read_table(frame.to_csv(index=False).encode())
+
+
+def labelled(counts):
+    return table_of(label=np.repeat(list(counts), list(counts.values())))
+
+
+def warnings_of(task):
+    return " ".join(note for note in task.notes if note.warning)
+
+
+@pytest.mark.parametrize(
+    ("labels", "y"),
+    [
+        (["1", "1", "0"], [1, 1, 0]),
+        (["+1", "1.0", "-1"], [1, 1, 0]),
+        (["1", "1", "2"], [0, 0, 1]),
+        (["Yes", " yes", "Y", "NO"], [1, 1, 1, 0]),
+        (["Yes", "Y", "no", "maybe"], [1, 1, 0, 0]),
+        (["TRUE", "true", "false"], [1, 1, 0]),
+        (["Sick ", "well", "WELL", "sick", "well"], [1, 0, 0, 1, 0]),
+        (["M", "F", "M"], [0, 1, 0]),
+        (["F", "N", "N"], [1, 0, 0]),
+        (["T", "Y", "Y"], [1, 0, 0]),
+        (["P", "P", "N"], [1, 1, 0]),
+        (["p", "p", "e"], [0, 0, 1]),
+        (["+", "+", "-"], [1, 1, 0]),
+        (["fraud", "fraud", "not fraud"], [1, 1, 0]),
+        (["high", "low", "high.", "low.", "low"], [1, 0, 1, 0, 0]),
+        (["1", "", "1"], [1, 0, 1]),
+        (["1", "?", "1"], [1, 0, 1]),
+        (["x", "", "x"], [1, 0, 1]),
+        (["x", "NA", "x"], [1, 0, 1]),
+        (["None", "Cracked", "Cracked"], [0, 1, 1]),
+        (["a", "a", "b", "c", "c"], [0, 0, 1, 0, 0]),
+        (["yes", "no", "NA", ""], [1, 0]),
+    ],
+)
+def test_the_positive_value_is_proposed(labels, y):
+    assert make_task(table_of(label=labels)).y.tolist() == y
+
+
+@pytest.mark.parametrize("positive", [1, "1.0", "+1", " 1 ", True, "YES"])
+def test_the_label_and_positive_value_are_matched_forgivingly(positive):
+    table = table_of(label=[0, 1, 0])
+    for label in (" LABEL ", 2, "2"):
+        assert make_task(table, label, positive).y.tolist() == [0, 1, 0]
+
+
+@pytest.mark.parametrize("word", ["NA", "n.a.", "unknown", "-", "Not checked", "pending"])
+def test_a_word_for_no_label_is_a_blank_unless_it_is_asked_for(word):
+    table = labelled({"left": 8, "stayed": 16, word: 6})
+    task = make_task(table)
+    assert (task.positive, len(task.y)) == ("left", 24)
+    assert f"6 rows with a blank “label” (or “{word}”): left out" in warnings_of(task)
+    assert make_task(table, positive=word).y.sum() == 6
+
+
+def test_a_slip_is_never_the_positive_value_and_is_named():
+    table = labelled({"sound": 30, "cracked": 9, "suond": 1})
+    for task in (make_task(table), make_task(table, "label", "cracked")):
+        assert task.y.sum() == 9
+        assert "“suond” (1 row of “label”) may be a slip for “sound”" in warnings_of(task)
+    assert warnings_of(make_task(labelled({"safe": 300, "unsafe": 5}))) == ""
+
+
+def test_a_positive_value_chosen_by_a_small_difference_in_counts_is_a_warning():
+    assert "Took “red”" in warnings_of(make_task(labelled({"red": 48, "blue": 52})))
+    assert warnings_of(make_task(labelled({"red": 20, "blue": 80}))) == ""
+
+
+def test_a_telling_name_beats_the_last_place_and_a_close_rival_is_named():
+    task = make_task(table_of(isFraud=[0, 1, 0], sex=["m", "f", "f"]))
+    assert task.label == "isFraud"
+    assert "“sex” could be" in warnings_of(task)
+    assert warnings_of(make_task(table_of(sex=["m", "f", "f"], fraud=[0, 1, 0]))) == ""
+
+
+def test_the_label_is_a_column_that_holds_the_positive_value():
+    table = table_of(member=[0, 1, 0] * 4, grade=["a", "b", "c"] * 4)
+    assert make_task(table).label == "member"
+    assert make_task(table, positive="C").label == "grade"
+
+
+def test_a_label_with_one_class_does_not_quietly_pass_to_another_column():
+    with pytest.raises(InputError, match="“churned” has only one class"):
+        make_task(table_of(churned=["no"] * 6, autopay=["yes", "no"] * 3))
+    task = make_task(table_of(autopay=["yes", "no"] * 3, fate=["stayed"] * 6))
+    assert "only one class in “fate”" in warnings_of(task)
+
+
+def test_our_own_columns_are_neither_label_nor_feature():
+    names = ["pu_flag", "pu_flag (input)", "pu_score", "pu_checked", "count_prediction"]
+    task = make_task(table_of(seen=["x", "", "", "x"], **dict.fromkeys(names, (0, 1, 1, 0))))
+    assert (task.label, task.features) == ("seen", ("size",))
+
+
+def test_in_a_search_a_mostly_blank_column_is_the_likeliest_label():
+    table = table_of(review=["bad", "ok", *[""] * 8] * 4, default=["yes", "no"] * 20)
+    assert make_task(table).label == "default"
+    assert make_task(table, blank="negative").label == "review"
+
+
+@pytest.mark.parametrize(
+    ("counts", "n_negative", "doubted"),
+    [
+        ({"yes": 20, "no": 10, "": 70}, 10, False),
+        ({"1": 20, "0": 10, "": 70}, 10, False),
+        ({"P": 20, "N": 10, "U": 70}, 10, False),
+        ({"positive": 20, "negative": 10, "unlabelled": 70}, 10, False),
+        ({"fraudulent": 20, "legitimate": 10, "": 70}, 10, False),
+        ({"bad": 20, "ok": 10, "NA": 70}, 10, False),
+        ({"confirmed": 20, "suspected": 10, "": 70}, 0, False),
+        ({"1": 20, "-1": 10, "0": 70}, 10, True),
+        ({"1": 20, "0": 10, "-1": 70}, 10, True),
+        ({"red": 20, "blue": 25, "": 55}, 25, True),
+        ({"1": 20, "0": 78, "": 2}, 0, True),
+        ({"1": 20, "0": 80}, 0, False),
+        ({"yes": 20, "no": 80}, 0, False),
+        ({"P": 20, "U": 80}, 0, False),
+    ],
+)
+def test_known_negatives_need_another_way_to_mark_unlabelled_rows(counts, n_negative, doubted):
+    task = make_task(labelled(counts)).for_search()
+    assert task.y.tolist() == [1] * 20 + [0] * 80
+    assert np.flatnonzero(task.known_negative).tolist() == list(range(20, 20 + n_negative))
+    assert any(n.warning and n.option == "negative" for n in task.notes) == doubted
+    assert "left out" not in warnings_of(task)
+    assert task.for_search().notes == task.notes
+    assert task.subset(np.arange(25, 100)).known_negative.sum() == max(n_negative - 5, 0)
+
+
+def test_the_negative_value_can_be_chosen_or_denied():
+    table = labelled({"a": 20, "b": 10, "c": 70})
+    task = make_task(table, negative="B")
+    assert (task.positive, task.known_negative.sum()) == ("a", 10)
+    assert "negative='b'" in task.python_source()
+    denied = make_task(labelled({"yes": 20, "no": 10, "": 70}), negative="").for_search()
+    assert (len(denied.y), denied.known_negative.sum()) == (100, 0)
+    with pytest.raises(InputError, match="Choose the negative value from"):
+        make_task(table, negative="z")
+    with pytest.raises(InputError, match="both positive and negative"):
+        make_task(table, positive="a", negative="a")
+
+
+def test_blank_labels_are_counted_and_dropped_or_taken_as_negative():
+    table = table_of(label=["yes", "", "no", "", "no"])
+    dropped, kept = make_task(table), make_task(table, blank="negative")
+    assert (dropped.rows.tolist(), dropped.y.tolist(), len(dropped.X)) == ([0, 2, 4], [1, 0, 0], 3)
+    assert kept.y.tolist() == [1, 0, 0, 0, 0]
+    assert "2 rows with a blank" in warnings_of(dropped)
+    assert dropped.fingerprint != kept.fingerprint
+
+
+def test_only_a_column_that_gives_the_label_away_is_flagged():
+    rng = np.random.default_rng(0)
+    y = rng.random(900) < 0.1
+    table = table_of(
+        useful=2 * y + rng.normal(size=900),
+        refund=y * (rng.random(900) < 0.5) * rng.uniform(1, 9, 900),
+        closed=np.where(y, rng.integers(1, 99, 900), np.nan),
+        outcome_code=np.where(y, "mid", rng.choice(["low", "top"], 900)),
+        label=y,
+    )
+    assert make_task(table, "label").leaks == ("refund", "closed", "outcome_code")
+    assert make_task(table, "label", exclude=["Refund", "closed", 5]).features == ("size", "useful")
+
+
+def test_a_search_leaves_out_a_column_that_is_filled_only_for_known_cases():
+    label = np.repeat(["yes", "no", ""], [30, 30, 140])
+    hours = np.where((label != "") & (np.arange(200) % 3 > 0), np.arange(200) % 7 + 0.5, np.nan)
+    task = make_task(table_of(hours=hours, label=label)).for_search()
+    assert task.features == tuple(task.X) == ("size",)
+    assert "Left out “hours”: a column that is filled only for known cases" in warnings_of(task)
