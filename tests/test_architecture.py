@@ -14,7 +14,7 @@ LAYERS = {
     "mathematics": {"numpy", "scipy", "sklearn"},
     "tables": {"pandas", "pyarrow", "python_calamine", "charset_normalizer", "clevercsv"},
     "studies": {"joblib", "threadpoolctl", "plotly"},
-    "cli": set(),
+    "cli": {"psutil"},
 }
 MODULES = sorted(set((ROOT / "pu_core").rglob("*.py")) - {ROOT / "pu_core" / "__init__.py"})
 

@@ -2,6 +2,7 @@
 
 import argparse
 import runpy
+import socket
 import sys
 
 from pu_core.errors import InputError
@@ -26,8 +27,26 @@ def run(args: argparse.Namespace) -> None:
         sys.argv.append(f"--server.port={args.port}")
     if args.address:
         sys.argv.append(f"--server.address={args.address}")
-        if args.address not in _EVERY_INTERFACE:
-            sys.argv.append(f"--browser.serverAddress={args.address}")
+        first, *others = _addresses() if args.address in _EVERY_INTERFACE else [args.address]
+        sys.argv.append(f"--browser.serverAddress={first}")
+        if others:
+            print(f"If the class cannot open {first}, try {' or '.join(others)}.", flush=True)
     if args.no_browser:
         sys.argv.append("--server.headless=true")
     runpy.run_module("streamlit", run_name="__main__")
+
+
+def _addresses() -> list[str]:
+    """Return this machine's addresses on its networks, those of a likely classroom first."""
+    import psutil
+
+    up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
+    found = [
+        address.address
+        for name, addresses in psutil.net_if_addrs().items()
+        for address in addresses
+        if name in up and address.family == socket.AF_INET
+    ]
+    found = [address for address in found if not address.startswith(("127.", "169.254."))]
+    # Containers and virtual machines mostly take 172.x.
+    return sorted(found, key=lambda address: address.startswith("172.")) or ["localhost"]

@@ -1,5 +1,7 @@
-"""Show long work on standard error."""
+"""What every command needs of the terminal: any encoding, and progress on standard error."""
 
+import codecs
+import io
 import sys
 import time
 from collections.abc import Iterator
@@ -9,6 +11,22 @@ from pu_core.progress import Progress, on_heartbeat
 
 # Seconds before the first line and between lines: a terminal redraws one, a log keeps them all.
 _ON_A_TERMINAL, _IN_A_LOG = 0.5, 10.0
+
+_SPELLED = {"−": "-", "τ": "tau", "→": "->", "≥": ">=", "≤": "<=", "“": '"', "”": '"', "±": "+-"}
+
+
+def allow_any_encoding() -> None:
+    """Spell out a sign that the output's encoding lacks, as Windows' does when redirected."""
+
+    def spell(error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        sign = error.object[error.start]
+        return _SPELLED.get(sign, ascii(sign)[1:-1]), error.start + 1
+
+    codecs.register_error("pu-lab", spell)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="pu-lab")
 
 
 @contextmanager
