@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> None:
     from pu_core.studies.find import find_positives
     from pu_core.tables import to_csv
 
-    task = load_task(args, blank="negative")
+    task = load_task(args)
     with showing_progress("Scoring the rows") as progress:
         findings = find_positives(task, progress=progress)
     if args.out:

@@ -6,7 +6,7 @@ import sys
 import warnings
 from typing import TYPE_CHECKING
 
-from pu_core.cli.table_options import add_table_arguments, load_task, load_test, print_notes
+from pu_core.cli.table_options import add_table_arguments, load_beside, load_task, print_notes
 from pu_core.cli.terminal import showing_progress
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> None:
     from pu_core.studies.penalties.compare import compare_penalties
 
     task = load_task(args)
-    test = load_test(args, args.test, task) if args.test else None
+    test = load_beside(args, args.test, "Test file", task.on) if args.test else None
     # The comparison reports this itself, once.
     with (
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),

@@ -2,15 +2,17 @@
 
 import argparse
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pu_core.errors import InputError
 
 if TYPE_CHECKING:
     from pu_core.tables import Table, Task
     from pu_core.tables.messages import Note
+
+T = TypeVar("T")
 
 _SIGNS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "bar": "|", "space": " "}
 _SIGNS["point"] = "."
@@ -54,12 +56,16 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_table_arguments(parser: argparse.ArgumentParser, blank: bool = True) -> None:
-    """Add FILE, the label's flags and the reading flags. ``blank=False`` omits ``--blank``."""
+    """Add FILE, the label's flags and the reading flags. A search has no ``--blank``."""
     add = parser.add_argument
     add("--label", metavar="COL", help="the label column's name, or its position from 1")
     add("--positive", metavar="VALUE", help="the label of a positive row")
     if blank:
         add("--blank", choices=["drop", "negative"], help="what to do with blank labels")
+    else:
+        add("--negative", metavar="VALUE", help="the label of a row known not to be positive")
+        add("--positives", metavar="FILE", help="a separate file of the known positives")
+        add("--key", metavar="COL", help="the column that names a row in both files")
     add("--exclude", metavar="COL", action="append", help="a column not to use (repeatable)")
     add_reading_arguments(parser)
 
@@ -87,21 +93,25 @@ def load_table(args: argparse.Namespace) -> "Table":
         return read_table(args.file, kinds=dict(args.kind or ()), **choices)
 
 
-def load_task(args: argparse.Namespace, blank: str | None = None) -> "Task":
-    """Read FILE and choose its label. ``blank`` applies unless ``--blank`` was given.
-
-    A command prints the notes once it can no longer fail, so that an error stands alone.
-    """
+def load_task(args: argparse.Namespace) -> "Task":
+    """Read FILE and choose its label. A command prints the notes once it can no longer fail."""
     from pu_core.tables import make_task
 
     table = load_table(args)
-    blank = getattr(args, "blank", None) or blank
+    choices = _choices(args, "label", "positive")
+    choices["exclude"] = args.exclude or ()
+    if "blank" in args:
+        with _naming_flags():
+            return make_task(table, blank=args.blank, **choices)
+    choices |= _choices(args, "negative", "key")
+    if args.positives:
+        choices["positives"] = load_beside(args, args.positives, "Positives", lambda known: known)
     with _naming_flags():
-        return make_task(table, args.label, args.positive, blank, exclude=args.exclude or ())
+        return make_task(table, blank="negative", **choices).for_search()
 
 
-def load_test(args: argparse.Namespace, path: str, task: "Task") -> "Task":
-    """Read a test file with the same flags as FILE, bar its sheet. Prints nothing."""
+def load_beside(args: argparse.Namespace, path: str, title: str, use: Callable[["Table"], T]) -> T:
+    """Read a second file with the same flags as FILE, bar its sheet, and return ``use`` of it."""
     from pu_core.tables import read_table
 
     choices = _choices(args, "encoding", "separator", "header", "decimal", "dates")
@@ -109,9 +119,9 @@ def load_test(args: argparse.Namespace, path: str, task: "Task") -> "Task":
         try:
             table = read_table(path, **choices)
         except InputError as error:
-            error.args = (f"Test file: {error}",)
+            error.args = (f"{title}: {error}",)
             raise
-        return task.on(table)
+        return use(table)
 
 
 def print_notes(notes: Iterable["Note"]) -> None:
