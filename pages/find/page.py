@@ -10,7 +10,8 @@ from pages.find.practice import choose_reveal, choose_search, show_truth
 from pages.find.work import answer, comparison
 from pages.kit import charts
 from pages.kit.routes import ROUTES
-from pages.kit.table.picker import choose_task, show_reading
+from pages.kit.table.picker import choose_task
+from pages.kit.table.preview import show_reading
 from pages.kit.text import literal
 from pu_core.studies.find import words
 from pu_core.studies.find.figures import driver_figure, quality_figure, score_figure

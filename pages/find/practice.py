@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.find.work import Search
-from pages.kit.table.state import desk
+from pages.kit.table.picker import open_example
 from pu_core.studies.find import Findings
 from pu_core.studies.find.practice import hide_positives, labelled_rows, true_quality
 from pu_core.tables import EXAMPLES, Task
@@ -21,7 +21,9 @@ def choose_search(task: Task) -> Search:
             return Search(task, task.fingerprint)
         if task.y[labelled_rows(task)].all():
             st.info("Practice needs a table in which the negatives are labelled too.")
-            st.button(f"Practise on “{EXAMPLES[_EXAMPLE].title}”", on_click=_open_example)
+            st.button(
+                f"Practise on “{EXAMPLES[_EXAMPLE].title}”", on_click=open_example, args=[_EXAMPLE]
+            )
             return Search(task, task.fingerprint)
         percent = st.slider(
             "Positives to hide", 5, 95, 75, 5, "%d%%", key="hide", persist_state="session"
@@ -61,7 +63,3 @@ def show_truth(search: Search, findings: Findings, n_flagged: int, y_true: np.nd
     ]
     columns = ["Hidden positives", "Precision", "Recall", "F1"]
     st.table(pd.DataFrame(rows, index=["Estimated", "True"], columns=columns))
-
-
-def _open_example() -> None:
-    desk().chosen = desk().example(_EXAMPLE)

@@ -12,8 +12,8 @@ from pu_core.studies.find import Findings, find_positives
 from pu_core.studies.find.methods import (
     DEFAULT,
     METHODS,
-    Outcome,
     MethodRows,
+    Outcome,
     default_outcome,
     try_method,
 )
@@ -32,7 +32,7 @@ class Search:
     y_true: np.ndarray | None = None  # only in practice
 
     def keep(self, doing: str, work: Callable[[Any], T]) -> T:
-        return remembered(self.task.table.digest, (self.key, doing), doing, work)
+        return remembered((self.key, doing), doing, work)
 
 
 def answer(search: Search) -> Findings:

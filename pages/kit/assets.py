@@ -1,15 +1,15 @@
 """Files that the app serves itself, so that the browser loads nothing from outside."""
 
-import gzip
 import hashlib
-from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
 import plotly
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
+
+from pages.kit.compression import compressed
 
 PAGES = Path(__file__).parents[1]
 STATIC = PAGES / "kit" / "static"
@@ -35,21 +35,9 @@ def importing(*names: str) -> str:
     return f"await Promise.all([{', '.join(imports)}])"
 
 
-@cache
-def _compressed(path: Path) -> bytes:
-    """Compress the file once. Streamlit's middleware would do it again for every visitor."""
-    return gzip.compress(path.read_bytes(), compresslevel=6)
-
-
 def _script(request: Request) -> Response:
     path = {**MODULES, "plotly.min.js": PLOTLY_JS}.get(request.path_params["name"])
-    if path is None:
-        return Response(status_code=404)
-    headers = {"Cache-Control": "max-age=31536000, immutable", "Vary": "Accept-Encoding"}
-    if "gzip" not in request.headers.get("Accept-Encoding", ""):
-        return FileResponse(path, media_type="text/javascript", headers=headers)
-    headers["Content-Encoding"] = "gzip"
-    return Response(_compressed(path), media_type="text/javascript", headers=headers)
+    return compressed(request, path)
 
 
 # Streamlit does not put server.baseUrlPath before an app's own routes, so this takes any prefix.

@@ -1,44 +1,103 @@
-"""Long work on a visitor's table: done once, with a progress bar, and kept in their session."""
+"""Long work: done once, in its turn, with a progress bar."""
 
+import threading
+import time
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from pages.kit.priority import give_way
+from pages.kit.table.state import workspace
+from pages.kit.turns import Turn
+from pu_core.progress import Progress, on_heartbeat
 
 T = TypeVar("T")
 
-_KEPT = 20
+_KEPT, _KEPT_FOR_ALL = 20, 60
+_REDRAW = 0.25  # seconds. Streamlit can stop a run only when it draws.
 
 
-def remembered(
-    table: Hashable, key: Hashable, doing: str, work: Callable[[Callable[[float], Any]], T]
-) -> T:
-    """Return ``work(progress)``, or what it returned before for this ``key``.
+def remembered(key: Hashable, doing: str, work: Callable[[Progress], T]) -> T:
+    """Return ``work(progress)`` on the visitor's table, or what it returned before for ``key``.
 
-    Only the latest few results are kept, and all of them go when ``table`` changes.
+    The latest few results stay in the session, and go with the table. Those on a bundled example
+    serve every visitor, unless this one has added anything of their own.
     """
-    owner, results = st.session_state.get("remembered", (None, {}))
-    if owner != table:
-        results = {}
-        st.session_state["remembered"] = table, results
-    if key not in results:
-        bar, shown = st.progress(0, doing), 0
+    space = workspace()
+    results = space.results
+    if key in results:
+        st.empty()  # in the bar's place, so that what follows is not drawn afresh
+    elif space.file.is_public:
+        results[key] = computed_once(key, doing, work)
+    else:
+        results[key] = _compute(st.empty(), doing, work)
+    result = results[key] = results.pop(key)
+    for old in list(results)[:-_KEPT]:
+        results.pop(old, None)
+    return result
 
-        def progress(share: float) -> None:
-            nonlocal shown
-            give_way()
-            if (percent := int(100 * share)) != shown:
-                bar.progress(shown := percent, doing)
 
-        try:
-            results[key] = work(progress)
-        except ValueError:
-            bar.empty()
-            raise
+@dataclass
+class _SharedJob:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    done: float = 0.0
+    results: list[Any] = field(default_factory=list)
+
+
+@st.cache_resource(max_entries=_KEPT_FOR_ALL, show_spinner=False)
+def _shared_job(key: str) -> _SharedJob:
+    return _SharedJob()
+
+
+def computed_once(key: Hashable, doing: str, work: Callable[[Progress], T]) -> T:
+    """Return ``work(progress)`` that is the same for everyone.
+
+    One visitor computes it while the others watch. If that one leaves, the next takes over.
+    """
+    job, bar = _shared_job(repr(key)), st.empty()
+
+    def watched(progress: Progress) -> T:
+        def report(share: float) -> None:
+            job.done = min(share, 1.0)
+            progress(share)
+
+        return work(report)
+
+    while not job.results:
+        if job.lock.acquire(timeout=_REDRAW):
+            try:
+                if not job.results:
+                    job.results.append(_compute(bar, doing, watched))
+            finally:
+                job.lock.release()
+        else:
+            bar.progress(job.done, doing)
+    bar.empty()
+    return job.results[0]
+
+
+def _compute(bar: Any, doing: str, work: Callable[[Progress], T]) -> T:
+    bar.progress(0, doing)
+    done, drawn = 0.0, time.monotonic()
+
+    def waiting(ahead: int) -> None:
+        bar.progress(done, f"The server is busy. Waiting for a turn, behind {ahead}…")
+
+    def progress(share: float) -> None:
+        nonlocal done, drawn
+        done = min(share, 1.0)
+        turn.give_way()
+        if time.monotonic() - drawn > _REDRAW:
+            bar.progress(done, doing)
+            drawn = time.monotonic()
+
+    try:
+        with Turn(waiting) as turn, on_heartbeat(lambda: progress(done)):
+            turn.give_way()
+            result = work(progress)
+    except ValueError:
         bar.empty()
-    results[key] = results.pop(key)
-    while len(results) > _KEPT:
-        del results[next(iter(results))]
-    return results[key]
+        raise
+    bar.empty()
+    return result

@@ -9,18 +9,19 @@ from streamlit.navigation.page import StreamlitPage
 
 class Route(NamedTuple):
     title: str
+    label: str  # in the navigation, where all the pages must fit on one line
     path: str
     group: str
 
 
 # By the name of the page's folder, in the order of the navigation.
 ROUTES = {
-    "margin": Route("Why the margin matters", "", "Learn"),
-    "convergence": Route("How fast, and when it fails", "convergence", "Learn"),
-    "one_c_or_two": Route("One C or two", "one-c-or-two", "Learn"),
-    "penalties": Route("C+ and C− on your data", "penalties", "Use"),
-    "find": Route("Find hidden positives", "find", "Use"),
-    "papers": Route("The papers, checked", "papers", "Check"),
+    "margin": Route("Why the margin matters", "The margin", "", "Learn"),
+    "convergence": Route("How fast, and when it fails", "How fast", "convergence", "Learn"),
+    "one_c_or_two": Route("One C or two", "One C or two", "one-c-or-two", "Learn"),
+    "penalties": Route("C+ and C− on your data", "Your C+ and C−", "penalties", "Use"),
+    "find": Route("Find hidden positives", "Find positives", "find", "Use"),
+    "papers": Route("The papers, checked", "The papers", "papers", "Check"),
 }
 
 
@@ -28,11 +29,12 @@ def page(name: str) -> StreamlitPage:
     """Return the page in the folder ``name``."""
 
     def show() -> None:
+        st.set_page_config(page_title=ROUTES[name].title)
         # A page registers its components on import, which needs a running server.
         import_module(f"pages.{name}.page").show()
 
     route = ROUTES[name]
-    return st.Page(show, title=route.title, url_path=route.path or name, default=not route.path)
+    return st.Page(show, title=route.label, url_path=route.path or name, default=not route.path)
 
 
 def next_page(name: str) -> None:

@@ -1,18 +1,29 @@
 """What holds for the whole server process."""
 
+import asyncio
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-import scipy.linalg  # noqa: F401  (loads the second BLAS, so that it is limited too)
-from streamlit import net_util
+import streamlit as st
+from starlette.formparsers import MultiPartParser
 from threadpoolctl import threadpool_limits
+
+from pages.kit import internals
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    # A connection from an unknown origin would make Streamlit ask an outside service for this
-    # machine's public address.
-    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
-    # Each visitor has a thread already, and one visitor's fit must not take every core.
+    internals.ask_nobody_for_our_address()
+    # Starlette would put an upload of over 1 MB in a temporary file. Streamlit refuses any that
+    # reaches this size.
+    MultiPartParser.spool_max_size = 2 * (st.get_option("server.maxUploadSize") + 1) * 2**20
+    # Each visitor has a thread already, and one visitor's fit must not take every core. OpenMP
+    # keeps a limit for each thread, and only the environment, read as it loads, sets them all.
+    os.environ["OMP_NUM_THREADS"] = "1"
+    import sklearn.svm  # noqa: F401  (loads OpenMP and both BLAS libraries)
+
+    tidying = asyncio.create_task(internals.tidy_for_ever())
     with threadpool_limits(1):
         yield
+    tidying.cancel()

@@ -8,7 +8,10 @@ from pages.kit import charts
 from pages.kit.errors import showing_input_errors
 from pages.kit.remember import remembered
 from pages.kit.routes import ROUTES
-from pages.kit.table.picker import choose_task, choose_test, show_reading
+from pages.kit.table.picker import choose_task
+from pages.kit.table.preview import show_reading
+from pages.kit.table.uploads import attached
+from pages.kit.table.warnings import show_warnings
 from pages.kit.text import literal
 from pages.penalties import sections
 from pu_core.penalty import PAPER_PENALTIES
@@ -37,7 +40,8 @@ def show() -> None:
             persist_state="session",
             help="The mean of C+ and C−. A larger C follows the training rows more closely.",
         )
-        test = choose_test(task)
+        with st.sidebar.expander("Test file"):
+            test = attached("test", "Score on a separate file", task.on, task.fingerprint)
         max_rows = quick_size(task)
         if max_rows and st.toggle(
             f"Use all {len(task.y):,} rows. For speed, the page otherwise fits a sample of "
@@ -47,7 +51,7 @@ def show() -> None:
         ):
             max_rows = None
 
-        keep = partial(remembered, task.table.digest)
+        keep = remembered
         job = task.fingerprint, test and test.fingerprint, max_rows
         comparison = None
         with showing_input_errors():
@@ -63,6 +67,7 @@ def show() -> None:
         st.stop()
 
     st.markdown(f"**{comparison.verdict}**")
+    show_warnings(task.notes)
     sections.show_scores(comparison)
     with st.container():
         doubts = sum(note.warning for note in (*task.notes, *(test.notes if test else ())))

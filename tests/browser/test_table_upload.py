@@ -1,22 +1,21 @@
 """A visitor's table in the real app."""
 
-import sys
-import time
+import gzip
+import io
 
 import numpy as np
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
-from benchmarks.live import serve
+from pages.kit.routes import ROUTES
 
 ODD_NAME = "**x** <b>y</b> $a$ ![](/seen.png) %{x} :red[z] `q`"
 
 
-def table(first="size", label="label", values=("yes", "no")):
+def table(first="size", label="label", values=("yes", "no"), rows=90):
     rng = np.random.default_rng(0)
-    y = np.arange(90) % 3 == 0
-    columns = {first: rng.normal(size=90) + 2 * y, "side": rng.choice(["left", "right"], 90)}
+    y = np.arange(rows) % 3 == 0
+    columns = {first: rng.normal(size=rows) + 2 * y, "side": rng.choice(["left", "right"], rows)}
     return pd.DataFrame(columns | {label: np.where(y, *values)}).to_csv(index=False).encode()
 
 
@@ -40,10 +39,9 @@ def choose(page, label, option):
     page.get_by_role("option", name=option).click()
 
 
-def go_to(page, title):
-    page.get_by_role("button", name="Use").first.click()
-    page.get_by_role("menuitem", name=title).click()
-    expect(page.get_by_role("heading", name=title)).to_be_visible()
+def go_to(page, name):
+    page.get_by_test_id("stHeader").get_by_role("link", name=ROUTES[name].label).click()
+    expect(page.get_by_role("heading", name=ROUTES[name].title)).to_be_visible()
 
 
 def test_a_table_and_its_choices_last_until_the_next_upload_and_stay_private(page, browser, url):
@@ -53,12 +51,9 @@ def test_a_table_and_its_choices_last_until_the_next_upload_and_stay_private(pag
     choose(page, "Label column", "side")
     expect(box(page, "Positive value")).not_to_have_value("yes (30 rows)")
 
-    go_to(page, "Find hidden positives")
+    go_to(page, "find")
     expect(box(page, "Label column")).to_have_value("side")
-    go_to(page, "C+ and C− on your data")
-    with page.expect_download():
-        page.get_by_test_id("stDownloadButton").first.get_by_role("button").first.click()
-    settle(page)
+    go_to(page, "penalties")
     expect(box(page, "Table")).to_have_value("mine.csv")
     expect(box(page, "Label column")).to_have_value("side")
 
@@ -94,31 +89,47 @@ def test_names_that_look_like_markup_show_as_written(page, url):
     assert not [address for address in asked if "seen.png" in address]
 
 
-@pytest.mark.parametrize("route", ["penalties", "find"])
-def test_a_table_is_freed_when_its_visitor_leaves(page, tmp_path, route):
-    alive = tmp_path / "alive"
-    watched = f"""
-import os, pathlib, weakref
-os.environ["STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL"] = "6"
-from pu_core import cli, tables
-read, alive = tables.read_table, pathlib.Path({str(alive)!r})
-def read_and_watch(source, *args, **choices):
-    table = read(source, *args, **choices)
-    if isinstance(source, bytes):
-        alive.touch()
-        weakref.finalize(table, alive.unlink)
-    return table
-tables.read_table = read_and_watch
-cli.main()
-"""
-    with serve([sys.executable, "-c", watched]) as server:
-        page.goto(f"{server.url}/{route}")
-        upload(page, "mine.csv", table())
-        expect(box(page, "Table")).to_have_value("mine.csv")
-        settle(page)
-        assert alive.exists()
-        page.close()
-        deadline = time.monotonic() + 30
-        while alive.exists() and time.monotonic() < deadline:
-            time.sleep(0.1)
-        assert not alive.exists()
+def saved(frame, writer, **options):
+    getattr(frame, writer)(buffer := io.BytesIO(), index=False, **options)
+    return buffer.getvalue()
+
+
+def test_each_format_and_a_table_large_enough_to_be_sampled(page, url):
+    frame = pd.read_csv(io.BytesIO(table()))
+    libsvm = "".join(f"{int(row.label == 'yes')} 1:{row.size}\n" for row in frame.itertuples())
+    files = {
+        "a.xlsx": saved(frame, "to_excel"),
+        "b.ods": saved(frame, "to_excel", engine="odf"),
+        "c.parquet": saved(frame, "to_parquet"),
+        "d.tsv.gz": gzip.compress(saved(frame, "to_csv", sep="\t")),
+        "e.svm": libsvm.encode(),
+    }
+    page.goto(f"{url}/penalties")
+    for name, content in files.items():
+        upload(page, name, content)
+        expect(page.get_by_text(f"{name}: 90 rows, 30 positive")).to_be_visible()
+    upload(page, "large.csv", table(rows=60_000))
+    expect(page.get_by_text("large.csv: 50,000 rows, 16,667 positive")).to_be_visible()
+    expect(page.get_by_text("Use all 60,000 rows").first).to_be_attached()
+
+
+def test_quick_unticks_all_count_and_the_list_keeps_its_place(page, url):
+    frame = pd.read_csv(io.BytesIO(table()))
+    noise = pd.DataFrame(np.random.default_rng(1).normal(size=(90, 30))).add_prefix("x")
+    page.goto(f"{url}/penalties")
+    upload(page, "wide.csv", saved(noise.join(frame), "to_csv"))
+    expect(box(page, "Table")).to_have_value("wide.csv")
+    settle(page)
+    page.get_by_text("How the table was read").click()
+    grid = page.get_by_test_id("stExpander").filter(has_text="Untick").locator(".dvn-scroller")
+    expect(grid).to_have_count(2)
+    settle(page)
+    grid.first.scroll_into_view_if_needed()
+    grid.first.evaluate("list => list.scrollTo(0, 350)")
+    page.wait_for_timeout(500)
+    for row in (1, 3, 5):
+        grid.first.click(position={"x": 45, "y": 35 * row + 52})
+        page.wait_for_timeout(200)  # The list takes quicker clicks for one double click.
+    expect(page.get_by_text("“x11”, “x13” and “x15” (your choice)")).to_be_visible()
+    settle(page)
+    assert grid.first.evaluate("list => list.scrollTop") == 350

@@ -6,7 +6,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from pu_core.prior import Floats
-from pu_core.studies.find.methods import METHODS, PMPU, Outcome, MethodRows
+from pu_core.studies.find.methods import METHODS, PMPU, MethodRows, Outcome
 
 BINS = 48
 CLEAR_CHANGE = 0.03  # in estimated F1

@@ -1,0 +1,78 @@
+"""Every use of a name that Streamlit does not document. tests/browser/test_visits.py holds
+them to the installed version, which requirements.txt caps.
+
+Left alone, Streamlit holds an upload until its session is discarded, discards an abandoned session
+only when a later visitor leaves, and deletes a download after any two runs of anyone's page: too
+soon in a busy class, and never on an idle server.
+"""
+
+import asyncio
+import gc
+import time
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import pyarrow as pa
+import streamlit as st
+from streamlit import net_util, runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+
+def take_upload(file: object) -> tuple[str, bytes] | None:
+    """Return an upload's name and the only copy of its content."""
+    # A browser may report a file again once it has been taken, and it then shows as deleted.
+    if not isinstance(file, UploadedFile):
+        return None
+    context: Any = get_script_run_ctx()
+    context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+    return file.name, file.getvalue()
+
+
+def ask_nobody_for_our_address() -> None:
+    """A connection from an unknown origin would make Streamlit ask outside services for it."""
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+
+
+async def tidy_for_ever() -> None:
+    """Close the sessions of visitors who have left, and delete downloads once they are fetched."""
+    server: Any = runtime.get_instance()
+    # Within the time for which Streamlit can still find a session.
+    limit = st.get_option("server.disconnectedSessionTTL")
+    grace, interval = limit * 5 / 6, limit / 36
+    keep_downloads(server.media_file_mgr, limit / 3)
+    last_seen: dict[Any, float] = {}
+    while True:
+        await asyncio.sleep(interval)
+        if _close_abandoned(server, last_seen, grace):
+            gc.collect()
+            pa.default_memory_pool().release_unused()
+        server.media_file_mgr.remove_orphaned_files()
+
+
+def keep_downloads(files: Any, seconds: float) -> None:
+    """Spare each of a media manager's files until no page has shown it for ``seconds``."""
+    unused, since = files._get_inactive_file_ids, WeakKeyDictionary[Any, float]()
+
+    def long_unused() -> set[str]:
+        now, known = time.monotonic(), files._file_metadata
+        return {name for name in unused() if now - since.setdefault(known[name], now) >= seconds}
+
+    files._get_inactive_file_ids = long_unused
+
+
+def _close_abandoned(server: Any, last_seen: dict[Any, float], grace: float) -> bool:
+    """Close the sessions that have been away too long, and say whether any had an upload."""
+    now, had_upload = time.monotonic(), False
+    for info in server._session_mgr.list_sessions():
+        if info.client or info.session not in last_seen:
+            last_seen[info.session] = now
+    for session in [session for session, seen in last_seen.items() if now - seen > grace]:
+        del last_seen[session]
+        state = session.session_state
+        had_upload |= "workspace" in state and state["workspace"].uploads > 0
+        server.close_session(session.id)
+        session.shutdown()
+        # Clearing the state would spare the widgets' callbacks, which refer to the table.
+        state.__init__()
+    return had_upload

@@ -1,0 +1,143 @@
+"""A select box for each choice about a file: how it is read, and what its label means."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+
+from pages.kit.table.state import OpenFile, workspace
+from pu_core.errors import InputError
+from pu_core.tables import labels, proposals
+from pu_core.tables.conventions import DECIMALS
+from pu_core.tables.formats.binary import sheet_names
+from pu_core.tables.formats.delimited import SEPARATORS
+from pu_core.tables.formats.files import ENCODINGS
+from pu_core.tables.messages import count
+
+_AUTOMATIC = ""
+READING: dict[str, tuple[str, Mapping[Any, str]]] = {
+    "sheet": ("Sheet", {}),
+    "separator": ("Separator", SEPARATORS),
+    "encoding": ("Encoding", ENCODINGS | {"cp1250": "Windows-1250", "cp1251": "Windows-1251"}),
+    "header": ("Header row", {0: "none"} | {row: f"row {row}" for row in range(1, 101)}),
+    "decimal": ("Decimal mark", DECIMALS),
+    "dates": ("Dates", {"day-first": "day first", "month-first": "month first"}),
+}
+LABELLING = {
+    "label": ("Label column", "The column that says which rows are positive."),
+    "positive": ("Positive value", "The class you are looking for."),
+    "negative": ("Known negatives", "Rows known not to be positive are never counted or flagged."),
+    "blank": ("Blank labels", None),
+    "key": ("Match the files by", "A column that names each row in both files."),
+}
+
+
+def select(
+    label: str,
+    options: Mapping[Any, str],
+    value: Any,
+    choose: Callable[[Any], None],
+    place: str,
+    **more: Any,
+) -> None:
+    """A select box that shows ``value`` and reports a change, keeping no state of its own."""
+    # The key changes with what is offered, so a box never carries a choice to another table.
+    key = f"{place}-{label}-{hash(tuple(options.items()))}"
+    st.session_state[key] = value if value in options else None
+    st.selectbox(
+        label,
+        list(options),
+        format_func=options.__getitem__,
+        key=key,
+        on_change=lambda: choose(st.session_state[key]),
+        **more,
+    )
+
+
+def reading_controls(file: OpenFile, place: str = "") -> None:
+    """Sheet, separator, encoding and the like: those that apply to this kind of file."""
+    with st.container(horizontal=True):
+        for option in READING:
+            if file.table is None or option in file.table.options:
+                reading_control(file, option, place, width=165)
+
+
+def reading_control(file: OpenFile, option: str, place: str, **more: Any) -> None:
+    table, (label, options) = file.table, READING[option]
+    if option == "sheet":
+        options = {name: name for name in _sheets(file)}
+        if len(options) < 2:
+            return
+    found = table.found.get(option) if table and option not in table.choices else None
+    automatic = "auto" if found is None else f"auto: {options.get(found, found)}"
+
+    def choose(value: Any) -> None:
+        file.read(**{option: None if value == _AUTOMATIC else value})
+
+    value = file.reading.get(option, _AUTOMATIC)
+    select(label, {_AUTOMATIC: automatic, **options}, value, choose, file.key + place, **more)
+
+
+def _sheets(file: OpenFile) -> tuple[str, ...]:
+    if file.table is None and isinstance(file.content, bytes):
+        return sheet_names(file.content)
+    return file.table.sheets if file.table else ()
+
+
+def label_control(option: str, place: str, **more: Any) -> None:
+    """Draw one of ``LABELLING`` for the table shown, unless it has nothing to offer."""
+    file, task = workspace().file, workspace().task
+    if not (options := _offered(file, option)):
+        return
+
+    def choose(value: str) -> None:
+        if option == "label":
+            file.choose(positive=None, negative=None, blank=None)
+        elif option != "key":
+            file.choose(label=_label(file))
+        if option == "positive" and value == file.choices.get("negative"):
+            file.choose(negative=None)
+        file.choose(**{option: value if option == "negative" else value or None})
+
+    value = file.choices.get(option, getattr(task, option, None))
+    if option == "label":
+        value = _label(file)
+    title, about = LABELLING[option]
+    select(title, options, value or "", choose, file.key + place, help=about, **more)
+
+
+def _label(file: OpenFile) -> str | None:
+    if task := workspace().task:
+        return task.label
+    with suppress(InputError):  # The page shows why none can be proposed.
+        assert file.table is not None
+        return file.choices.get("label") or proposals.propose_label(file.table)[0].name
+    return None
+
+
+def _offered(file: OpenFile, option: str) -> dict[str, str]:
+    table, task, positives = file.table, workspace().task, file.attached.get("positives")
+    assert table is not None
+    if option == "label":
+        none = {"": "none"} if task and task.positives else {}
+        return none | {column.name: column.name for column in table.label_columns}
+    if option == "key":
+        names = {column.name: column.name for column in table.label_columns}
+        return {"": "the columns they share"} | names if positives else {}
+    if not (label := _label(file)):
+        return {}
+    named = [file.choices[value] for value in ("positive", "negative") if value in file.choices]
+    classes = labels.classes_of(table, table.column(label), *named)
+    if len(classes.names) > labels.MAX_CLASSES:
+        return {}
+    if option == "blank":
+        rows = count(classes.blank, "row")
+        rules = {"drop": f"Drop the {rows}", "negative": f"Count the {rows} as negative"}
+        return rules if classes.blank else {}
+    sizes = zip(classes.names, classes.counts, strict=True)
+    values = {name: f"{name} ({count(n, 'row')})" for name, n in sizes}
+    if option == "positive":
+        return values
+    values.pop(task.positive if task else file.choices.get("positive", ""), None)
+    return {"": "none"} | values if len(values) + bool(classes.blank) > 1 else {}

@@ -1,0 +1,93 @@
+"""Take a visitor's files. One that cannot be used costs them nothing that they had."""
+
+from collections.abc import Callable, Hashable
+from typing import TypeVar
+
+import streamlit as st
+
+from pages.kit.internals import take_upload
+from pages.kit.table.options import reading_controls
+from pages.kit.table.state import OpenFile, workspace
+from pages.kit.text import literal
+from pu_core.errors import InputError
+from pu_core.tables import Table
+
+T = TypeVar("T")
+
+FORMATS = "CSV or other delimited text, Excel, ODS, Parquet or LIBSVM; compressed too."
+
+
+def uploader(role: str, label: str, help: str | None = None) -> None:
+    """Draw an upload box. It is emptied after each file, which ``accept`` then takes."""
+    space = workspace()
+    key = f"{role}-upload-{space.uploads}"
+
+    def take() -> None:
+        if upload := take_upload(st.session_state.get(key)):
+            space.incoming[role] = OpenFile(*upload)
+            space.uploads += 1
+
+    st.file_uploader(label, key=key, on_change=take, help=help or FORMATS)
+
+
+def accept(role: str, use: Callable[[OpenFile], object]) -> None:
+    """Read the file last uploaded for ``role`` and ``use`` it, or show why that cannot be done."""
+    incoming = workspace().incoming
+    if (file := incoming.get(role)) is None:
+        return
+    try:
+        with st.spinner("Reading the file…", show_time=True):
+            if file.table is None and file.error is None:
+                file.read()
+            if file.error:
+                raise InputError(file.error)
+            use(file)
+            incoming.pop(role, None)
+    except InputError as error:
+        st.error(literal(f"Could not use {file.name}. {error} What you had before is still shown."))
+        with st.container(horizontal=True):
+            with st.popover("Read it another way"):
+                reading_controls(file)
+            st.button("Dismiss", key=f"dismiss-{file.key}", on_click=_drop, args=(incoming, role))
+
+
+def receive(role: str, label: str, use: Callable[[Table], object], help: str | None = None) -> None:
+    """Draw an upload box, and call ``use`` once on each file. It may raise ``InputError``."""
+
+    def use_once(file: OpenFile) -> None:
+        workspace().file.is_public = False
+        file.made(None, use)
+
+    uploader(role, label, help)
+    accept(role, use_once)
+
+
+def attached(
+    role: str, label: str, use: Callable[[Table], T], key: Hashable, help: str | None = None
+) -> T | None:
+    """Draw the upload box of a file that stays with the table, and return ``use`` of it.
+
+    ``use`` runs again when ``key`` changes, and may raise ``InputError``.
+    """
+    owner = workspace().file
+
+    def attach(file: OpenFile) -> None:
+        file.made(key, use)
+        owner.attached[role], owner.is_public = file, False
+
+    uploader(role, label, help)
+    accept(role, attach)
+    if (file := owner.attached.get(role)) is None:
+        return None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f"Using {literal(file.name)}", width="stretch")
+        st.button("Remove", key=f"remove-{role}", on_click=_drop, args=(owner.attached, role))
+    try:
+        return file.made(key, use)
+    except InputError as error:
+        st.error(literal(f"{file.name} is not used. {error}"))
+        return None
+
+
+def _drop(files: dict[str, OpenFile], role: str) -> None:
+    files.pop(role, None)
