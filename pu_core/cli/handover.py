@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pu_core.cli.table_options import load_beside
 from pu_core.errors import InputError
 from pu_core.saving import check_outputs
 
@@ -46,6 +47,4 @@ def check_handover(
 
 def load_new_rows(args: argparse.Namespace, task: "Task") -> "NewRows | None":
     """Read the file of ``--score``. Do so before the fit, so that a bad one is refused at once."""
-    from pu_core.tables import read_table
-
-    return task.new_rows(read_table(args.score)) if args.score else None
+    return load_beside(args, args.score, "Rows to score", task.new_rows) if args.score else None
