@@ -1,15 +1,28 @@
-"""The product AᵀΘA for a diagonal Θ, which is where the SVM solver spends its time."""
+"""What the linear SVM solvers work on: the matrix A of signed rows, and the product AᵀΘA."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
+from pu_core.progress import heartbeat
+
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
 _BLOCK_CELLS = 2**17  # a block of scaled rows this large stays in the processor's cache
 _MAX_PAIRS = 20_000_000  # about 250 MB
+
+
+@dataclass(frozen=True)
+class Solution:
+    """``v`` is (w, b), one value for each column of A. ``alpha`` has a dual value for each row."""
+
+    v: np.ndarray
+    alpha: np.ndarray
+    n_iter: int
+    converged: bool
 
 
 def as_matrix(X: Any) -> Matrix:
@@ -20,6 +33,38 @@ def as_matrix(X: Any) -> Matrix:
     X.sum_duplicates()
     X.indices, X.indptr = sparse.safely_cast_index_arrays(X, np.int32)
     return X
+
+
+def signed_rows(X: Matrix, y: np.ndarray) -> tuple[Matrix, np.ndarray, np.ndarray]:
+    """Return A, whose rows are y·[x, 1]; the columns of X in it; and what each has had subtracted.
+
+    A is sparse if that is quicker, and then leaves out the empty columns. A column far from zero
+    is nearly the intercept's column. Moving it to start at zero changes only b, and keeps the
+    sparsity, because such a column holds no zeros.
+    """
+    n, d = X.shape
+    if (X.nnz if isinstance(X, sparse.csr_array) else np.count_nonzero(X)) >= 0.2 * n * d:
+        A = np.ones((n, d + 1))
+        A[:, :d] = X.toarray() if isinstance(X, sparse.csr_array) else X
+        shift = np.clip(0, A.min(axis=0), A.max(axis=0))
+        shift[d] = 0
+        A -= shift
+        A *= y[:, None]
+        return A, np.arange(d), shift[:d]
+    X = sparse.csr_array(X)
+    counts = np.bincount(X.indices, minlength=d)
+    used = np.flatnonzero(counts > 0)
+    place = np.empty(d, dtype=X.indices.dtype)
+    place[used] = np.arange(len(used))
+    data, columns, shift = X.data, place.take(X.indices), np.zeros(len(used))
+    if len(full := np.flatnonzero(counts == n)):
+        values = X[:, full].toarray(order="F")
+        shift[place[full]] = np.clip(0, values.min(axis=0), values.max(axis=0))
+        data = data - shift.take(columns)
+    ends, starts = X.indptr[1:], X.indptr + np.arange(n + 1, dtype=X.indptr.dtype)
+    data = np.insert(data, ends, 1.0) * np.repeat(y, np.diff(starts))
+    A = sparse.csr_array((data, np.insert(columns, ends, len(used)), starts), (n, len(used) + 1))
+    return A, used, shift
 
 
 def weighted_gram(A: Matrix) -> Callable[[np.ndarray], np.ndarray]:
@@ -36,6 +81,7 @@ def weighted_gram(A: Matrix) -> Callable[[np.ndarray], np.ndarray]:
     def by_blocks(theta: np.ndarray) -> np.ndarray:
         gram = np.zeros((d, d))
         for start in range(0, n, size):
+            heartbeat()
             rows = A[start : start + size]
             dense = rows if isinstance(rows, np.ndarray) else rows.toarray()
             scaled = dense * np.sqrt(theta[start : start + size, None])
@@ -53,6 +99,7 @@ def _pair_products(A: sparse.csr_array) -> sparse.csr_array:
     indptr = np.r_[0, np.cumsum(lengths * (lengths + 1) // 2)].astype(np.int32)
     values, cells = np.empty(indptr[-1]), np.empty(indptr[-1], dtype=np.int32)
     for length in np.unique(lengths):
+        heartbeat()
         rows = np.flatnonzero(lengths == length)
         entries = A.indptr[rows, None] + np.arange(length)
         data, columns = A.data[entries], A.indices[entries].astype(np.int32)

@@ -7,60 +7,18 @@ It solves LIBSVM's problem, with a cost cᵢ for each row:
 where v = (w, b) and row i of A is yᵢ·[xᵢ, 1]. The multipliers are α for s and μ = c − α for ξ.
 """
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 from scipy import linalg, sparse
 
-from pu_core.gram import Matrix, weighted_gram
+from pu_core.gram import Matrix, Solution, weighted_gram
 from pu_core.progress import heartbeat
 
 TOLERANCE = 1e-8
 
 
-@dataclass(frozen=True)
-class Solution:
-    """``v`` is (w, b), of shape (d + 1,). ``alpha`` has one dual value for each row."""
-
-    v: np.ndarray
-    alpha: np.ndarray
-    n_iter: int
-    converged: bool
-
-
-def solve(X: Matrix, y: np.ndarray, cost: np.ndarray, max_iter: int) -> Solution:
-    """Fit the SVM to ``X`` (n, d) and ``y`` (n,) of ±1, with ``cost`` (n,) for each row's slack."""
-    A, shift = _signed_rows(X, y)
-    solution = _solve_near_margin(A, y, cost, max_iter)
-    solution.v[-1] -= shift @ solution.v[:-1]
-    return solution
-
-
-def _signed_rows(X: Matrix, y: np.ndarray) -> tuple[Matrix, np.ndarray]:
-    """Return A, sparse if that is quicker, and what was subtracted from each column of X.
-
-    A column far from zero is nearly the intercept's column. Moving it to start at zero
-    changes only b, and keeps the sparsity, because such a column holds no zeros.
-    """
-    n, d = X.shape
-    filled = X.nnz if isinstance(X, sparse.csr_array) else np.count_nonzero(X)
-    if filled < 0.2 * n * d:
-        X = sparse.csr_array(X)
-        shift = np.clip(0, X.min(axis=0).toarray().ravel(), X.max(axis=0).toarray().ravel())
-        A = sparse.hstack([X, sparse.csr_array(np.ones((n, 1)))], format="csr")
-        A.data = (A.data - np.append(shift, 0)[A.indices]) * np.repeat(y, np.diff(A.indptr))
-        return A, shift
-    A = np.ones((n, d + 1))
-    A[:, :d] = X.toarray() if isinstance(X, sparse.csr_array) else X
-    shift = np.clip(0, A.min(axis=0), A.max(axis=0))
-    shift[d] = 0
-    A -= shift
-    A *= y[:, None]
-    return A, shift[:d]
-
-
-def _solve_near_margin(A: Matrix, y: np.ndarray, cost: np.ndarray, max_iter: int) -> Solution:
+def solve(A: Matrix, y: np.ndarray, cost: np.ndarray, max_iter: int) -> Solution:
     """Solve a tall problem exactly, on the rows that a fit to a sample puts near the margin.
 
     Rows well beyond the margin cost nothing and are left out. Rows well inside it cost a linear

@@ -1,6 +1,5 @@
 """An SVM with one penalty for each class, and the rules that set them (Liu et al. 2014)."""
 
-import warnings
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, Self
@@ -15,16 +14,21 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pu_core import interior_point
-from pu_core.errors import InputError
-from pu_core.gram import Matrix, as_matrix
+from pu_core import interior_point, wide_solver
+from pu_core.errors import InputError, NoSpreadWarning, warn
+from pu_core.gram import Matrix, as_matrix, signed_rows
+from pu_core.progress import heartbeat
+from pu_core.stopping import fit_stoppably
 
 RULES = ("uniform", "count", "density")
 PAPER_PENALTIES = (0.5, 1.0, 10.0, 50.0, 100.0)  # the values of C in its experiments
 
 # A spread below this share of the margin is the solver's rounding, not the data's.
 _NO_SPREAD = 1e-3
-_MAX_LINEAR_WIDTH = 2000
+# Beyond these widths the interior-point method's d × d factor costs more than it saves.
+_MAX_DENSE_WIDTH, _MAX_SPARSE_WIDTH = 2000, 500
+_LARGE_SPARSE_GAP = 1e-3
+_KERNEL_ROWS = 500  # scored between heartbeats
 _MAX_MAGNITUDE = 1e100  # squares and their sums must not overflow
 
 
@@ -76,13 +80,13 @@ class PenaltySVC(ClassifierMixin, BaseEstimator):
     C : float, default=1.0
         The mean of C₊ and C₋.
     kernel : {"linear", "rbf"}, default="linear"
-        The linear kernel runs on an interior-point solver. The RBF kernel and wide data (over
-        2,000 columns, or over 200 and more than the rows) run on LIBSVM.
+        The linear kernel is solved to a relative gap of 10⁻⁸, or of 10⁻³ on sparse data with over
+        500 rows and 500 columns (docs/methods.md). The RBF kernel runs on LIBSVM.
     gamma : "scale" or float, default="scale"
         The RBF kernel's coefficient, as in :class:`sklearn.svm.SVC`.
     max_iter : int or None, default=None
         Steps before giving up with a ``ConvergenceWarning``. None means 200 interior-point
-        steps or 10⁷ of LIBSVM's.
+        steps, 1,000 on wide data, or 10⁷ of LIBSVM's.
 
     Attributes
     ----------
@@ -142,7 +146,8 @@ class PenaltySVC(ClassifierMixin, BaseEstimator):
             raise InputError("y holds one class. An SVM needs rows of two.")
         if len(self.classes_) > 2:
             raise InputError("Only binary classification is supported. Merge y into two classes.")
-        if max(rows.max(), -rows.min()) > _MAX_MAGNITUDE:
+        values = rows.data if sparse.issparse(rows) else rows
+        if max(values.max(initial=0), -values.min(initial=0)) > _MAX_MAGNITUDE:
             raise InputError(f"A feature is beyond ±{_MAX_MAGNITUDE:g}. Rescale its column.")
         rows, sign = as_matrix(rows), 2.0 * codes - 1
 
@@ -150,14 +155,15 @@ class PenaltySVC(ClassifierMixin, BaseEstimator):
         self.spreads_: tuple[Spread, Spread] | None = None
         if self.rule in ("uniform", "density"):
             self._solve(rows, sign, 1.0)
-            f = self._decide(rows)
+            # A row with 0 < α < C lies on its margin, however closely the solver has put it there.
+            f = np.where((self.alpha_ > 0) & (self.alpha_ < self.C), sign, self._decide(rows))
             self.spreads_ = Spread.of(f[sign < 0]), Spread.of(f[sign > 0])
             if self.rule == "density":
                 if not has_spread(*self.spreads_):
-                    warnings.warn(
+                    warn(
+                        NoSpreadWarning,
                         "A class has no spread of distances from the uniform SVM, so the density "
                         "rule is undefined and the count ratio is used.",
-                        stacklevel=2,
                     )
                 self._solve(rows, sign, density_ratio(*self.spreads_))
         elif self.rule == "count":
@@ -166,11 +172,8 @@ class PenaltySVC(ClassifierMixin, BaseEstimator):
             self._solve(rows, sign, float(self.rule))
 
         if not self.converged_:
-            warnings.warn(
-                "The SVM did not converge. Scale the features, lower C or raise max_iter.",
-                ConvergenceWarning,
-                stacklevel=2,
-            )
+            advice = "Scale the features, lower C or raise max_iter."
+            warn(ConvergenceWarning, f"The SVM did not converge. {advice}")
         return self
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
@@ -187,37 +190,62 @@ class PenaltySVC(ClassifierMixin, BaseEstimator):
     def _solve(self, X: Matrix, sign: np.ndarray, ratio: float) -> None:
         self.ratio_ = float(ratio)
         self.C_pos_, self.C_neg_ = penalties(self.C, self.ratio_)
-        n, d = X.shape
-        if self.kernel == "linear" and d <= min(max(n, 200), _MAX_LINEAR_WIDTH):
-            cost = np.where(sign > 0, self.C_pos_, self.C_neg_)
-            solution = interior_point.solve(X, sign, cost, self.max_iter or 200)
-            self.coef_, self.intercept_ = solution.v[None, :-1], solution.v[-1:]
-            self.alpha_, self.n_iter_ = solution.alpha, solution.n_iter
-            self.converged_ &= solution.converged
-            return
+        cost = np.where(sign > 0, self.C_pos_, self.C_neg_)
+        if self.kernel == "linear":
+            self._solve_linear(X, sign, cost)
+        else:
+            self._solve_rbf(X, sign)
+        self._centre_intercept(X, sign, self.alpha_ / cost)
+
+    def _centre_intercept(self, X: Matrix, sign: np.ndarray, share: np.ndarray) -> None:
+        """With every α on a bound, a whole interval of intercepts is optimal. Take its middle.
+
+        A solver's own choice turns on rounding, and at an end it flags every row or none.
+        """
+        full = share > 1 - 1e-9
+        if self.converged_ and np.all(full | (share < 1e-9)) and len(set(sign[full])) == 2:
+            room, at_most = sign - self._decide(X), full == (sign > 0)
+            self.intercept_ = self.intercept_ + (room[at_most].min() + room[~at_most].max()) / 2
+
+    def _solve_linear(self, X: Matrix, sign: np.ndarray, cost: np.ndarray) -> None:
+        A, used, shift = signed_rows(X, sign)
+        n, d, thin = len(sign), len(used), sparse.issparse(A)
+        if d <= min(max(n, 200), _MAX_SPARSE_WIDTH if thin else _MAX_DENSE_WIDTH):
+            found = interior_point.solve(A, sign, cost, self.max_iter or 200)
+        else:
+            tolerance = _LARGE_SPARSE_GAP if thin and n > 500 else interior_point.TOLERANCE
+            found = wide_solver.solve(A, sign, cost, self.max_iter or 1000, tolerance)
+        self.coef_ = np.zeros((1, X.shape[1]))
+        self.coef_[0, used] = found.v[:-1]
+        self.intercept_ = found.v[-1:] - shift @ found.v[:-1]
+        self.alpha_, self.n_iter_ = found.alpha, found.n_iter
+        self.converged_ &= found.converged
+
+    def _solve_rbf(self, X: Matrix, sign: np.ndarray) -> None:
         svc = SVC(
-            kernel=self.kernel,
             gamma=self.gamma,
             class_weight={1: self.C_pos_, -1: self.C_neg_},
             tol=1e-5,
             max_iter=self.max_iter or 10**7,
             random_state=0,  # unused, but None would draw from NumPy's global generator
-        ).fit(X, sign)
-        self.alpha_ = np.zeros(n)
+        )
+        self._svc, self._sparse_fit = fit_stoppably(svc, X, sign), sparse.issparse(X)
+        self.alpha_ = np.zeros(len(sign))
         self.alpha_[svc.support_] = np.abs(sparse.csr_array(svc.dual_coef_).toarray()[0])
         self.intercept_, self.n_iter_ = svc.intercept_, int(svc.n_iter_[0])
         self.converged_ &= svc.fit_status_ == 0
-        if self.kernel == "linear":
-            self.coef_ = ((self.alpha_ * sign) @ X)[None]
-        else:
-            self._svc, self._sparse_fit = svc, sparse.issparse(X)
 
     def _decide(self, X: Matrix) -> np.ndarray:
         if self.kernel == "linear":
             return X @ self.coef_[0] + self.intercept_[0]
-        if isinstance(X, sparse.csr_array) and not self._sparse_fit:
-            X = X.toarray()
-        return self._svc.decision_function(X)
+        values = []
+        for start in range(0, X.shape[0], _KERNEL_ROWS):
+            heartbeat()
+            rows = X[start : start + _KERNEL_ROWS]
+            if isinstance(rows, sparse.csr_array) and not self._sparse_fit:
+                rows = rows.toarray()
+            values.append(self._svc.decision_function(rows))
+        return np.concatenate(values) + (self.intercept_ - self._svc.intercept_)
 
     def _check_parameters(self) -> None:
         if not (_is_positive(self.rule) or (isinstance(self.rule, str) and self.rule in RULES)):

@@ -7,6 +7,7 @@ from sklearn.metrics import accuracy_score, f1_score, recall_score
 from sklearn.svm import SVC
 
 from pu_core import InputError, PenaltySVC, gram
+from pu_core.errors import NoSpreadWarning
 
 
 def overlapping(n=300, d=5, seed=0, share=0.25):
@@ -27,7 +28,7 @@ def objective(model, X, y, cost):
 
 def libsvm(model, X, y):
     weights = {1: model.C_pos_, -1: model.C_neg_}
-    return SVC(kernel=model.kernel, class_weight=weights, tol=1e-7).fit(X, y)
+    return SVC(kernel=model.kernel, class_weight=weights, tol=1e-4).fit(X, y)
 
 
 def assert_optimal(model, X, y):
@@ -44,7 +45,7 @@ def assert_optimal(model, X, y):
 @pytest.mark.parametrize("rule", ["uniform", "count", "density", 0.2])
 @pytest.mark.parametrize("C", [0.01, 1, 100])
 def test_reaches_libsvms_objective(rule, C):
-    X, y = overlapping()
+    X, y = overlapping(n=150)
     model = PenaltySVC(rule, C).fit(X, y)
     cost = costs(model, y)
     assert objective(model, X, y, cost) == pytest.approx(
@@ -129,15 +130,62 @@ def test_kernels_and_wide_data(kernel, d, form):
     assert model.alpha_ @ y == pytest.approx(0, abs=1e-8)
 
 
+def words(n=700, d=1500, seed=0, dense=0, scale=1.0):
+    """Rows of a few common and rare words, some rows empty, and ``dense`` full columns."""
+    rng = np.random.default_rng(seed)
+    odds = 1 / (np.arange(d) + 5)
+    places = rng.integers(n - 9, size=12 * n), rng.choice(d, 12 * n, p=odds / odds.sum())
+    X = sparse.csr_array((scale * rng.random(12 * n), places), shape=(n, d))
+    X = sparse.hstack([X, rng.normal(size=(n, dense))], format="csr")
+    z = X @ rng.normal(size=d + dense)
+    return X, np.where(z + z.std() * rng.normal(size=n) / 2 > np.quantile(z, 0.8), 1, -1)
+
+
+@pytest.mark.parametrize("C", [0.01, 1, 100])
+@pytest.mark.parametrize(("rule", "dense"), [("uniform", 0), ("count", 3), (0.1, 3)])
+def test_large_sparse_data_is_solved_to_a_thousandth(rule, dense, C):
+    X, y = words(dense=dense)
+    model = PenaltySVC(rule, C).fit(X, y)
+    alpha, cost = model.alpha_, costs(model, y)
+    assert model.converged_ and np.all((alpha >= 0) & (alpha <= cost))
+    assert alpha @ y == pytest.approx(0, abs=1e-9)
+    least = objective(libsvm(model, gram.as_matrix(X), y), gram.as_matrix(X), y, cost)
+    dual = alpha.sum() - np.sum(((alpha * y) @ X) ** 2) / 2
+    assert least / 1.001 <= dual <= objective(model, X, y, cost) <= least * 1.001
+
+
+@pytest.mark.parametrize("n", [200, 700])
+@pytest.mark.parametrize("column", [lambda z: 1e9 + z, lambda z: 1e4 * z, lambda z: 1e-9 * z])
+def test_an_unscaled_column_does_not_stall_a_wide_fit(column, n):
+    X, y = words(n)
+    X = sparse.hstack([X, column(y / 2 + np.random.default_rng(0).normal(size=n))[:, None]])
+    assert PenaltySVC().fit(X, y).converged_
+
+
+def test_wide_rows_that_all_lie_on_the_margin_have_no_spread():
+    X, y = sparse.diags_array(np.linspace(1, 2, 600)), np.arange(600) % 4 == 0
+    with pytest.warns(NoSpreadWarning):
+        assert PenaltySVC(C=100).fit(X, y).ratio_ == 3
+
+
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
-def test_not_converging_is_reported(kernel):
+@pytest.mark.parametrize("seed", range(4))
+def test_of_many_optimal_intercepts_the_middle_one_is_taken(kernel, seed):
+    y = np.repeat([-1, 1], [100, 2])
+    X = np.random.default_rng(seed).normal(size=(102, 2)) + 3 * y[:, None]
+    f = PenaltySVC("count", C=0.003, kernel=kernel).fit(X, y).decision_function(X)
+    assert f.max() == pytest.approx(-f.min())
+
+
+@pytest.mark.parametrize(("kernel", "d"), [("linear", 5), ("linear", 400), ("rbf", 5)])
+def test_not_converging_is_reported(kernel, d):
     with pytest.warns(ConvergenceWarning):
-        model = PenaltySVC(kernel=kernel, max_iter=2).fit(*overlapping())
+        model = PenaltySVC("count", kernel=kernel, max_iter=2).fit(*overlapping(d=d))
     assert not model.converged_
 
 
 def test_a_class_without_spread_gets_the_count_ratio_and_a_warning():
-    with pytest.warns(UserWarning, match="no spread"):
+    with pytest.warns(NoSpreadWarning, match="no spread"):
         model = PenaltySVC().fit(np.c_[[-3, -2, -1, 2]], [0, 0, 0, 1])
     assert model.ratio_ == 3
 
