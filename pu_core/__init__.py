@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from pu_core.penalty import PenaltySVC
     from pu_core.pmpu import PMPU
     from pu_core.retraining import PMPURetrainer
+    from pu_core.scoring import pu_scorer
     from pu_core.studies.find import find_positives
     from pu_core.studies.penalties.compare import compare_penalties
     from pu_core.tables import make_task, read_table
@@ -29,6 +30,7 @@ _HOMES = {
     "make_gaussian": "toys",
     "make_task": "tables",
     "make_truncated_gaussian": "toys",
+    "pu_scorer": "scoring",
     "read_table": "tables",
 }
 
@@ -43,6 +45,7 @@ __all__ = [
     "make_gaussian",
     "make_task",
     "make_truncated_gaussian",
+    "pu_scorer",
     "read_table",
 ]
 

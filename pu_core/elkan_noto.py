@@ -6,12 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pu_core.errors import InputError
+from pu_core.sampling import assign_folds
+from pu_core.scoring import warn_if_swapped
+from pu_core.stopping import fit_stoppably
 
 
 class ElkanNoto(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
@@ -66,9 +68,9 @@ class ElkanNoto(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             raise InputError(
                 f"{type(base).__name__} gives no probabilities. Wrap it in CalibratedClassifierCV."
             )
-        X, y = validate_data(self, X, y, accept_sparse="csr", ensure_all_finite=False)
-        check_classification_targets(y)
-        self.classes_, s, counts = np.unique(y, return_inverse=True, return_counts=True)
+        rows, observed = validate_data(self, X, y, accept_sparse="csr", ensure_all_finite=False)
+        check_classification_targets(observed)
+        self.classes_, s, counts = np.unique(observed, return_inverse=True, return_counts=True)
         if len(counts) > 2:
             raise InputError(
                 "Only binary classification is supported. "
@@ -79,17 +81,19 @@ class ElkanNoto(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
                 "At least one class has fewer than two rows, so none can be held out. "
                 "Give at least two known positives and two unlabelled rows."
             )
-        folds = StratifiedKFold(
-            min(self.cv, counts.min()), shuffle=True, random_state=self.random_state
-        )
-        held_out = cross_val_predict(base, X, s, cv=folds, method="predict_proba")[:, 1]
+        warn_if_swapped(observed)
+        fold = assign_folds(s, min(self.cv, counts.min()), random_state=self.random_state)
+        held_out = np.empty(len(s))
+        for held in (fold == k for k in np.unique(fold)):
+            model = fit_stoppably(clone(base), rows[~held], s[~held])
+            held_out[held] = model.predict_proba(rows[held])[:, 1]
         self.label_frequency_ = float(held_out[s == 1].mean())
         if self.label_frequency_ == 0:
             raise InputError(
                 "The classifier gave every held-out known positive a probability of 0. "
                 "Use one with smoother probabilities, such as logistic regression."
             )
-        self.estimator_ = clone(base).fit(X, s)
+        self.estimator_ = fit_stoppably(clone(base), rows, s)
         return self
 
     def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:

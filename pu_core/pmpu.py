@@ -17,6 +17,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pu_core.errors import InputError
+from pu_core.progress import heartbeat
+from pu_core.scoring import warn_if_swapped
 
 
 def lambda_tau(tau: ArrayLike) -> NDArray[np.float64]:
@@ -178,6 +180,7 @@ class PMPU(ClassifierMixin, BaseEstimator):
         self._check_parameters()
         rows, s = validate_data(self, X, y, dtype=np.float64)
         self.classes_ = self._classes(s)
+        warn_if_swapped(s)
         known, unlabelled = rows[s == self.classes_[1]], rows[s == self.classes_[0]]
         rng = check_random_state(self.random_state)
 
@@ -185,6 +188,7 @@ class PMPU(ClassifierMixin, BaseEstimator):
         weights, n_sampled = [w], [0]
         share = self.sample_fraction
         for _ in range(self.max_iter):
+            heartbeat()
             m = max(1, round(share * len(unlabelled)))
             sample = unlabelled[rng.permutation(len(unlabelled))[:m]]  # line 5
             w = update(w, sample, self.tau)

@@ -1,4 +1,4 @@
-"""The rules by which retraining turns a model's scores into labels."""
+"""The two ways in which retraining turns a model's scores into labels."""
 
 from typing import Any
 
@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 LEFT_OUT = -1
-_BALANCING_SWEEPS = 6
 
 
 def class_scores(model: Any, X: Any) -> NDArray[np.float64]:
@@ -22,41 +21,47 @@ def best_class(scores: NDArray[np.float64]) -> NDArray[np.int_]:
     return (scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)
 
 
-def band_labels(
-    scores: NDArray[np.float64], tau: float, share: float | None = None
-) -> tuple[NDArray[np.int_], float]:
-    """Label 1 from τ up and 0 below zero, leave the band out, and return the labels and its top.
+class PositivesOnly:
+    """Label 1 from τ up and 0 below zero, and leave out the band between.
 
-    With ``share``, the band first slides to where that share of the rows is above its foot.
+    τ is fixed at ``quantile`` of the positive scores that the start gives the unlabelled rows.
     """
-    foot = 0.0 if share is None else float(np.quantile(scores, 1 - share))
-    labels = np.select([scores < foot, scores >= foot + tau], [0, 1], LEFT_OUT)
-    return labels, foot + tau
+
+    def __init__(self, start_scores: NDArray[np.float64], quantile: float) -> None:
+        above = start_scores[start_scores > 0]
+        self.tau = float(np.quantile(above, quantile)) if quantile and above.size else 0.0
+
+    def label(self, scores: NDArray[np.float64]) -> tuple[NDArray[np.int_], float]:
+        """Return the labels, and the top of the band."""
+        foot = self.foot(scores)
+        top = foot + self.tau
+        return np.select([scores < foot, scores >= top], [0, 1], LEFT_OUT), top
+
+    def foot(self, scores: NDArray[np.float64]) -> float:
+        return 0.0
 
 
-def best_class_labels(
-    scores: NDArray[np.float64], quantile: float, shares: NDArray[np.float64] | None = None
-) -> tuple[NDArray[np.int_], NDArray[np.float64]]:
-    """Give each row its best class if it reaches that class's τ; return the labels and each τ.
+class SeveralClasses:
+    """Give each row its best class if its score reaches that class's τ.
 
-    τ is ``quantile`` of the scores of the rows given the class, and infinite if there are none.
-    With ``shares``, classes are handicapped so that each is the best for its share of the rows.
+    τ is ``quantile`` of the scores of the rows given the class, taken afresh each time, and
+    infinite if there are none.
     """
-    if scores.ndim == 1:
-        scores = np.column_stack([-scores, scores])
-    best = (scores if shares is None else _handicapped(scores, shares)).argmax(axis=1)
-    confidence = scores[np.arange(len(scores)), best]
-    tau = np.full(scores.shape[1], np.inf)
-    for k in np.unique(best):
-        tau[k] = np.quantile(confidence[best == k], quantile)
-    return np.where(confidence >= tau[best], best, LEFT_OUT), tau
 
+    def __init__(self, start_scores: NDArray[np.float64], quantile: float) -> None:
+        self.quantile = quantile
+        self.tau = self.label(start_scores)[1]
 
-def _handicapped(scores: NDArray[np.float64], shares: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Shift one class's scores at a time until it wins its share; a few sweeps settle them all."""
-    by_class = np.array(scores.T, dtype=float, order="C")
-    for _ in range(_BALANCING_SWEEPS):
-        for k, share in enumerate(shares):
-            lead = by_class[k] - np.delete(by_class, k, axis=0).max(axis=0)
-            by_class[k] -= np.quantile(lead, 1 - share)
-    return by_class.T
+    def label(self, scores: NDArray[np.float64]) -> tuple[NDArray[np.int_], NDArray[np.float64]]:
+        """Return the labels, and each class's τ."""
+        if scores.ndim == 1:
+            scores = np.column_stack([-scores, scores])
+        best = self.best(scores)
+        confidence = scores[np.arange(len(scores)), best]
+        tau = np.full(scores.shape[1], np.inf)
+        for k in np.unique(best):
+            tau[k] = np.quantile(confidence[best == k], self.quantile)
+        return np.where(confidence >= tau[best], best, LEFT_OUT), tau
+
+    def best(self, scores: NDArray[np.float64]) -> NDArray[np.int_]:
+        return scores.argmax(axis=1)

@@ -2,26 +2,28 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from numbers import Integral, Real
 from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import LinearSVC
 from sklearn.utils import Tags, check_random_state, get_tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter, validate_data
 
-from pu_core.errors import InputError
-from pu_core.pseudo_labels import LEFT_OUT, band_labels, best_class, best_class_labels, class_scores
+from pu_core.errors import CollapseWarning, InputError, collecting_warnings, warn
+from pu_core.guard import GuardedPositivesOnly, GuardedSeveralClasses
+from pu_core.pseudo_labels import LEFT_OUT, PositivesOnly, SeveralClasses, best_class, class_scores
+from pu_core.sampling import assign_folds
+from pu_core.scoring import pu_scorer, warn_if_swapped
+from pu_core.stopping import fit_stoppably
 
 UNLABELLED = -1
 CV_QUANTILES = (0.0, 0.25, 0.5, 0.75, 0.9)
 CV_FOLDS = 3
-# The most that pseudo-labels weigh in all, against the labels. At 1, overlapping classes drift.
-GUARD_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
     The paper does not say how τ enters; both rules are our reading (docs/methods.md).
 
     The defaults are the paper's, and can drift. With few positives known, pseudo-negatives
-    outweigh them until no row is flagged; ``guard=True`` prevents that.
+    outweigh them until no row is flagged. ``fit`` then warns; ``guard=True`` prevents it.
 
     Parameters
     ----------
@@ -72,7 +74,7 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
         τ as a quantile of the positive scores of unlabelled rows (several classes: of the
         scores of the rows given each class). 0 keeps every row, which is plain self-training.
         "cv" picks from 0, 0.25, 0.5, 0.75 and 0.9 on three folds: by accuracy on labelled
-        rows or, with no known negatives, by recall² ÷ share flagged (Lee and Liu 2003).
+        rows or, with no known negatives, by `pu_scorer`.
     n_rounds : int, default=30
         Rounds of retraining. 0 gives the starting model.
     sample_share : float in (0, 1], default=0.75
@@ -97,6 +99,8 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
     n_iter_ : int
     stop_reason_ : {"n_rounds", "no_unlabelled_rows", "no_negatives"}
         "no_negatives": no drawn row scored below 0, which left one class to fit.
+    collapsed_ : bool
+        Whether retraining on positives only ended by flagging almost nothing.
     trajectory_ : RetrainingTrajectory
 
     Examples
@@ -137,6 +141,7 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
             )
         positives_only = len(values) == 2
         if positives_only:
+            warn_if_swapped(observed)
             self.classes_, codes = values, np.where(codes == 1, 1, UNLABELLED)
         else:
             self.classes_ = values[values != UNLABELLED]
@@ -149,6 +154,7 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
         else:
             self.tau_quantile_ = float(self.tau_quantile)
         self._retrain(rows, codes, positives_only, rng)
+        self.collapsed_ = positives_only and self._check_collapse(rows, codes == 1)
         return self
 
     def decision_function(self, X: ArrayLike) -> NDArray[np.float64]:
@@ -174,38 +180,27 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
         labelled, pool = np.flatnonzero(codes != UNLABELLED), np.flatnonzero(codes == UNLABELLED)
         self.estimators_ = [self._fit_start(X, codes, positives_only, rng)]
         self.stop_reason_ = "n_rounds" if len(pool) else "no_unlabelled_rows"
-
         X_pool = X[pool if len(pool) else labelled]
         scores = class_scores(self.estimators_[0], X_pool)
-        n_classes, quantile = len(self.classes_), self.tau_quantile_
-        if positives_only:
-            above = scores[scores > 0]
-            self.tau_: Any = float(np.quantile(above, quantile)) if quantile and above.size else 0.0
-            shares: Any = np.mean(scores > 0) if self.guard else None
-        else:
-            shares = np.bincount(codes[labelled]) / len(labelled) if self.guard else None
-            self.tau_ = best_class_labels(scores, quantile, shares)[1]
+        rule = self._rule(positives_only, scores, codes[labelled])
+        self.tau_ = rule.tau
 
         taus, counts, changes = [], [], []
-        tau: float | NDArray[np.float64]
-        n_drawn = max(1, round(self.sample_share * len(pool)))
+        n_classes, n_drawn = len(self.classes_), max(1, round(self.sample_share * len(pool)))
         for _ in range(self.n_rounds if len(pool) else 0):
             drawn = rng.choice(len(pool), n_drawn, replace=False)
-            if positives_only:
-                pseudo, tau = band_labels(scores[drawn], self.tau_, shares)
-                if not (pseudo == 0).any():
-                    self.stop_reason_ = "no_negatives"
-                    break
-            else:
-                pseudo, tau = best_class_labels(scores[drawn], quantile, shares)
-            kept = pseudo != LEFT_OUT
-            rows, labels = np.r_[labelled, pool[drawn[kept]]], np.r_[codes[labelled], pseudo[kept]]
-            weights = _capped(len(labelled), pseudo[kept], positives_only) if self.guard else None
-            self.estimators_.append(self._fit_one(X[rows], labels, weights, rng))
+            guesses, tau = rule.label(scores[drawn])
+            drawn, guesses = drawn[guesses != LEFT_OUT], guesses[guesses != LEFT_OUT]
+            if positives_only and not (guesses == 0).any():
+                self.stop_reason_ = "no_negatives"
+                break
+            rows, labels = np.r_[labelled, pool[drawn]], np.r_[codes[labelled], guesses]
+            options = {"sample_weight": rule.weights(guesses)} if self.guard else {}
+            self.estimators_.append(self._fit_one(X[rows], labels, rng, **options))
 
             before, scores = scores, class_scores(self.estimators_[-1], X_pool)
             taus.append(tau)
-            counts.append(np.bincount(pseudo[kept], minlength=n_classes))
+            counts.append(np.bincount(guesses, minlength=n_classes))
             changes.append(np.sum(best_class(before) != best_class(scores)))
 
         self.n_iter_ = len(taus)
@@ -217,21 +212,41 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
             n_changed=np.array(changes, dtype=int),
         )
 
+    def _rule(self, positives_only: bool, start_scores: NDArray, known: NDArray[np.int_]) -> Any:
+        if self.guard:
+            guarded = GuardedPositivesOnly if positives_only else GuardedSeveralClasses
+            return guarded(start_scores, self.tau_quantile_, known)
+        plain = PositivesOnly if positives_only else SeveralClasses
+        return plain(start_scores, self.tau_quantile_)
+
+    def _check_collapse(self, X: Any, known: NDArray[np.bool_]) -> bool:
+        """On wide data a model can keep its known positives and still flag nothing else."""
+        first, last = (class_scores(self.estimators_[t], X) > 0 for t in (0, -1))
+        before, after = first[~known].sum(), last[~known].sum()
+        if last[known].mean() >= first[known].mean() / 4 and after >= min(before, known.sum()) / 10:
+            return False
+        remedy = "Label more positives" if self.guard else "Set guard=True"
+        warn(
+            CollapseWarning,
+            f"Retraining collapsed to flagging almost nothing: {after:,} of {np.sum(~known):,} "
+            f"unlabelled rows, where its start flagged {before:,}. {remedy}, or lower n_rounds.",
+            stacklevel=3,
+        )
+        return True
+
     def _fit_start(self, X: Any, codes: NDArray[np.int_], positives_only: bool, rng: Any) -> Any:
         rows, pool = np.flatnonzero(codes != UNLABELLED), np.flatnonzero(codes == UNLABELLED)
         if positives_only:
             rows = np.r_[rows, rng.choice(pool, min(len(rows), len(pool)), replace=False)]
-        return self._fit_one(X[rows], codes[rows].clip(min=0), None, rng)
+        return self._fit_one(X[rows], codes[rows].clip(min=0), rng)
 
-    def _fit_one(self, X: Any, labels: NDArray[np.int_], weights: Any, rng: Any) -> Any:
+    def _fit_one(self, X: Any, labels: NDArray[np.int_], rng: Any, **options: Any) -> Any:
         model = clone(self._base())
         seed = rng.randint(2**31 - 1)
         for name, value in model.get_params().items():
             if name.split("__")[-1] == "random_state" and value is None:
                 model.set_params(**{name: seed})
-        if weights is None:
-            return model.fit(X, labels)
-        return model.fit(X, labels, sample_weight=weights)
+        return fit_stoppably(model, X, labels, **options)
 
     def _cross_validate(
         self, X: Any, codes: NDArray[np.int_], positives_only: bool, rng: Any
@@ -242,17 +257,17 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
                 "Label more rows or give tau_quantile a number."
             )
         seed = rng.randint(2**31 - 1)
+        fold = assign_folds(codes, CV_FOLDS, random_state=seed)
         merit = np.zeros(len(CV_QUANTILES))
-        for train, test in StratifiedKFold(CV_FOLDS, shuffle=True, random_state=seed).split(
-            X, codes
-        ):
-            known = codes[test] != UNLABELLED
-            for i, quantile in enumerate(CV_QUANTILES):
-                model = clone(self).set_params(tau_quantile=quantile, random_state=seed)
-                predicted = model.fit(X[train], codes[train]).predict(X[test])
-                recall = np.mean(predicted[known] == codes[test][known])
-                flagged = np.mean(predicted == 1)
-                merit[i] += recall**2 / flagged if positives_only and recall else recall
+        for k, (i, quantile) in product(range(CV_FOLDS), enumerate(CV_QUANTILES)):
+            model = clone(self).set_params(tau_quantile=quantile, random_state=seed)
+            with collecting_warnings():  # A trial that collapses only loses.
+                model.fit(X[fold != k], codes[fold != k])
+                if positives_only:
+                    merit[i] += pu_scorer(model, X[fold == k], codes[fold == k])
+                else:
+                    held = (fold == k) & (codes != UNLABELLED)
+                    merit[i] += model.score(X[held], codes[held])
         return CV_QUANTILES[int(merit.argmax())]
 
     def _base(self) -> Any:
@@ -291,15 +306,3 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
         tags, inner = super().__sklearn_tags__(), get_tags(self._base()).input_tags
         tags.input_tags.sparse, tags.input_tags.allow_nan = inner.sparse, inner.allow_nan
         return tags
-
-
-def _capped(n_labelled: int, pseudo: NDArray[np.int_], positives_only: bool) -> NDArray[np.float64]:
-    """Return row weights, labelled rows first, under which guesses cannot outweigh labels."""
-    if not positives_only:
-        weight = min(1, GUARD_WEIGHT * n_labelled / len(pseudo))
-        return np.r_[np.ones(n_labelled), np.full(len(pseudo), weight)]
-    n_positive = np.sum(pseudo == 1)
-    weight = min(1, n_labelled / max(n_positive, 1))
-    # Every negative is a guess, so they shrink only as much as the positive class has.
-    negative_weight = (n_labelled + weight * n_positive) / (n_labelled + n_positive)
-    return np.r_[np.ones(n_labelled), np.where(pseudo == 1, weight, negative_weight)]

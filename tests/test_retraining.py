@@ -9,7 +9,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
 
 from pu_core import InputError, PMPURetrainer
-from pu_core.pseudo_labels import LEFT_OUT, band_labels, best_class_labels
+from pu_core.errors import CollapseWarning
+from pu_core.guard import GuardedSeveralClasses
+from pu_core.pseudo_labels import LEFT_OUT, PositivesOnly, SeveralClasses
 
 
 def positives_only(n=600):
@@ -29,20 +31,23 @@ class Recorder(LinearSVC):
 
 
 def test_the_band_from_zero_up_to_tau_is_left_out():
-    labels, top = band_labels(np.array([-0.1, 0.0, 0.9, 1.0, 2.0]), tau=1.0)
+    rule = PositivesOnly(np.array([-5, 0.5, 1, 3]), quantile=0.5)
+    labels, top = rule.label(np.array([-0.1, 0.0, 0.9, 1.0, 2.0]))
     assert (labels.tolist(), top) == ([0, LEFT_OUT, LEFT_OUT, 1, 1], 1.0)
 
 
 def test_each_class_has_its_own_tau():
     scores = np.array([[1, 0, 0], [2, 0, 0], [3, 0, 0], [0, 10, 0], [0, 20, 0]], dtype=float)
-    labels, tau = best_class_labels(scores, quantile=0.5)
+    labels, tau = SeveralClasses(scores, quantile=0.5).label(scores)
     assert labels.tolist() == [LEFT_OUT, 0, 0, LEFT_OUT, 1]
     assert tau.tolist() == [2, 15, np.inf]
 
 
 def test_a_favoured_class_is_held_to_its_share():
     scores = np.random.default_rng(0).normal([2, 0, 0], size=(2000, 3))
-    labels, _ = best_class_labels(scores, 0, shares=np.array([0.2, 0.3, 0.5]))
+    labels, _ = GuardedSeveralClasses(scores, 0, known=np.repeat([0, 1, 2], [2, 3, 5])).label(
+        scores
+    )
     assert np.bincount(labels) / 2000 == pytest.approx([0.2, 0.3, 0.5], abs=0.01)
 
 
@@ -123,6 +128,22 @@ def test_the_guard_keeps_finding_positives_when_a_tenth_are_known(seed):
     assert f1_score(y_true, flagged) > f1_score(y_true, fully_labelled) - 0.1
 
 
+def test_a_collapse_is_reported_and_the_guard_that_it_names_prevents_it():
+    X, y_true = make_blobs([700, 300], centers=[[-0.8, 0], [0.8, 0]], random_state=1)
+    s = y_true * (np.arange(1000) % 10 == 0)
+    with pytest.warns(CollapseWarning, match="guard=True") as caught:
+        model = PMPURetrainer(random_state=0).fit(X, s)
+    assert caught[0].filename == __file__
+    assert model.collapsed_ and model.predict(X).mean() < 0.02
+    assert not PMPURetrainer(guard=True, random_state=0).fit(X, s).collapsed_
+
+
+def test_flagging_few_rows_is_no_collapse_where_positives_are_rare():
+    X, y_true = make_blobs([2000, 20], centers=[[-3, 0], [3, 0]], random_state=0)
+    model = PMPURetrainer(n_rounds=5, random_state=0).fit(X, y_true * (np.arange(2020) % 2))
+    assert not model.collapsed_ and model.predict(X).mean() < 0.02
+
+
 def test_guarded_retraining_gains_on_digits_with_few_labels():
     X, y = load_digits(return_X_y=True)
     X, gains = (X - X.mean(axis=0)) / 35, []
@@ -136,12 +157,23 @@ def test_guarded_retraining_gains_on_digits_with_few_labels():
     assert np.mean(gains) > 0.04
 
 
+class RightOnlyAtTheMedian(PMPURetrainer):
+    def predict(self, X):
+        return super().predict(X if self.tau_quantile == 0.5 else -X)
+
+
 @pytest.mark.parametrize("problem", [positives_only, several_classes])
-def test_tau_by_cross_validation(problem):
-    X, s, y_true = problem()
-    model = PMPURetrainer(tau_quantile="cv", n_rounds=2, random_state=0).fit(X, s)
-    assert model.tau_quantile_ in (0, 0.25, 0.5, 0.75, 0.9)
-    assert model.score(X, y_true) > 0.95
+def test_cross_validation_picks_the_tau_that_predicts_best(problem):
+    X, s, _ = problem()
+    model = RightOnlyAtTheMedian(tau_quantile="cv", n_rounds=1, random_state=0).fit(X, s)
+    assert model.tau_quantile_ == 0.5
+
+
+def test_cross_validation_avoids_a_tau_that_collapses():
+    X, y_true = make_blobs([350, 150], centers=[[-1.2, 0], [1.2, 0]], random_state=0)
+    s = y_true * (np.arange(500) % 5 == 0)
+    model = PMPURetrainer(tau_quantile="cv", n_rounds=8, random_state=0).fit(X, s)
+    assert f1_score(y_true, model.predict(X)) > 0.7
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,53 @@
+"""Our guard against drift in retraining: guesses keep the class shares, and weigh little.
+
+It is no part of the paper. ``known`` holds the classes of the labelled rows, and ``weights``
+returns a weight for each of them and then for each guess.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pu_core.pseudo_labels import PositivesOnly, SeveralClasses
+
+# The most that guesses weigh in all, against the labels. At 1, overlapping classes drift.
+GUARD_WEIGHT = 0.5
+_BALANCING_SWEEPS = 6
+
+
+class GuardedPositivesOnly(PositivesOnly):
+    """The band slides, so that the share of rows above its foot stays what the start flagged."""
+
+    def __init__(self, start_scores: NDArray, quantile: float, known: NDArray[np.int_]) -> None:
+        self.share, self.n_known = np.mean(start_scores > 0), len(known)
+        super().__init__(start_scores, quantile)
+
+    def foot(self, scores: NDArray[np.float64]) -> float:
+        return float(np.quantile(scores, 1 - self.share))
+
+    def weights(self, guesses: NDArray[np.int_]) -> NDArray[np.float64]:
+        n_positive = np.sum(guesses == 1)
+        positive = min(1, self.n_known / max(n_positive, 1))
+        # Every negative is a guess, so they shrink only as much as the positive class has.
+        negative = (self.n_known + positive * n_positive) / (self.n_known + n_positive)
+        return np.r_[np.ones(self.n_known), np.where(guesses == 1, positive, negative)]
+
+
+class GuardedSeveralClasses(SeveralClasses):
+    """Classes are handicapped, so that each is the best for its share of the labelled rows."""
+
+    def __init__(self, start_scores: NDArray, quantile: float, known: NDArray[np.int_]) -> None:
+        self.shares, self.n_known = np.bincount(known) / len(known), len(known)
+        super().__init__(start_scores, quantile)
+
+    def best(self, scores: NDArray[np.float64]) -> NDArray[np.int_]:
+        """Shift one class's scores at a time until it wins its share. A few sweeps settle all."""
+        by_class = np.array(scores.T, dtype=float, order="C")
+        for _ in range(_BALANCING_SWEEPS):
+            for k, share in enumerate(self.shares):
+                lead = by_class[k] - np.delete(by_class, k, axis=0).max(axis=0)
+                by_class[k] -= np.quantile(lead, 1 - share)
+        return by_class.argmax(axis=0)
+
+    def weights(self, guesses: NDArray[np.int_]) -> NDArray[np.float64]:
+        weight = min(1, GUARD_WEIGHT * self.n_known / len(guesses))
+        return np.r_[np.ones(self.n_known), np.full(len(guesses), weight)]
