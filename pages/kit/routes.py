@@ -4,7 +4,6 @@ from importlib import import_module
 from typing import NamedTuple
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 
 class Route(NamedTuple):
@@ -25,7 +24,7 @@ ROUTES = {
 }
 
 
-def page(name: str) -> StreamlitPage:
+def page(name: str) -> st.Page:
     """Return the page in the folder ``name``."""
 
     def show() -> None:

@@ -128,7 +128,7 @@ def test_quick_unticks_all_count_and_the_list_keeps_its_place(page, url):
     grid.first.evaluate("list => list.scrollTo(0, 350)")
     page.wait_for_timeout(500)
     for row in (1, 3, 5):
-        grid.first.click(position={"x": 45, "y": 35 * row + 52})
+        grid.first.click(position={"x": 40, "y": 35 * row + 52})
         page.wait_for_timeout(200)  # The list takes quicker clicks for one double click.
     expect(page.get_by_text("“x11”, “x13” and “x15” (your choice)")).to_be_visible()
     settle(page)

@@ -60,7 +60,7 @@ def reading_controls(file: OpenFile, place: str = "") -> None:
     with st.container(horizontal=True):
         for option in READING:
             if file.table is None or option in file.table.options:
-                reading_control(file, option, place, width=165)
+                reading_control(file, option, place, width=160)
 
 
 def reading_control(file: OpenFile, option: str, place: str, **more: Any) -> None:

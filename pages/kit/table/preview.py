@@ -33,8 +33,9 @@ def show_reading(task: Task | None) -> None:
     elif not (fold := st.expander(title, icon=icon, key=_FOLD, on_change="rerun")).open:
         return
     with fold:
-        _show_file(file, task.notes if task else file.table.notes)
+        # First, so that a new note does not move the list from under the pointer.
         _edit_columns(file, file.table, task)
+        _show_file(file, task.notes if task else file.table.notes)
         st.caption("The first rows, as written")
         st.dataframe(file.table.head(20), hide_index=True, height=220)
         for other in file.attached.values():
@@ -94,6 +95,7 @@ def _edit_columns(file: OpenFile, table: Table, task: Task | None) -> None:
         hide_index=True,
         disabled=["Column", "Missing", "Remark"] + ["Kind"] * ("kinds" not in table.options),
         column_config={
+            "Used": st.column_config.CheckboxColumn(width=80, pinned=True),
             "Kind": st.column_config.SelectboxColumn(options=KINDS, required=True),
             "Missing": st.column_config.NumberColumn(format="%.1f%%"),
         },
