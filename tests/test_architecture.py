@@ -1,7 +1,9 @@
 import ast
 import doctest
+import re
 import subprocess
 import sys
+from collections import Counter
 from importlib import import_module
 
 import pytest
@@ -17,6 +19,7 @@ LAYERS = {
     "cli": {"psutil"},
 }
 MODULES = sorted(set((ROOT / "pu_core").rglob("*.py")) - {ROOT / "pu_core" / "__init__.py"})
+PAGES = sorted((ROOT / "pages").rglob("*.py"))
 
 
 def layer_of(parts):
@@ -43,14 +46,43 @@ def test_imports_go_one_way():
     assert upward == []
 
 
-def test_the_whole_api_loads_neither_streamlit_nor_plotly():
-    code = "from pu_core import *; import sys; print(*{m.split('.')[0] for m in sys.modules})"
+def test_the_whole_api_loads_neither_streamlit_nor_plotly_and_changes_no_setting():
+    code = """
+import csv, sys, warnings
+import pandas, scipy.stats, sklearn.ensemble
+filters, limit = list(warnings.filters), csv.field_size_limit()
+from pu_core import *
+assert (warnings.filters, csv.field_size_limit()) == (filters, limit)
+print(*{name.split(".")[0] for name in sys.modules})
+"""
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
-    assert "sklearn" in loaded
     assert not {"streamlit", "plotly"} & set(loaded)
 
 
 @pytest.mark.parametrize("name", pu_core.__all__)
-def test_public_names_are_in_the_manual_and_their_examples_run(name):
+def test_public_names_are_in_the_manual(name):
     assert f"`{name}" in (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
-    assert doctest.testmod(import_module(getattr(pu_core, name).__module__)).failed == 0
+
+
+@pytest.mark.parametrize(
+    "path", [path for path in MODULES if ">>>" in path.read_text("utf-8")], ids=lambda p: p.name
+)
+def test_the_examples_in_docstrings_are_true(path):
+    module = import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
+    failed, tried = doctest.testmod(module)
+    assert tried > failed == 0
+
+
+def test_the_kit_imports_no_page_and_only_one_module_reaches_into_streamlit():
+    for path in PAGES:
+        for name in imported_by(path):
+            if "kit" in path.relative_to(ROOT).parts:
+                assert not name.startswith("pages.") or name.startswith("pages.kit."), path
+            assert not name.startswith("streamlit.") or path.name == "internals.py", path
+
+
+def test_no_two_classes_share_a_name():
+    sources = [*MODULES, *PAGES, *(ROOT / "pages").rglob("*.js")]
+    text = "\n".join(path.read_text("utf-8") for path in sources)
+    names = Counter(re.findall(r"^(?:export )?(?:default )?class (\w+)", text, re.M))
+    assert [name for name, uses in names.items() if uses > 1] == []

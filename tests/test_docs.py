@@ -41,9 +41,39 @@ def test_commands_succeed_and_print_what_is_shown(session, capsys):
     for example in re.split(r"^\$ pu-lab ", session, flags=re.M)[1:]:
         command, _, shown = example.partition("\n")
         assert main(shlex.split(command, comments=True)) == 0
-        # Figures may differ in their last digit from one machine to the next.
-        printed = re.sub(r"\d+", "0", "".join(capsys.readouterr())).split()
-        assert set(re.sub(r"\d+", "0", shown).split()) <= {*printed, "…"}
+        output = capsys.readouterr()
+        printed = f"{output.out}\n{output.err}".splitlines()
+        for line in shown.splitlines():
+            assert any(agree(line, other) for other in printed) or line.strip() in ("", "…"), line
+
+
+NUMBER = re.compile(r"\d(?:[\d,]*\d)?(?:\.\d+)?")
+
+
+def agree(shown, printed):
+    """Whether a line was printed, or its start if it ends in "…".
+
+    A figure may differ by 1 in its last digit from one machine to the next, unless it is a small
+    whole number.
+    """
+    start, cut, _ = " ".join(shown.split()).partition("…")
+    pattern = f"({NUMBER.pattern})".join(map(re.escape, NUMBER.split(start.strip())))
+    match = (re.match if cut else re.fullmatch)(pattern, " ".join(printed.split()))
+    return bool(match) and all(map(close, NUMBER.findall(start), match.groups()))
+
+
+def close(shown, printed):
+    ours, theirs = (float(text.replace(",", "")) for text in (shown, printed))
+    step = 10 ** -len(shown.partition(".")[2])
+    return abs(ours - theirs) <= (1.01 * step if ours >= 20 * step else 0)
+
+
+def test_a_wrong_figure_in_an_example_is_noticed():
+    assert agree("F1  0.559 in 1,500 rows", "F1 0.560 in 1,500 rows")
+    assert agree("About 257 …", "About 257 of them")
+    assert not agree("F1 0.559 in 1,500 rows", "F1 0.569 in 1,500 rows")
+    assert not agree("5 folds", "6 folds")
+    assert not agree("About 257", "About 257 of them")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
