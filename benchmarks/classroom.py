@@ -1,142 +1,177 @@
-"""Thirty visitors on one server, ten on each teaching page, with and without a heavy upload.
-
-The visitors speak Streamlit's own protocol, since thirty browsers would starve the server of the
-machine. They stay on the first screen. A wait runs from sending a change until the whole page has
-been sent back.
-"""
+"""A class on one server: moving sliders, beside heavy work, and all asking at once."""
 
 import asyncio
 import random
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
-from itertools import cycle
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import psutil
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.data import write_table
 from benchmarks.live import Server, chromium, serve
+from benchmarks.visitor import Visitor, visiting
 
-VISITORS, EVERY = 30, 10.0
-ROUTES = ["", "convergence", "one-c-or-two"]
-_SIDEBAR = 1
+EVERY = 10.0  # seconds between one visitor's changes
+TEACHING = ["intro?step=7", "", "convergence", "one-c-or-two"]
+COSTLIEST = [
+    "convergence?view=map&map=noise&size=10000&dimension=50",
+    "?size=10000&retrain=1&balanced=1&iterations=60",
+]
+Heavy = Callable[[Server], Awaitable[None]]
 
 
 @dataclass
-class Record:
-    waits: dict[str, list[float]] = field(default_factory=lambda: {route: [] for route in ROUTES})
-    errors: int = 0
+class Lesson:
+    waits: list[float] = field(default_factory=list)
     memory: list[float] = field(default_factory=list)
+    errors: int = 0
 
-    def summary(self) -> str:
-        every = np.concatenate(list(self.waits.values()))
-        each = ", ".join(f"/{r} {np.quantile(w, 0.95):.2f}" for r, w in self.waits.items())
+    def __str__(self) -> str:
+        median, most, slowest = np.quantile(self.waits, [0.5, 0.95, 1])
         return (
-            f"95% under {np.quantile(every, 0.95):.2f} s ({each}); median {np.median(every):.2f}, "
-            f"slowest {every.max():.2f}; {self.errors} errors in {len(every)} changes"
+            f"{most:.2f} s (median {median:.2f}, slowest {slowest:.2f}); "
+            f"{self.errors} errors in {len(self.waits)} changes"
         )
 
 
-async def _rerun(socket: ClientConnection, request: BackMsg, record: Record) -> list[Any]:
-    """Run the page, follow its address as a browser would, and return the sidebar's sliders."""
-    await socket.send(request.SerializeToString())
-    sliders = []
-    while True:
-        message = ForwardMsg.FromString(await asyncio.wait_for(socket.recv(decode=False), 120))
-        element = message.delta.new_element
-        if message.HasField("page_info_changed"):
-            request.rerun_script.query_string = message.page_info_changed.query_string
-        elif element.HasField("exception") or message.HasField("page_not_found"):
-            record.errors += 1
-        elif element.HasField("slider") and message.metadata.delta_path[0] == _SIDEBAR:
-            sliders.append(element.slider)
-        elif message.HasField("script_finished"):
-            record.errors += message.script_finished != ForwardMsg.FINISHED_SUCCESSFULLY
-            return sliders
-
-
-async def _visit(server: Server, route: str, seed: int, seconds: float, record: Record) -> None:
-    rng, request = random.Random(seed), BackMsg()
-    request.rerun_script.page_name = route
+async def _student(server: Server, number: int, seconds: float, lesson: Lesson) -> None:
+    rng = random.Random(number)
     await asyncio.sleep(rng.uniform(0, EVERY))
-    address = server.url.replace("http", "ws") + "/_stcore/stream"
-    async with connect(address, max_size=None, proxy=None) as socket:
+    async with visiting(server.url, TEACHING[number % len(TEACHING)]) as visitor:
         due = time.monotonic()
-        sliders = await _rerun(socket, request, record)
+        await visitor.run()
         for _ in range(int(seconds / EVERY)):
             due += EVERY
             await asyncio.sleep(due - time.monotonic())
-            slider = rng.choice([slider for slider in sliders if not slider.disabled])
-            request.rerun_script.ClearField("widget_states")
-            state = request.rerun_script.widget_states.widgets.add(id=slider.id)
-            if slider.options:
-                state.string_array_value.data.append(rng.choice(slider.options))
-            else:
-                steps = round((slider.max - slider.min) / slider.step)
-                value = slider.min + rng.randint(0, steps) * slider.step
-                state.double_array_value.data.append(round(value, 9))
-            start = time.monotonic()
-            sliders = await _rerun(socket, request, record)
-            record.waits[route].append(time.monotonic() - start)
+            lesson.waits.append(await visitor.move(rng))
+        lesson.errors += visitor.errors
 
 
-async def _lesson(server: Server, seconds: float, first_seed: int) -> Record:
-    record, process = Record(), psutil.Process(server.pid)
-    visits = asyncio.gather(
-        *(_visit(server, ROUTES[i % 3], first_seed + i, seconds, record) for i in range(VISITORS))
-    )
+async def _teach(server: Server, students: range, seconds: float, heavy: Heavy | None) -> Lesson:
+    lesson, process = Lesson(), psutil.Process(server.pid)
+    beside = asyncio.ensure_future(heavy(server) if heavy else asyncio.sleep(0))
+    visits = asyncio.gather(*(_student(server, i, seconds, lesson) for i in students))
     while not visits.done():
-        record.memory.append(process.memory_info().rss / 1e6)
+        lesson.memory.append(process.memory_info().rss / 1e6)
         await asyncio.wait([visits], timeout=1)
     visits.result()
-    return record
+    if not beside.cancel():
+        beside.result()
+    return lesson
 
 
-def _with_an_upload(server: Server, seconds: float) -> tuple[Record, int]:
-    """Hold a lesson while a browser uploads 100,000 rows and fits them all, over and over."""
-    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        paths = [write_table(Path(folder) / f"large{i}.csv", 100_000, 20, i) for i in range(2)]
-        page, fits = browser.new_page(), 0
-        page.set_default_timeout(300_000)
-        page.goto(f"{server.url}/penalties")
-        page.get_by_text("Cross-validation picks").wait_for()
-        with ThreadPoolExecutor(1) as pool:
-            lesson = pool.submit(asyncio.run, _lesson(server, seconds, VISITORS))
-            for path in cycle(paths):
-                page.locator("input[type=file]").first.set_input_files(path)
-                scored = page.get_by_text("Scored by").filter(has_text=path.name)
-                if "100,000" not in scored.inner_text():
-                    page.get_by_text("Use all 100,000 rows").filter(visible=True).click()
-                scored.filter(has_text="100,000").wait_for()
-                page.wait_for_selector("[data-test-script-state=notRunning]")
-                fits += 1
-                if lesson.done():
-                    break
-        return lesson.result(), fits
+async def _costliest_settings(server: Server) -> None:
+    rng = random.Random(0)
+    while True:
+        for address in COSTLIEST:
+            async with visiting(server.url, f"{address}&seed={rng.randrange(1000)}") as visitor:
+                await visitor.run()
 
 
-def run() -> list[tuple[str, str, str]]:
+async def _rerun_the_papers(server: Server) -> None:
+    async with visiting(server.url, "papers") as visitor:
+        await visitor.run()
+        await visitor.click("Rerun")
+
+
+def _uploading(path: Path) -> Heavy:
+    async def upload(server: Server) -> None:
+        async with visiting(server.url, "penalties") as visitor:
+            await visitor.run()
+            while True:
+                await visitor.upload(path)
+
+    return upload
+
+
+async def _cpu_for_a_change(server: Server, address: str, changes: int = 60) -> float:
+    rng, process = random.Random(0), psutil.Process(server.pid)
+    async with visiting(server.url, address) as visitor:
+        await visitor.run()
+        before = sum(process.cpu_times()[:2])
+        for _ in range(changes):
+            await visitor.move(rng)
+        return (sum(process.cpu_times()[:2]) - before) / changes
+
+
+async def _together(server: Server, n: int, address: str, path: Path | None = None) -> list[float]:
+    """Return the waits of ``n`` who open a page at once, or upload a file to it at once."""
+    async with AsyncExitStack() as stack:
+        tabs: list[Visitor] = [
+            await stack.enter_async_context(visiting(server.url, address)) for _ in range(n)
+        ]
+        waits = await asyncio.gather(*(tab.run() for tab in tabs))
+        if path:
+            waits = await asyncio.gather(*(tab.upload(path) for tab in tabs))
+        if errors := sum(tab.errors for tab in tabs):
+            raise RuntimeError(f"{errors} errors on /{address}")
+        return list(waits)
+
+
+def _first_to_open_find(n: int, small: Path) -> list[float]:
+    """On a server that has loaded its code, and has not yet searched the example."""
     with serve() as server:
-        calm = asyncio.run(_lesson(server, 300, 0))
-        busy, fits = _with_an_upload(server, 120)
-    minutes = ", ".join(f"{part.mean():.0f}" for part in np.array_split(np.array(calm.memory), 5))
-    return [
-        (
-            f"{VISITORS} visitors, a sidebar change each every {EVERY:.0f} s",
-            "95% under 1 s, no errors",
-            calm.summary(),
-        ),
-        ("the server's memory in each of those five minutes", "flat", f"{minutes} MB"),
-        (
-            "the same, while another visitor fits 100,000 rows",
-            "under 2 s",
-            f"{busy.summary()}; {fits} uploads fitted",
-        ),
-    ]
+        asyncio.run(_together(server, 1, "penalties", small))
+        return asyncio.run(_together(server, n, "find"))
+
+
+def _against_one(ten: list[float], one: float) -> str:
+    return f"{np.median(ten) / one:.1f}× (the slowest {max(ten) / one:.1f}×; alone {one:.1f} s)"
+
+
+def _bytes_to_first_picture(server: Server) -> int:
+    with chromium() as browser:
+        page, sizes = browser.new_page(viewport={"width": 1280, "height": 720}), []
+        page.on("websocket", lambda ws: ws.on("framereceived", lambda f: sizes.append(len(f))))
+        page.goto(f"{server.url}/convergence")
+        page.locator(".js-plotly-plot .scatterlayer .trace").first.wait_for(state="attached")
+        fetched = "performance.getEntries().reduce((sum, e) => sum + (e.transferSize ?? 0), 0)"
+        return sum(sizes) + page.evaluate(fetched)
+
+
+def _lessons(large: Path) -> Iterator[tuple[str, str, str]]:
+    with serve() as server:
+        size = _bytes_to_first_picture(server)
+        yield "bytes to the first picture of /convergence", "3.5 MB", f"{size / 1e6:.1f} MB"
+        cpu = {address: asyncio.run(_cpu_for_a_change(server, address)) for address in TEACHING}
+        each = ", ".join(f"/{address} {1000 * cost:.0f}" for address, cost in cpu.items())
+        yield "server CPU for one change", "60 ms", f"{1000 * max(cpu.values()):.0f} ms ({each})"
+
+        lesson = asyncio.run(_teach(server, range(100), 90, None))
+        yield "100 visitors on the teaching pages, 95% of waits", "1 s", str(lesson)
+        thirds = ", ".join(f"{part.mean():.0f}" for part in np.array_split(lesson.memory, 3))
+        yield "the server's memory in each third of that", "levelling off", f"{thirds} MB"
+        besides = {
+            "one with the costliest settings": _costliest_settings,
+            "a rerun of the papers": _rerun_the_papers,
+            "uploads of 100,000 rows": _uploading(large),
+        }
+        for i, (what, heavy) in enumerate(besides.items(), 1):
+            lesson = asyncio.run(_teach(server, range(100 * i, 100 * i + 30), 30, heavy))
+            yield f"30 visitors beside {what}, 95% of waits", "1 s", str(lesson)
+
+
+def _all_at_once(small: Path, table: Path) -> Iterator[tuple[str, str, str]]:
+    (one,), ten = _first_to_open_find(1, small), _first_to_open_find(10, small)
+    yield "ten open /find together, against one alone", "1.5×", _against_one(ten, one)
+    with serve() as server:
+        for page in ("penalties", "find"):
+            one = min(asyncio.run(_together(server, 1, page, table))[0] for _ in range(2))
+            ten = asyncio.run(_together(server, 10, page, table))
+            what = f"ten upload 5,000 × 50 to /{page} together, against one alone"
+            yield what, "6×", _against_one(ten, one)
+
+
+def run() -> Iterator[tuple[str, str, str]]:
+    with tempfile.TemporaryDirectory() as folder:
+        small, table, large = (
+            write_table(Path(folder) / f"{rows}.csv", rows, columns, 0)
+            for rows, columns in [(100, 5), (5_000, 50), (100_000, 20)]
+        )
+        yield from _lessons(large)
+        yield from _all_at_once(small, table)
