@@ -1,24 +1,54 @@
-"""The controls, presets and picture of the page "One C or two"."""
+"""The settings, presets and prompts of the page "One C or two"."""
 
-from dataclasses import asdict, replace
-from typing import Any
-
-import numpy as np
+import re
+from dataclasses import dataclass, replace
 
 from pages.kit.controls import Choice, Slider, Text
 from pages.kit.links import Link, Prompt
-from pages.kit.picture import Picture, pack_floats
-from pages.one_c_or_two import points as playground
-from pages.one_c_or_two.points import MAX_CLASS_SIZE, Fit, Settings
-from pu_core.penalty import has_spread
-from pu_core.studies.confusion import SCORES
 
 PENALTIES = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0, 1000.0)
 RATIOS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 7.0, 10.0, 20.0, 50.0)
+EXTENT = (7.0, 4.5)  # points lie within ± this, as in clouds.js
+MAX_CLASS_SIZE = 200
+MAX_ADDED = 200
+
+_EDIT = re.compile(r"d[0-9]{1,3}|[pn](-?[0-9](?:\.[0-9]{1,2})?)y(-?[0-9](?:\.[0-9]{1,2})?)")
+
+
+@dataclass(frozen=True)
+class PlaygroundSettings:
+    """Everything that decides the picture. The names are the parameters of the page's link."""
+
+    positives: int = 15
+    negatives: int = 105
+    positive_spread: float = 1.8
+    negative_spread: float = 1.8
+    gap: float = 3.6  # between the centres
+    C: float = 1.0
+    kernel: str = "linear"
+    rule: str = "density"  # whose margins are shown: one of the three, or "free"
+    ratio: float = 1.0  # of the free rule
+    seed: int = 0
+    edits: str = ""
+
+
+def check_edits(text: str) -> None:
+    """Raise ``ValueError`` unless ``text`` is edits that the picture could have made.
+
+    Edits are joined by "_". "d7" deletes drawn point 7, counting positives first, and "p1.5y-2" or
+    "n1.5y-2" adds a positive or a negative at (1.5, −2). Moving a point is one of each.
+    """
+    for edit in text.split("_") if text else []:
+        match = _EDIT.fullmatch(edit)
+        if not match or any(abs(float(match[i + 1] or 0)) > EXTENT[i] for i in (0, 1)):
+            raise ValueError(edit)
+    if text.count("y") > MAX_ADDED:
+        raise ValueError(text)
+
 
 LINK = Link(
-    "one-c-or-two",
-    Settings(),
+    "one_c_or_two",
+    PlaygroundSettings(),
     positives=Slider("Positives", 1, MAX_CLASS_SIZE, 1),
     negatives=Slider("Negatives", 1, MAX_CLASS_SIZE, 1),
     positive_spread=Slider("Spread of the positives", 0.2, 2.5, 0.1, format="%.1f"),
@@ -32,7 +62,7 @@ LINK = Link(
     ),
     kernel=Choice(
         "Kernel",
-        {"linear": "Linear", "rbf": "RBF (curved)"},
+        {"linear": "Linear", "rbf": "Curved (RBF)"},
         help="The linear kernel draws a straight boundary. The RBF kernel lets it curve.",
         look="segmented_control",
     ),
@@ -44,14 +74,14 @@ LINK = Link(
         look="select_slider",
     ),
     seed=Slider("Seed", 0, 99, 1, help="Another seed draws other points from the same clouds."),
-    edits=Text(playground.parse_edits),
+    edits=Text(check_edits),
 )
 
-COUNTS = Settings()
-SPREADS = Settings(60, 60, 2.5, 0.9)
-BOTH = Settings(90, 60, 2.5, 0.7, gap=2.4)
-OUTLIER = Settings(25, 25, 0.7, 0.7, gap=6.0, C=1000.0, rule="uniform", edits="p-3.6y3.2")
-FAR_POINT = Settings(30, 60, 0.9, 0.9, gap=2.4, edits="p6.8y0")
+COUNTS = PlaygroundSettings()
+SPREADS = PlaygroundSettings(60, 60, 2.5, 0.9)
+BOTH = PlaygroundSettings(90, 60, 2.5, 0.7, gap=2.4)
+OUTLIER = PlaygroundSettings(25, 25, 0.7, 0.7, gap=6.0, C=1000.0, rule="uniform", edits="p-3.6y3.2")
+FAR_POINT = PlaygroundSettings(30, 60, 0.9, 0.9, gap=2.4, edits="p6.8y0")
 
 PRESETS = [
     Prompt(
@@ -111,44 +141,3 @@ PROMPTS = [
         replace(BOTH, kernel="rbf"),
     ),
 ]
-
-PICTURE = Picture("one_c_or_two")
-
-# Curved boundaries are traced on this grid, which covers the picture at any shape of window.
-_GRID_X, _GRID_Y = np.linspace(-10, 10, 67), np.linspace(-7.5, 7.5, 51)
-
-
-def picture_data(settings: Settings) -> dict[str, Any]:
-    """Fit the rules and return what the picture draws."""
-    points = playground.points_of(settings)
-    fits = playground.fits_of(settings, points)
-    spreads = fits["uniform"].model.spreads_ if fits else None
-    return {
-        "extent": playground.EXTENT.tolist(),
-        "maxAdded": playground.MAX_ADDED,
-        "drawn": settings.positives + settings.negatives,
-        "freshRows": playground.FRESH_ROWS,
-        "points": {name: values.tolist() for name, values in asdict(points).items()},
-        "grid": {"x": _GRID_X.tolist(), "y": _GRID_Y.tolist()},
-        "spreads": spreads and [{**asdict(side), "D": side.D} for side in spreads],
-        "hasSpread": spreads and has_spread(*spreads),
-        "rules": {rule: _rule_data(fit, points.X) for rule, fit in fits.items()},
-    }
-
-
-def _rule_data(fit: Fit, X: np.ndarray) -> dict[str, Any]:
-    model = fit.model
-    if model.kernel == "linear":
-        shape = {"w": model.coef_[0].tolist(), "b": float(model.intercept_[0])}
-    else:
-        grid = np.stack(np.meshgrid(_GRID_X, _GRID_Y), axis=-1).reshape(-1, 2)
-        shape = {"surface": pack_floats(model.decision_function(grid))}
-    return {
-        **shape,
-        "ratio": model.ratio_,
-        "penalties": [model.C_neg_, model.C_pos_],
-        "converged": bool(model.converged_),
-        "alpha": model.alpha_.tolist(),
-        "f": model.decision_function(X).round(4).tolist(),
-        **{score: getattr(fit.fresh, score) for score in SCORES},
-    }

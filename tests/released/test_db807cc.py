@@ -16,10 +16,10 @@ import pu_core
 from pages.convergence import settings as convergence
 from pages.margin import experiment as margin
 from pages.margin import settings as player
-from pages.one_c_or_two import points
 from pages.one_c_or_two import settings as playground
 from pu_core import compare_penalties, find_positives, make_task, read_table
 from pu_core.cli import main
+from tests.one_c_or_two.scripts import solved
 
 FILES = Path(__file__).parent / "db807cc"
 RECORDED = json.loads((FILES / "recorded.json").read_text(encoding="utf-8"))
@@ -145,8 +145,8 @@ def convergence_numbers(settings):
 
 
 def one_c_or_two_numbers(settings):
-    fits = points.fits_of(settings, points.points_of(settings))
-    return [n for rule in [*RULES, "free"] for n in (fits[rule].model.ratio_, fits[rule].fresh.f1)]
+    [fits] = solved([settings])
+    return [n for rule in [*RULES, "free"] for n in (fits.rules[rule].ratio, fits.rules[rule].f1)]
 
 
 PAGES = {

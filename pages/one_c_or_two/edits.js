@@ -1,0 +1,105 @@
+// The points on show: the drawn sample, less those deleted, and those added. A move is one of each.
+
+import { placed, trainingDots } from "./clouds.js";
+
+/**
+ * @import { Clouds, Dot } from "./clouds.js"
+ * @typedef {{ deleted: string[], added: Dot[] }} Edits Deleted points go by their id, so that they
+ *   stay deleted when a slider changes the sample.
+ */
+
+export class EditedSample {
+  /** A new array after every change. @type {Dot[]} */
+  dots = [];
+  /** @type {Dot[]} */
+  #drawn = [];
+  /** @type {Edits} */
+  #edits = { deleted: [], added: [] };
+  /** @type {Edits[]} */
+  #history = [];
+  #made = 0;
+
+  /**
+   * Draw another sample. The edits stay, unless `text` gives others as settings.py describes them.
+   * @param {Clouds} clouds @param {string} [text]
+   */
+  draw(clouds, text) {
+    this.#drawn = trainingDots(clouds);
+    if (text === undefined) return this.#apply(this.#edits);
+    const words = text.split("_");
+    const rows = words.filter((word) => word.startsWith("d")).map((word) => Number(word.slice(1)));
+    this.#history = [];
+    this.#apply({
+      deleted: rows.flatMap((row) => this.#drawn[row]?.id ?? []),
+      added: words.filter((word) => word.includes("y")).map((word) =>
+        this.#make(word.slice(1).split("y").map(Number), Number(word[0] === "p"))
+      ),
+    });
+  }
+
+  /** The edits as a link holds them. */
+  get text() {
+    const { deleted, added } = this.#edits;
+    return [
+      ...this.#drawn.flatMap(({ id }, row) => (deleted.includes(id) ? `d${row}` : [])),
+      ...added.map(({ at, y }) => `${y ? "p" : "n"}${at.join("y")}`),
+    ].join("_");
+  }
+
+  /** The points that were added or moved. */
+  get added() {
+    return this.#edits.added;
+  }
+
+  get canUndo() {
+    return this.#history.length > 0;
+  }
+
+  /** Mark the state to which the next `undo` returns. */
+  checkpoint() {
+    this.#history.push(this.#edits);
+  }
+
+  undo() {
+    this.#apply(this.#history.pop() ?? this.#edits);
+  }
+
+  /**
+   * @param {number[]} at
+   * @param {number} y
+   */
+  add(at, y) {
+    const dot = this.#make(at, y);
+    this.#apply({ ...this.#edits, added: [...this.added, dot] });
+    return dot;
+  }
+
+  /**
+   * @param {Dot} dot
+   * @param {number[]} at
+   */
+  move(dot, at) {
+    this.remove(dot);
+    this.#apply({ ...this.#edits, added: [...this.added, placed(dot, at)] });
+  }
+
+  /** @param {Dot} dot */
+  remove({ id }) {
+    const deleted = [...new Set([...this.#edits.deleted, id])];
+    this.#apply({ deleted, added: this.added.filter((dot) => dot.id !== id) });
+  }
+
+  /**
+   * @param {number[]} at
+   * @param {number} y
+   */
+  #make(at, y) {
+    return placed({ id: `added ${this.#made++}`, y }, at);
+  }
+
+  /** @param {Edits} edits */
+  #apply(edits) {
+    this.#edits = edits;
+    this.dots = [...this.#drawn.filter(({ id }) => !edits.deleted.includes(id)), ...edits.added];
+  }
+}

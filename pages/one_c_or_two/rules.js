@@ -1,0 +1,153 @@
+// An SVM for each rule, kept up to date as the points and settings change.
+
+import { Smo } from "./smo.js";
+
+/**
+ * @import { Dot } from "./clouds.js"
+ * @typedef {{ C: number, kernel: string, ratio: number }} Fitting `ratio` is the free rule's.
+ * @typedef {{ count: number, nearest: number, farthest: number, D: number }} Spread
+ */
+
+export const RULES = ["uniform", "count", "density", "free"];
+// Fixed, so that moving one point does not change the kernel for all the others.
+const RBF_GAMMA = 0.25;
+const NO_SPREAD = 1e-3; // as in pu_core/penalty.py
+
+/** @type {Record<string, (a: number[], b: number[]) => number>} */
+export const KERNELS = {
+  linear: (a, b) => a[0] * b[0] + a[1] * b[1],
+  rbf: (a, b) => Math.exp(-RBF_GAMMA * ((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2)),
+};
+
+/**
+ * Whether the density rule is defined.
+ * @param {Spread[]} spreads
+ */
+export function hasSpread(spreads) {
+  return spreads.every(({ nearest, farthest }) => farthest - nearest > NO_SPREAD);
+}
+
+export class RuleSolver {
+  /** @type {Dot[]} */
+  dots = [];
+  /** @type {Float64Array[]} */
+  gram = [];
+  /** @type {Fitting} */
+  fitting = { C: 0, kernel: "", ratio: 1 };
+  /** By rule. Empty while a class is missing. @type {Map<string, Smo>} */
+  svms = new Map();
+  /** Of the negatives and the positives around the uniform SVM. @type {Spread[]} */
+  spreads = [];
+  /** The C being solved for, on the way up to the one wanted. */
+  #rung = 0;
+  /** The steps that the uniform SVM had taken when the spreads were measured. */
+  #measured = -1;
+
+  /**
+   * Set a problem, to be solved from the answers to the last one. Return whether it is a new one.
+   * @param {Dot[]} dots @param {Fitting} fitting
+   */
+  pose(dots, { C, kernel, ratio }) {
+    const [before, last] = [this.dots, this.fitting];
+    if (dots !== before || kernel !== last.kernel) this.gram = gramOf(dots, kernel);
+    else if (C === last.C && ratio === last.ratio) return false;
+    [this.dots, this.fitting] = [dots, { C, kernel, ratio }];
+    const twoClasses = new Set(dots.map(({ y }) => y)).size === 2;
+    if (kernel !== last.kernel || !twoClasses) this.svms.clear();
+    // With a linear kernel SMO needs steps in proportion to C, but few from a tenth of that C.
+    const similar = this.svms.size && Math.abs(dots.length - before.length) <= 1;
+    this.#rung = kernel === "linear" ? Math.min(C, similar ? this.#rung : 1) : C;
+    if (twoClasses) this.#restart(RULES, before);
+    return true;
+  }
+
+  get settled() {
+    return !this.svms.size || (this.#rung === this.fitting.C && !this.#unsettled().length);
+  }
+
+  /** @param {number} milliseconds Roughly how long to go on for. */
+  work(milliseconds) {
+    const end = performance.now() + milliseconds;
+    while (!this.settled) {
+      const unsettled = this.#unsettled();
+      for (const svm of unsettled) svm.burst();
+      if (!unsettled.length) {
+        this.#rung = Math.min(10 * this.#rung, this.fitting.C);
+        this.#restart(RULES);
+      }
+      const [uniform, late] = [this.svm("uniform"), performance.now() > end];
+      if ((late || uniform.settled) && uniform.steps !== this.#measured) this.#restart(["density"]);
+      if (late) break;
+    }
+  }
+
+  /** @param {string} rule */
+  svm(rule) {
+    return /** @type {Smo} */ (this.svms.get(rule));
+  }
+
+  /**
+   * A rule's C+/C−.
+   * @param {string} rule
+   */
+  ratio(rule) {
+    if (rule === "uniform") return 1;
+    if (rule === "free") return this.fitting.ratio;
+    const [negative, positive] = this.spreads;
+    if (rule === "density" && hasSpread(this.spreads)) return positive.D / negative.D;
+    return negative.count / positive.count;
+  }
+
+  /**
+   * A rule's problem with every α at 0, or at the given shares of its cap.
+   * @param {string} rule
+   * @param {(dot: Dot) => number} share
+   */
+  problem(rule, share = () => 0, C = this.fitting.C) {
+    const ratio = this.ratio(rule);
+    const penalties = [1, ratio].map((weight) => (2 * C * weight) / (1 + ratio));
+    const start = this.dots.map((dot) => share(dot) * penalties[dot.y]);
+    return new Smo(this.gram, this.dots.map(({ y }) => y), penalties, start);
+  }
+
+  #unsettled() {
+    return [...this.svms.values()].filter((svm) => !svm.settled);
+  }
+
+  /**
+   * @param {string[]} rules In the order of RULES.
+   * @param {Dot[]} before The points of the last answers.
+   */
+  #restart(rules, before = this.dots) {
+    for (const rule of rules) {
+      if (rule === "count" || rule === "density") this.#measure();
+      const last = this.svms.get(rule);
+      const shares = new Map(last && before.map(({ id }, i) => [id, last.alpha[i] / last.cap[i]]));
+      this.svms.set(rule, this.problem(rule, ({ id }) => shares.get(id) ?? 0, this.#rung));
+    }
+  }
+
+  /** The paper's equation 21. */
+  #measure() {
+    const { f, steps } = this.svm("uniform");
+    this.#measured = steps;
+    this.spreads = [0, 1].map((y) => {
+      const distances = f.filter((_, i) => this.dots[i].y === y).map(Math.abs);
+      const [nearest, farthest] = [Math.min(...distances), Math.max(...distances)];
+      const count = distances.length;
+      return { count, nearest, farthest, D: (farthest - nearest) / count };
+    });
+  }
+}
+
+/**
+ * @param {Dot[]} dots
+ * @param {string} kernel
+ */
+function gramOf(dots, kernel) {
+  const [gram, K] = [dots.map(() => new Float64Array(dots.length)), KERNELS[kernel]];
+  dots.forEach(({ at }, i) => {
+    for (let j = 0; j <= i; j++) gram[i][j] = gram[j][i] = K(at, dots[j].at);
+  });
+  return gram;
+}

@@ -1,0 +1,149 @@
+// "Watch it solve": one rule's SMO from the start, a pair at a time.
+
+import { find, setText } from "../kit/static/dom.js";
+import { Pen } from "../kit/static/pen.js";
+import { reducedMotion, theme } from "../kit/static/theme.js";
+import { classStyle } from "./painting.js";
+import { figures } from "./words.js";
+
+/**
+ * @import { Dot } from "./clouds.js"
+ * @import { Smo } from "./smo.js"
+ * @typedef {{ pair: number[], before: number[] }} Move
+ */
+
+const LETTERS = ["A", "B"];
+const MOST_STEPS_A_FRAME = 2000;
+
+export class SolveWatcher {
+  /** The solve on show. @type {Smo | undefined} */
+  svm;
+  playing = false;
+  /** @type {Move | undefined} */
+  #move;
+  #owed = 0; // steps
+  #then = 0;
+
+  /** @param {HTMLElement} element @param {() => void} changed */
+  constructor(element, changed) {
+    this.element = element;
+    this.play = find(element, "[name=play]");
+    this.pen = new Pen(/** @type {HTMLCanvasElement} */ (find(element, "canvas")));
+    this.play.onclick = () => {
+      this.playing = !this.playing;
+      changed();
+    };
+    find(element, "[name=step]").onclick = () => {
+      this.playing = false;
+      this.#step(1);
+      changed();
+    };
+  }
+
+  /** @param {Smo} svm With every α at 0. */
+  start(svm) {
+    [this.svm, this.playing, this.#owed] = [svm, !reducedMotion(), 0];
+    this.#step(1);
+  }
+
+  stop() {
+    [this.svm, this.#move, this.playing] = [undefined, undefined, false];
+  }
+
+  /** Take the steps that are due, slowly at first and then ever faster. @param {number} now */
+  advance(now) {
+    const seconds = Math.min(Math.max(now - this.#then, 0) / 1000, 0.1);
+    this.#then = now;
+    if (!this.svm || !this.playing) return;
+    this.#owed += seconds * (0.8 + (this.svm.steps / 9) ** 2);
+    this.#step(Math.min(Math.floor(this.#owed), MOST_STEPS_A_FRAME));
+    this.#owed %= 1;
+  }
+
+  /** Mark the pair in the main picture. @param {Pen} pen @param {Dot[]} dots */
+  paintPair(pen, dots) {
+    if (!this.#move || this.svm?.settled) return;
+    this.#move.pair.forEach((i, k) => {
+      pen.markers([dots[i].at], { colour: theme.highlight, size: 28, hollow: true });
+      pen.text(dots[i].at, LETTERS[k], { size: 18, align: "center", shift: [k ? 21 : -21, -15] });
+    });
+  }
+
+  show() {
+    const [svm, move] = [this.svm, this.#move];
+    if (!svm || !move) return;
+    setText(this.play, this.playing ? "Pause" : "Play");
+    for (const button of this.element.querySelectorAll("button")) button.disabled = svm.settled;
+    const [title, words] = narrate(svm, move);
+    setText(find(this.element, "b"), title);
+    setText(find(this.element, "span"), words);
+    find(this.element, "p").ariaLive = this.playing ? "off" : "polite";
+    this.pen.fit({ width: 320, height: 190, x: [-0.75, 1.45], y: [-0.33, 1.12] });
+    this.pen.repaint((pen) => paintBox(pen, svm, move));
+  }
+
+  /** @param {number} count */
+  #step(count) {
+    if (!count || !this.svm) return;
+    this.#move = this.svm.step(count) ?? this.#move;
+    this.playing &&= !this.svm.settled;
+  }
+}
+
+/** Return a heading and the words for a step. @param {Smo} svm @param {Move} move */
+export function narrate({ alpha, cap, y, steps, settled }, { pair: [i, j], before }) {
+  const count = steps.toLocaleString("en");
+  if (settled) {
+    const held = alpha.filter((value) => value > 0).length;
+    return [
+      `Solved at step ${count}.`,
+      `No pair can do better. ${held} of the ${alpha.length} points push: the support vectors.`,
+    ];
+  }
+  const together = `both α ${alpha[i] > before[0] ? "rise" : "fall"}`;
+  const way = y[i] === y[j]
+    ? "are of one class, so one α gains what the other loses"
+    : `are of opposite classes, so ${together} alike`;
+  const stopped = [i, j].findIndex((k) => alpha[k] === 0 || alpha[k] === cap[k]);
+  const wall = [i, j].map((k) => (alpha[k] ? capName(y[k]) : "0"))[stopped];
+  const end = wall ? `${LETTERS[stopped]} reaches ${wall}` : "no further move helps";
+  return [`Step ${count}.`, `A and B ${way}, until ${end}.`];
+}
+
+/** @param {number} sign */
+function capName(sign) {
+  return sign > 0 ? "C+" : "C−";
+}
+
+/**
+ * Draw the pair's two α as a point in the box of their caps, and the line that it must keep to.
+ * @param {Pen} pen @param {Smo} svm @param {Move} move
+ */
+function paintBox(pen, { alpha, cap, y }, { pair, before }) {
+  const from = pair.map((k, axis) => before[axis] / cap[k]);
+  const to = pair.map((k) => alpha[k] / cap[k]);
+  const box = [[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]];
+  pen.area(box, { colour: theme.band });
+  pen.path(box, { colour: theme.guide, width: 1 });
+
+  const way = pair.map((k, axis) => (axis ? -y[k] : y[k]) / cap[k]);
+  const ends = [1, -1].map((side) => {
+    const room = from.map((at, axis) => (Number(side * way[axis] > 0) - at) / (side * way[axis]));
+    return from.map((at, axis) => at + side * Math.min(...room) * way[axis]);
+  });
+  pen.path(ends, { colour: theme.guide, width: 1.5, dash: "dash" });
+  pen.markers([from], { colour: theme.ink, size: 9, hollow: true });
+  pen.path([from, to], { colour: theme.highlight, width: 3 });
+  pen.markers([to], { colour: theme.highlight, size: 12, outline: theme.ink });
+
+  const [a, b] = pair.map((k, axis) => ({
+    colour: classStyle(Number(y[k] > 0)).colour,
+    top: `${capName(y[k])} = ${figures(cap[k])}`,
+    now: `α of ${LETTERS[axis]}: ${figures(alpha[k], 2)}`,
+  }));
+  pen.text([0, 0], "0", { align: "right", shift: [-8, 13] });
+  pen.text([1, 0], a.top, { align: "center", shift: [0, 15] });
+  pen.text([0.5, 0], a.now, { colour: a.colour, align: "center", shift: [0, 33] });
+  pen.text([0, 1], b.top, { align: "right", shift: [-9, 0] });
+  pen.text([0, 0.5], b.now, { colour: b.colour, align: "right", shift: [-9, 0] });
+}

@@ -1,0 +1,30 @@
+// Reads a list of settings as JSON, and prints what the playground's scripts make of each.
+
+import { freshDots } from "../../pages/one_c_or_two/clouds.js";
+import { EditedSample } from "../../pages/one_c_or_two/edits.js";
+import { RuleSolver } from "../../pages/one_c_or_two/rules.js";
+import { Probe, scoresOf, weightsOf } from "../../pages/one_c_or_two/scores.js";
+
+// One solver serves them all, so that each starts from the answer before it, as on the page.
+const solver = new RuleSolver();
+const answers = [];
+for (const settings of await new Response(Deno.stdin.readable).json()) {
+  const sample = new EditedSample();
+  sample.draw(settings, settings.edits);
+  const { dots } = sample;
+  const fresh = freshDots(settings);
+  const probe = new Probe(fresh.map(({ at }) => at));
+  solver.pose(dots, settings);
+  solver.work(60_000);
+  const rules = [...solver.svms].map(([rule, svm]) => [rule, {
+    ratio: solver.ratio(rule),
+    penalties: svm.penalties,
+    alpha: [...svm.alpha],
+    f: [...svm.f],
+    w: weightsOf(svm, dots),
+    ...scoresOf(fresh, probe.f(svm, solver)),
+  }]);
+  const [X, y] = [dots.map(({ at }) => at), dots.map(({ y }) => y)];
+  answers.push({ X, y, settled: solver.settled, rules: Object.fromEntries(rules) });
+}
+console.log(JSON.stringify(answers));
