@@ -15,6 +15,7 @@ class Route(NamedTuple):
 
 # By the name of the page's folder, in the order of the navigation.
 ROUTES = {
+    "intro": Route("What is PU learning?", "Start here", "intro", "Learn"),
     "margin": Route("Why the margin matters", "The margin", "", "Learn"),
     "convergence": Route("How fast, and when it fails", "How fast", "convergence", "Learn"),
     "one_c_or_two": Route("One C or two", "One C or two", "one-c-or-two", "Learn"),

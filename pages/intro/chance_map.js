@@ -1,0 +1,161 @@
+// One picture of the intro: the points, a learner's score as shading, and its boundary.
+
+import { contours } from "../kit/static/contours.js";
+import { tag } from "../kit/static/dom.js";
+import { clamp, pairs, unpackFlags, unpackFloats } from "../kit/static/numbers.js";
+import { Pen } from "../kit/static/pen.js";
+import { reducedMotion, theme } from "../kit/static/theme.js";
+
+/**
+ * The shapes that frames.py sends.
+ * @import { Grid } from "../kit/static/contours.js"
+ * @import { Marker, Paint } from "../kit/static/pen.js"
+ * @typedef {{ places: string, positive: string }} Points
+ * @typedef {{ surface: string, flagged: string, found: number, hidden: number, alarms: number,
+ *   f1: number }} Answer
+ * @typedef {{ known: string | null, answer?: Answer }} Frame
+ * @typedef {"positive" | "negative" | "unlabelled" | "missed" | "alarm"} Mark
+ */
+
+const SECONDS_PER_FRAME = 0.7;
+const DEEPEST_SHADE = 0.36;
+
+/** @param {Mark} mark @returns {Marker} */
+export function markStyle(mark, scale = 1) {
+  const { positive, negative, unlabelled, symbols, paper } = theme;
+  const style = {
+    positive: { colour: positive, symbol: symbols.positive, size: 10, outline: paper },
+    negative: { colour: negative, symbol: symbols.negative, size: 7, outline: paper },
+    unlabelled: { colour: unlabelled, size: 6 },
+    missed: { colour: paper, symbol: symbols.positive, size: 9, outline: theme.ink },
+    alarm: { colour: negative, symbol: symbols.negative, size: 9, outline: theme.ink },
+  }[mark];
+  return { ...style, size: style.size * scale };
+}
+
+/**
+ * How a frame shows point `i`. A mistake gives away the class that the learner could not see.
+ * @param {Points} points @param {Frame} frame @returns {(i: number) => Mark}
+ */
+export function marksOf(points, { known, answer }) {
+  const positive = unpackFlags(points.positive);
+  if (known === null) return (i) => (positive(i) ? "positive" : "negative");
+  const [labelled, flagged] = [unpackFlags(known), answer ? unpackFlags(answer.flagged) : positive];
+  return (i) => {
+    if (labelled(i)) return "positive";
+    if (flagged(i) === positive(i)) return "unlabelled";
+    return positive(i) ? "missed" : "alarm";
+  };
+}
+
+/**
+ * The legend for `marks`, with the shading and the boundary if there is an answer.
+ * @param {Partial<Record<Mark, string>>} marks @param {string} [shading] @returns {[string, Paint][]}
+ */
+export function legendOf(marks, shading) {
+  /** @type {[string, Paint][]} */
+  const entries = Object.entries(marks).map(([mark, words]) => [
+    words,
+    (pen) => pen.markers([[0, 0]], markStyle(/** @type {Mark} */ (mark), 1.15)),
+  ]);
+  if (!shading) return entries;
+  return [
+    ...entries,
+    [shading, (pen) => pen.band([0, 1], -1, 1, { colour: theme.positive, alpha: DEEPEST_SHADE })],
+    ["boundary", (pen) => pen.line([0, 1], 0, { colour: theme.learner, width: 3 })],
+  ];
+}
+
+/**
+ * Draw frame number `time`, or a blend of the two frames that it lies between.
+ * @param {Pen} pen @param {Grid} grid @param {Points} points @param {Frame[]} frames
+ * @param {number} time
+ */
+export function paintFrames(pen, grid, points, frames, time) {
+  const [from, to, share] = [frames[Math.floor(time)], frames[Math.ceil(time)], time % 1];
+  const [before, after] = [from, to].map(({ answer }) => atob(answer?.surface ?? ""));
+  const chances = Array.from(
+    { length: grid.x.length * grid.y.length },
+    (_, i) =>
+      ((1 - share) * (before.charCodeAt(i) || 0) + share * (after.charCodeAt(i) || 0)) / 255,
+  );
+  shade(pen, grid, chances);
+
+  const scale = clamp(pen.xScale / 65, 0.8, 1.35);
+  const places = pairs(unpackFloats(points.places));
+  const [was, is] = [from, to].map((frame) => marksOf(points, frame));
+  // The points change one after another, in an order that looks random.
+  const marks = places.map((_, i) => ((i * 0.618) % 1 < share ? is(i) : was(i)));
+  for (
+    const mark of /** @type {Mark[]} */ (["unlabelled", "negative", "alarm", "missed", "positive"])
+  ) {
+    pen.markers(places.filter((_, i) => marks[i] === mark), markStyle(mark, scale));
+  }
+  // Log-odds change evenly across the boundary, so it traces smoothly on a coarse grid.
+  const odds = chances.map((chance) => Math.log((chance + 0.01) / (1.01 - chance)));
+  for (const curve of contours(grid, odds, 0)) pen.path(curve, { colour: theme.learner, width: 3 });
+}
+
+/** Stretch an image of one pixel a grid node. @param {Pen} pen @param {Grid} grid @param {number[]} chances */
+function shade(pen, { x, y }, chances) {
+  const { canvas, context } = new Pen(tag("canvas", { width: x.length, height: y.length }));
+  context.fillStyle = theme.positive;
+  chances.forEach((chance, i) => {
+    context.globalAlpha = chance;
+    context.fillRect(i % x.length, y.length - 1 - Math.floor(i / x.length), 1, 1);
+  });
+  const [left, top] = pen.toPixels([x[0], y[y.length - 1]]);
+  const [right, bottom] = pen.toPixels([x[x.length - 1], y[0]]);
+  pen.context.globalAlpha = DEEPEST_SHADE;
+  pen.context.drawImage(
+    canvas,
+    0.5,
+    0.5,
+    x.length - 1,
+    y.length - 1,
+    left,
+    top,
+    right - left,
+    bottom - top,
+  );
+}
+
+/** Runs `time` from one frame to another. */
+export class FrameClock {
+  time = 0;
+  #request = 0;
+
+  /** @param {() => void} draw */
+  constructor(draw) {
+    this.draw = draw;
+  }
+
+  get playing() {
+    return this.#request !== 0;
+  }
+
+  /** @param {number} time */
+  seek(time) {
+    this.stop();
+    this.time = time;
+    this.draw();
+  }
+
+  /** Play from the first frame to number `last`. @param {number} last */
+  play(last) {
+    this.stop();
+    const start = performance.now();
+    const tick = () => {
+      const time = Math.min((performance.now() - start) / 1000 / SECONDS_PER_FRAME, last);
+      this.time = reducedMotion() ? Math.floor(time) : time;
+      this.#request = time < last ? requestAnimationFrame(tick) : 0;
+      this.draw();
+    };
+    tick();
+  }
+
+  stop() {
+    cancelAnimationFrame(this.#request);
+    this.#request = 0;
+  }
+}

@@ -1,0 +1,74 @@
+// The points that a visitor draws, a stroke at a time.
+
+import { clamp } from "../kit/static/numbers.js";
+
+/** @import { Point } from "../kit/static/numbers.js" */
+
+const SPACING = 0.16; // along a stroke
+const SCATTER = 0.2; // either side of it
+
+export class Sketch {
+  /** Each is x₁, x₂ and the class. @type {Point[]} */
+  points = [];
+  /** @type {Point[][]} */
+  #history = [];
+  /** The last place sprayed, while a stroke is under way. @type {Point | undefined} */
+  #nozzle;
+
+  /** @param {string} text As the link holds it. @param {{ extent: number[], most: number }} limits */
+  constructor(text, limits) {
+    this.limits = limits;
+    this.points = text.split("_").filter(Boolean).map((word) => {
+      return [...word.slice(1).split("y").map(Number), Number(word[0] === "p")];
+    });
+  }
+
+  get text() {
+    return this.points.map(([x1, x2, y]) => `${y ? "p" : "n"}${x1}y${x2}`).join("_");
+  }
+
+  get stroking() {
+    return this.#nozzle !== undefined;
+  }
+
+  /** Begin a stroke with a point, or carry it on to `at`. @param {Point} at @param {number} y */
+  spray(at, y) {
+    if (!this.#nozzle) {
+      this.#replace([...this.points]);
+      return this.#add(this.#nozzle = at, y);
+    }
+    const [from, way] = [this.#nozzle, at.map((to, i) => to - (this.#nozzle?.[i] ?? 0))];
+    const length = Math.hypot(...way);
+    for (let gone = SPACING; gone <= length; gone += SPACING) {
+      this.#nozzle = from.map((start, i) => start + (way[i] * gone) / length);
+      this.#add(this.#nozzle.map((value) => value + SCATTER * (2 * Math.random() - 1)), y);
+    }
+  }
+
+  lift() {
+    this.#nozzle = undefined;
+  }
+
+  clear() {
+    this.#replace([]);
+  }
+
+  undo() {
+    this.points = this.#history.pop() ?? this.points;
+  }
+
+  /** @param {Point[]} points */
+  #replace(points) {
+    this.#history.push(this.points);
+    this.points = points;
+  }
+
+  /** @param {Point} at @param {number} y */
+  #add(at, y) {
+    if (this.points.length >= this.limits.most) return;
+    this.points.push([
+      ...this.limits.extent.map((half, i) => +clamp(at[i], -half, half).toFixed(2)),
+      y,
+    ]);
+  }
+}

@@ -1,0 +1,89 @@
+// A step of the story: its words, its one action, and the picture that answers.
+
+import { find, setText } from "../kit/static/dom.js";
+import { drawLegend } from "../kit/static/pen.js";
+import { Stage } from "../kit/static/stage.js";
+import { FrameClock, legendOf, paintFrames } from "./chance_map.js";
+
+/**
+ * @import { Pen } from "../kit/static/pen.js"
+ * @import { Frame } from "./chance_map.js"
+ * @import { Data } from "./intro.js"
+ * @typedef {Record<"name" | "title" | "text" | "action" | "result", string> & { frames: Frame[] }} Step
+ */
+
+export class StoryView {
+  clock = new FrameClock(() => this.#draw());
+  /** @type {{ data: Data, step: Step } | undefined} */
+  #shown;
+  #legend = "";
+
+  /** @param {HTMLElement} element @param {() => void} next */
+  constructor(element, next) {
+    this.element = element;
+    this.stage = new Stage(find(element, ".stage"), { paint: (pen) => this.#paint(pen) });
+    // One button does the action and then moves on, so a whole story is one key or one spot.
+    find(element, "[name=act]").onclick = () => {
+      if (this.clock.playing) this.clock.seek(this.#last);
+      else if (this.clock.time === this.#last) next();
+      else this.clock.play(this.#last);
+    };
+    find(element, "[name=again]").onclick = () => this.clock.play(this.#last);
+  }
+
+  /** @param {Data} data @param {Step} step */
+  show(data, step) {
+    const same = step.name === this.#shown?.step.name;
+    [this.#shown, this.#legend] = [{ data, step }, ""];
+    setText(find(this.element, ".title"), step.title);
+    setText(find(this.element, ".text"), step.text);
+    if (same && this.clock.playing) this.#draw();
+    else this.clock.seek(same ? this.clock.time : 0);
+    const [x, y] = ["Amount paid →", "Distance from home →"].map((title, i) => {
+      const half = data.limits.extent[i] + 0.1;
+      return { title, range: [-half, half], ticks: "", showticklabels: false };
+    });
+    this.stage.setAxes({ x, y, margin: { l: 26, r: 2, t: 2, b: 26 } });
+  }
+
+  get #last() {
+    return (this.#shown?.step.frames.length ?? 1) - 1;
+  }
+
+  #draw() {
+    if (!this.#shown) return;
+    const { element, clock: { time, playing } } = this;
+    const { data, step } = this.#shown;
+    const done = time === this.#last;
+    const onward = step === data.story.steps.at(-1) ? "Now try it yourself →" : "Next →";
+    setText(find(element, "[name=act]"), done ? onward : step.action);
+    find(element, "[name=again]").hidden = !done;
+    setText(find(element, ".result"), done && !playing ? step.result : "");
+    this.stage.draw();
+
+    const { known, answer } = step.frames[Math.round(time)];
+    const marks = known === null ? { positive: "fraud", negative: "honest" } : {
+      positive: "known fraud",
+      unlabelled: "unlabelled",
+      ...(answer && answer.found < answer.hidden && { missed: "missed fraud" }),
+      ...(answer?.alarms && { alarm: "false alarm" }),
+    };
+    const entries = legendOf(marks, answer && "suspicion");
+    if (this.#legend === (this.#legend = entries.map(([words]) => words).join())) return;
+    drawLegend(find(element, ".legend"), entries);
+  }
+
+  /** @param {Pen} pen */
+  #paint(pen) {
+    if (!this.#shown) return;
+    const [{ data, step: { frames } }, { time }] = [this.#shown, this.clock];
+    paintFrames(pen, data.grid, data.story.points, frames, time);
+    if (frames.length <= 2) return;
+    // The step with rounds is the one about the margin.
+    const round = Math.round(time) - 1;
+    const corner = [pen.frame.x[0], pen.frame.y[1]];
+    if (round >= 0) {
+      pen.text(corner, round ? `Round ${round}` : "First guess", { size: 16, shift: [10, 18] });
+    } else pen.text([-0.75, 2.15], "the margin", { size: 16, align: "center" });
+  }
+}

@@ -1,0 +1,95 @@
+"""Six steps from a labelled table to PMPU. Every number in the words comes from the fits."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pages.intro.frames import Frame, contest, frame
+from pages.intro.learners import GRID, NeighbourVote
+from pages.intro.points import Scene, points_of
+
+FAIR = Scene("blobs", gap=0.8, labelled=0.4)
+
+
+def story(scene: Scene = FAIR) -> dict[str, Any]:
+    """Return the points and the steps. A step's action plays its frames from first to last."""
+    X, s, y_true = points_of(scene)
+    full = frame(y_true, None, NeighbourVote().fit(X, y_true).predict_proba(np.r_[X, GRID])[:, 1])
+    fair, biased = contest(scene), contest(replace(scene, obvious=True))
+    [naive], [corrected], [fooled] = fair["naive"], fair["elkan_noto"], biased["elkan_noto"]
+    frauds, known, c = y_true.sum(), s.sum(), fair["labelFrequency"]
+    steps = [
+        {
+            "name": "Labels",
+            "title": "Catching fraud, with every label",
+            "text": f"Here are {len(X)} card payments. Someone has checked each one, and {frauds} "
+            "are fraud. A classifier judges a payment by its neighbours: if more than half are "
+            "fraud, it raises a flag.",
+            "action": "Train the classifier",
+            "result": f"It flags what lies inside the line, and {_outcome(full)}. With every "
+            "label, this is easy.",
+            "frames": [frame(y_true, None), full],
+        },
+        {
+            "name": "Hidden",
+            "title": "Real life has few labels",
+            "text": "No bank checks every payment. It hears of a fraud when a customer complains, "
+            "and nobody rings to say that a payment was fine.",
+            "action": "Hide the labels",
+            "result": f"{known} frauds are known: the positives. The rest are unlabelled, and "
+            f"{frauds - known} frauds hide among them. Learning from Positive and Unlabelled "
+            "cases is PU learning.",
+            "frames": [frame(y_true, None), frame(y_true, s)],
+        },
+        {
+            "name": "The mistake",
+            "title": "The tempting mistake",
+            "text": "Most payments are honest. So why not call every unlabelled one honest, and "
+            "train as before?",
+            "action": "Take unlabelled for honest",
+            "result": f"It {_outcome(naive)}. Even among the frauds, most neighbours have no "
+            "label, so the known ones are outvoted. Only a faint suspicion is left.",
+            "frames": [frame(y_true, s), naive],
+        },
+        {
+            "name": "A correction",
+            "title": "The suspicion is in the right place",
+            "text": f"It is only too weak. Known frauds themselves score just {c:.0%} on average, "
+            "so about that share of all frauds must have a label. Scale every score up to match.",
+            "action": f"Divide the scores by {c:.2f}",
+            "result": f"With no new label, it {_outcome(corrected)}. This is Elkan and Noto's "
+            "correction. It assumes that the known frauds are a fair sample of all frauds.",
+            "frames": [naive, corrected],
+        },
+        {
+            "name": "A catch",
+            "title": "People notice the obvious cases",
+            "text": f"Suppose that the {known} known frauds are no fair sample, but the most "
+            "blatant: large sums, far from home.",
+            "action": "Label only the obvious",
+            "result": f"The correction {_outcome(fooled)}. The subtler ones look like nothing "
+            "that has a label.",
+            "frames": [corrected, fooled],
+        },
+        {
+            "name": "The margin",
+            "title": "One clue needs no labels",
+            "text": "The payments form two crowds with a gap between them: a margin. A method "
+            "called PMPU bets that the boundary belongs there. It labels the cases it is sure of, "
+            "leaves out the doubtful, and trains again.",
+            "action": "Play the rounds",
+            "result": f"The boundary spreads until the gap stops it, and "
+            f"{_outcome(biased['pmpu'][-1])}. The bet does not always pay: try to break it.",
+            "frames": [{"known": fooled["known"]}, *biased["pmpu"]],
+        },
+    ]
+    return {"points": fair["points"], "steps": steps}
+
+
+def _outcome(shown: Frame) -> str:
+    found, hidden, alarms = (shown["answer"][name] for name in ("found", "hidden", "alarms"))
+    count = "all" if found == hidden else f"{found or 'none'} of the"
+    frauds = "hidden frauds" if shown["known"] else "frauds"
+    cost = f", with {alarms} false alarm{'s' * (alarms > 1)}" if alarms else ""
+    return f"finds {count} {hidden} {frauds}{cost}"
