@@ -1,5 +1,6 @@
 """Write the example tables: ``python data/examples/generate.py``. Nobody in them is real."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -86,8 +87,69 @@ def claims(n: int = 3000) -> tuple[pd.DataFrame, np.ndarray]:
     return frame, fraud
 
 
+# A phrase's {a|b} is one of a and b.
+_ORDINARY = [
+    "{Arrived|Came|Turned up} {a day early|on time|late|in a crushed box|well packed}",
+    "{Bought|Ordered|Got} it for {my mother|the office|our new flat|a friend|the holidays}",
+    "We have used it {daily|twice|most weekends|every morning} for {a week|a month|half a year}",
+    "The {lid|handle|switch|cable|base|plug} {feels|looks|seems} {solid|cheap|flimsy|fine}",
+    "{Easy|Hard|Fiddly|Quick} to {clean|set up|store|carry}",
+    "The {manual|colour|size|price|noise} is {fine|a surprise|as described|not for me}",
+    "{Would|Would not|Might} {buy it again|recommend it|give it as a present}",
+    "It {warms up|gets hot|cools down} {quickly|slowly|in a minute}",
+]
+_COMPLAINTS = [
+    "It {stopped working|died|gave up|switched itself off} after {a week|two uses|a month}",
+    "The {lid|handle|switch|base} {cracked|came loose|was scratched|was missing}",
+    "{Support|The shop|The seller} {never answered|offered a refund|sent another|was no help}",
+    "I {sent it back|want my money back|threw it out|unplugged it}",
+]
+_HAZARDS = [
+    "The {plug|cable|base|switch} {melted|scorched the table|turned black|got too hot to touch}",
+    "{Smoke|Sparks|A burning smell|A flame} came {from the back|out of the base|from the plug}",
+    "It {burnt|scalded|cut|shocked} {my hand|my son|my finger|me}",
+    "It {tripped the fuse|caught fire|leaked onto the socket|set off the alarm}",
+    "The {wires are bare|cable frayed|glass shattered|handle came off while it was full}",
+]
+_FALSE_ALARMS = [
+    "No {smoke|sparks|burning smell}, unlike my old one",
+    "The {smoke grey|flame red|black} one looks {smart|dull}",
+    "It {cut my bills|shocked me how quiet it is|has never burnt anything}",
+    "The {plug|cable|handle} never gets too hot to touch",
+]
+
+
+def reviews(n: int = 2000) -> tuple[pd.DataFrame, np.ndarray]:
+    """Product reviews and which report a hazard. A random 40% of those are marked."""
+    rng = np.random.default_rng(3)
+    hazard = rng.random(n) < 0.12
+    unhappy = rng.random(n) < np.where(hazard, 0.8, 0.3)
+
+    def say(phrases: list[str], times: int) -> list[str]:
+        chosen = rng.choice(phrases, min(times, len(phrases)), replace=False)
+        return [re.sub("{(.*?)}", lambda m: rng.choice(m[1].split("|")), p) for p in chosen]
+
+    def review(is_hazard: bool, is_unhappy: bool) -> str:
+        sentences = say(_ORDINARY, rng.integers(1, 4)) + say(_FALSE_ALARMS, rng.poisson(0.2))
+        sentences += say(_COMPLAINTS, is_unhappy * rng.integers(1, 3))
+        sentences += say(_HAZARDS, is_hazard * rng.choice(3, p=[0.06, 0.54, 0.4]))
+        return ". ".join(rng.permutation(sentences)) + "."
+
+    frame = pd.DataFrame(
+        {
+            "review_id": [f"R{i:04d}" for i in 1 + np.arange(n)],
+            "product": rng.choice(["kettle", "toaster", "heater", "iron", "blender"], n),
+            "stars": np.clip(np.round(rng.normal(4.2 - 2 * unhappy, 0.9)), 1, 5).astype(int),
+            "review": [review(*row) for row in zip(hazard, unhappy, strict=True)],
+            "confirmed_hazard": np.where(hazard & (rng.random(n) < 0.4), "1", ""),
+        }
+    )
+    return frame, hazard
+
+
 def files() -> dict[str, str]:
     tables = {"churn": churn(), "machines": machines(), "claims": claims()[0]}
+    tables["reviews"] = reviews()[0]
     return {f"{name}.csv": t.to_csv(index=False, lineterminator="\n") for name, t in tables.items()}
 
 

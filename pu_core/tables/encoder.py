@@ -1,163 +1,37 @@
 """Turn typed columns into a matrix of floats, learning only from the rows given to ``fit``."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.compose import ColumnTransformer
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 
-from pu_core.tables.columns import fold
 from pu_core.tables.dates import DAY
 
+_BLOCK = 50_000  # Rows to learn from, and to transform at a time.
 # A linear fit costs rows × width², so all the category columns share this many indicators.
 _INDICATORS = 200
-_DENSE_WIDTH = 1_000
-_DENSE_CELLS = 50_000_000
+_DENSE_WIDTH, _DENSE_CELLS = 1_000, 50_000_000
+_CYCLES = {"year": 365.2425 * DAY, "week": 7 * DAY, "day": DAY}
 
 
-@dataclass(frozen=True)
-class _Scale:
-    """Fill gaps with the median, pull in wild values, and standardise."""
+class Encoder(TransformerMixin, BaseEstimator):
+    """Once fitted, has each feature's column, and what follows that in the feature's name."""
 
-    unit: float  # Dividing by this first keeps squares from overflowing.
-    low: float
-    high: float
-    median: float
-    mean: float = 0.0
-    deviation: float = 1.0
-
-    @classmethod
-    def fit(cls, values: np.ndarray) -> Self:
-        present = values[~np.isnan(values)]
-        if not len(present):
-            return cls(1.0, 0.0, 0.0, 0.0)
-        sample = np.sort(present[:: len(present) // 20_000 + 1])
-        edge = max(len(sample) // 100, int(len(sample) >= 20))
-        low, high = sample[edge], sample[-1 - edge]
-        if low == high:
-            low, high = present.min(), present.max()
-        unit = max(abs(low), abs(high)) or 1.0
-        low, high = low / unit, high / unit
-        # Ordinary tails pass untouched, but one stray 1e9 must not flatten all the rest.
-        reach = 10 * (high - low)
-        bounds = unit, low - reach, high + reach, sample[len(sample) // 2] / unit
-        filled = cls(*bounds)(values)
-        return cls(*bounds, filled.mean(), filled.std() if reach and filled.std() else 1.0)
-
-    def __call__(self, values: np.ndarray) -> np.ndarray:
-        with np.errstate(over="ignore"):
-            scaled = np.clip(values / self.unit, self.low, self.high)
-        scaled[np.isnan(scaled)] = self.median
-        return (scaled - self.mean) / self.deviation
-
-
-class _Numbers:
-    """One standardised feature, and one for its gaps if they are common."""
-
-    def __init__(self, column: pd.Series) -> None:
-        values = self._values(column)
-        self.scale = _Scale.fit(values)
-        self.marks_gaps = 0.05 <= np.isnan(values).mean() < 1
-        self.suffixes = ["", " is missing"][: 1 + self.marks_gaps]
-
-    def _values(self, column: pd.Series) -> np.ndarray:
-        return column.to_numpy(dtype=float)
-
-    def __call__(self, column: pd.Series) -> Iterator[np.ndarray]:
-        values = self._values(column)
-        yield self.scale(values)
-        if self.marks_gaps:
-            yield np.isnan(values)
-
-
-class _Dates(_Numbers):
-    """Time itself, and the place in the year, week and day where the dates cover several."""
-
-    def __init__(self, column: pd.Series) -> None:
-        super().__init__(column)
-        seconds = self._values(column.dropna())
-        span = np.ptp(seconds) if len(seconds) else 0
-        cycles = {"year": 365.2425 * DAY, "week": 7 * DAY}
-        if len(pd.unique(seconds % DAY)) > 2:
-            cycles["day"] = DAY
-        self.cycles = {name: length for name, length in cycles.items() if span > 1.5 * length}
-        self.suffixes += [f": time of {name} ({f})" for name in self.cycles for f in ("sin", "cos")]
-
-    def _values(self, column: pd.Series) -> np.ndarray:
-        return (column.to_numpy("datetime64[s]") - np.datetime64(0, "s")) / np.timedelta64(1, "s")
-
-    def __call__(self, column: pd.Series) -> Iterator[np.ndarray]:
-        yield from super().__call__(column)
-        for length in self.cycles.values():
-            angle = 2 * np.pi * self._values(column) / length
-            yield from np.nan_to_num([np.sin(angle), np.cos(angle)])
-
-
-class _Categories:
-    """A 0/1 feature for each common level, blank included, and one for the rare and unseen."""
-
-    def __init__(self, column: pd.Series, most: int) -> None:
-        levels = ["(missing)", *column.cat.categories]
-        keys = self._keys(column)
-        counts = np.bincount(column.cat.codes.to_numpy(int) + 1, minlength=len(levels))
-        enough = max(2 if len(column) < 200 else 5, len(column) // 1000)
-        common = [i for i in np.argsort(-counts, kind="stable")[:most] if counts[i] >= enough]
-        self.pools = counts[common].sum() < len(column) or not common
-        # Of two levels, one feature says it all.
-        common = sorted(common)[len(common) == 2 and not self.pools :]
-        self.places = {keys[i]: place for place, i in enumerate(common)}
-        self.suffixes = [f" = {levels[i]}" for i in common] + [" = (rare)"] * int(self.pools)
-
-    @staticmethod
-    def _keys(column: pd.Series) -> list[str]:
-        return ["", *(c if len(c) == 1 else fold(c) for c in column.cat.categories.tolist())]
-
-    def __call__(self, column: pd.Series) -> Iterator[np.ndarray]:
-        place = np.array([self.places.get(key, len(self.places)) for key in self._keys(column)])
-        places = place[column.cat.codes.to_numpy(int) + 1]
-        return (places == i for i in range(len(self.suffixes)))
-
-
-class TableEncoder(TransformerMixin, BaseEstimator):
-    """Impute and standardise numbers and dates; pool rare categories and one-hot encode them.
-
-    ``sources_`` names the column behind each feature.
-    """
-
-    def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
-        n_categories = sum(dtype == "category" for dtype in X.dtypes)
-        budget = min(_INDICATORS, _DENSE_CELLS // 2 // max(len(X), 1))
-        most = int(np.clip(budget // max(n_categories, 1), 8, 60))
-        self.parts_: dict[str, _Numbers | _Categories] = {}
-        for name, column in X.items():
-            if column.dtype == "category":
-                self.parts_[name] = _Categories(column, most)
-            else:
-                self.parts_[name] = (_Dates if column.dtype.kind == "M" else _Numbers)(column)
-        self.sources_ = [name for name, part in self.parts_.items() for _ in part.suffixes]
-        return self
-
-    def transform(self, X: pd.DataFrame) -> np.ndarray:
-        matrix = np.empty((len(X), len(self.sources_)))
-        # Blocks of rows keep the scratch space small and the writes in cache.
-        for start in range(0, len(X), 2**15):
-            rows = slice(start, start + 2**15)
-            block, out = X.iloc[rows], np.empty(matrix[rows].shape[::-1])
-            features = (f for name, part in self.parts_.items() for f in part(block[name]))
-            for i, feature in enumerate(features):
-                out[i] = feature
-            matrix[rows] = out.T
-        return matrix
+    sources_: list[str]
+    suffixes_: list[str]
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        names = [name + suffix for name, part in self.parts_.items() for suffix in part.suffixes]
-        return np.array(names, dtype=object)
+        return np.array(self.sources_, dtype=object) + np.array(self.suffixes_, dtype=object)
 
 
-class SparseEncoder(TransformerMixin, BaseEstimator):
+class SparseEncoder(Encoder):
     """Leave a LIBSVM file's values as they are. They stay sparse only if wide or very large."""
 
     def __init__(self, names: tuple[str, ...] = ()) -> None:
@@ -165,11 +39,117 @@ class SparseEncoder(TransformerMixin, BaseEstimator):
 
     def fit(self, X: sparse.csr_matrix, y: Any = None) -> Self:
         self.dense_ = X.shape[1] <= _DENSE_WIDTH and X.shape[0] * X.shape[1] <= _DENSE_CELLS
-        self.sources_ = list(self.names)
+        self.sources_, self.suffixes_ = list(self.names), [""] * len(self.names)
         return self
 
     def transform(self, X: sparse.csr_matrix) -> np.ndarray | sparse.csr_matrix:
         return X.toarray() if self.dense_ else X
 
-    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        return np.array(self.names, dtype=object)
+
+class TableEncoder(Encoder):
+    """Impute and standardise numbers and dates; pool rare categories and one-hot encode them."""
+
+    def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
+        self._fit(X)
+        return self
+
+    def fit_transform(self, X: pd.DataFrame, y: Any = None) -> np.ndarray:
+        matrix = self._fit(X)
+        return matrix if len(X) <= _BLOCK else self.transform(X)
+
+    def transform(self, X: pd.DataFrame) -> np.ndarray:
+        matrix = np.empty((len(X), len(self.sources_)))
+        for i in range(0, len(X), _BLOCK):
+            matrix[i : i + _BLOCK] = self.steps_.transform(self._plain(X.iloc[i : i + _BLOCK]))
+        return matrix
+
+    def _plain(self, X: pd.DataFrame) -> np.ndarray:
+        """Dates as seconds, and categories as codes, which encode five times as fast as words."""
+        plain = np.empty((len(X), len(self.kinds_)), order="F")
+        for i, (name, kind) in enumerate(self.kinds_.items()):
+            values = X[name].array
+            if kind.kind == "M":
+                values = (np.asarray(values) - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+            elif kind.kind != "f":
+                known = kind.categories.get_indexer(values.categories)
+                values = np.append(np.where(known < 0, -2, known), -1)[values.codes]
+            plain[:, i] = values
+        return plain
+
+    def _fit(self, X: pd.DataFrame) -> np.ndarray:
+        self.kinds_ = X.dtypes.to_dict()
+        names, kinds = list(X), list(X.dtypes)
+        plain = self._plain(X.sample(_BLOCK, random_state=0) if len(X) > _BLOCK else X)
+        numbers = [i for i, kind in enumerate(kinds) if kind.kind in "fM"]
+        gaps = [i for i, share in enumerate(np.isnan(plain).mean(axis=0)) if 0.05 <= share < 1]
+        cycles = [(i, c) for i in numbers if kinds[i].kind == "M" for c in _cycles_in(plain[:, i])]
+        codes = {i: np.unique(plain[:, i]) for i, kind in enumerate(kinds) if kind == "category"}
+        # Of two levels, one feature says it all.
+        pairs = {i: levels[1] for i, levels in codes.items() if len(levels) == 2}
+        others = [i for i in codes if i not in pairs]
+        budget = min(_INDICATORS, _DENSE_CELLS // 2 // len(X)) // max(len(codes), 1)
+
+        impute = SimpleImputer(strategy="median", keep_empty_features=True)
+        one_hot = OneHotEncoder(
+            min_frequency=max(2 if len(plain) < 200 else 5, len(plain) // 1000),
+            max_categories=1 + int(np.clip(budget, 8, 60)),
+            handle_unknown="infrequent_if_exist",
+            sparse_output=False,
+        )
+        lengths = np.array([_CYCLES[cycle] for _, cycle in cycles])
+        self.steps_ = ColumnTransformer(
+            [
+                ("numbers", make_pipeline(_PullInStrays(), impute, StandardScaler()), numbers),
+                ("gaps", FunctionTransformer(np.isnan), gaps),
+                ("cycles", FunctionTransformer(partial(_phases, lengths)), [i for i, _ in cycles]),
+                ("pairs", FunctionTransformer(partial(np.equal, [*pairs.values()])), [*pairs]),
+                ("levels", one_hot, others),
+            ]
+        )
+        matrix = self.steps_.fit_transform(plain).astype(float, copy=False)
+
+        fitted, levels = self.steps_.named_transformers_["levels"], list(pairs.items())
+        for i, rare in zip(others, fitted.infrequent_categories_ if others else (), strict=True):
+            kept = codes[i] if rare is None else [*np.setdiff1d(codes[i], rare), -2]
+            levels += [(i, code) for code in kept]
+        words = {i: [*kinds[i].categories, "(rare)", "(missing)"] for i in codes}
+        features = [
+            *((i, "") for i in numbers),
+            *((i, " is missing") for i in gaps),
+            *((i, f": time of {c} ({f})") for f in ("sin", "cos") for i, c in cycles),
+            *((i, f" = {words[i][int(code)]}") for i, code in levels),
+        ]
+        self.sources_, self.suffixes_ = [names[i] for i, _ in features], [s for _, s in features]
+        return matrix
+
+
+class _PullInStrays(TransformerMixin, BaseEstimator):
+    """Let ordinary tails pass untouched, but keep one stray 1e9 from flattening all the rest."""
+
+    def fit(self, X: np.ndarray, y: Any = None) -> Self:
+        n = np.maximum((~np.isnan(X)).sum(axis=0), 1)
+        edge = np.maximum(n // 100, n >= 20)
+        places = np.array([edge, n - 1 - edge, 0 * n, n - 1])
+        ends = np.nan_to_num(np.take_along_axis(np.sort(X, axis=0), places, axis=0))
+        ends = np.where(ends[0] < ends[1], ends[:2], ends[2:])
+        # Dividing by this first keeps squares from overflowing.
+        self.unit_ = np.where(ends.any(axis=0), np.abs(ends).max(axis=0), 1)
+        low, high = ends / self.unit_
+        self.bounds_ = low - 10 * (high - low), high + 10 * (high - low)
+        return self
+
+    def transform(self, X: np.ndarray) -> np.ndarray:
+        with np.errstate(over="ignore"):
+            return np.clip(X / self.unit_, *self.bounds_)
+
+
+def _cycles_in(seconds: np.ndarray) -> list[str]:
+    """The cycles of which the dates cover several."""
+    seconds = seconds[~np.isnan(seconds)]
+    span, has_times = np.ptp(seconds) if len(seconds) else 0, len(pd.unique(seconds % DAY)) > 2
+    return [c for c, length in _CYCLES.items() if span > 1.5 * length and (has_times or c != "day")]
+
+
+def _phases(lengths: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    angle = 2 * np.pi * seconds / lengths
+    return np.nan_to_num(np.hstack([np.sin(angle), np.cos(angle)]))

@@ -34,6 +34,12 @@ EXAMPLES = {
         "confirmed_fraud",
         "1",
     ),
+    "reviews": Example(
+        "Product reviews (free text)",
+        "Generated. Some reviews are known to report a hazard; the others were never read.",
+        "confirmed_hazard",
+        "1",
+    ),
     "breast-cancer": Example(
         "Breast cancer",
         "Cell measurements by Wolberg, Street and Mangasarian, from scikit-learn.",

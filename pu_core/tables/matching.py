@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binom
 
 from pu_core.errors import InputError
 from pu_core.tables.columns import Column, fold
@@ -14,8 +13,6 @@ from pu_core.tables.labels import Classes, meaning, value_key
 from pu_core.tables.messages import Note, count, listing, quote
 from pu_core.tables.proposals import OUR_COLUMN
 from pu_core.tables.table import Table
-
-_SAMPLE = 5_000
 
 
 def match_names(training: Table, other: Table, label: str, what: str) -> dict[str, str]:
@@ -102,62 +99,3 @@ def match_positive(known: Classes, classes: Classes, positive: str, notes: list[
         text = f"The table never has the label {listing(new)}. It counts as negative."
         notes.append(Note(text, warning=True))
     return found
-
-
-def shifts(training: Any, other: Any) -> list[Note]:
-    """Warn of each column that is mostly blank, unseen or far off, where in training it was not."""
-    if not isinstance(training, pd.DataFrame):
-        return []
-    before, after = (X.iloc[:: len(X) // _SAMPLE + 1] for X in (training, other))
-    found: dict[str, list[str]] = {}
-    for name, column in after.items():
-        if how := _shift(before[name], column, training[name]):
-            found.setdefault(how, []).append(name)
-    return [
-        Note(f"{listing(names)} {'has' if len(names) == 1 else 'have'} {how}.", warning=True)
-        for how, names in found.items()
-    ]
-
-
-def _shift(before: pd.Series, after: pd.Series, whole: pd.Series) -> str | None:
-    def grew(was: float, now: float, n: int) -> bool:
-        """By a wide margin, and by more than one file in a thousand would by chance."""
-        was = max(was, 1 / (len(before) + 1))
-        return now - was >= 0.4 and binom.sf(round(now * n) - 1, n, was) < 1e-3 / 20
-
-    if grew(before.isna().mean(), after.isna().mean(), len(after)) or (
-        after.isna().all() and before.notna().mean() > 0.95
-    ):
-        share = "only" if after.isna().all() else f"{after.isna().mean():.0%}"
-        return f"{share} blanks, unlike the training rows. Check that it was exported"
-    before, after = before.dropna(), after.dropna()
-    if before.empty or after.empty or before.dtype == "str":
-        return None
-    if before.dtype == "category":
-        seen = whole.value_counts()
-        # The share of levels seen once is the chance that the next row's is new.
-        unseen = ~after.isin(seen.index[seen > 0])
-        if (unseen.all() and (seen > 1).all()) or grew(
-            (seen == 1).sum() / seen.sum(), unseen.mean(), len(after)
-        ):
-            values = listing(list(after[unseen].unique()), 3)
-            return f"values that the training rows never have: {values}. Write them as in the table"
-        return None
-    low, high = before.quantile([0.05, 0.95])
-    if grew(0.05, (after < low).mean(), len(after)) or grew(
-        0.05, (after > high).mean(), len(after)
-    ):
-        return (
-            f"shifted far from the training rows: typically {in_words(after.median())}, against "
-            f"{in_words(before.median())}. Check its units, and trust the scores less"
-        )
-    return None
-
-
-def in_words(value: Any) -> str:
-    """Write a cell briefly: 1,120, 0.0312 or 2024-03-01."""
-    if isinstance(value, pd.Timestamp):
-        return str(value.date())
-    if not 1e-4 <= abs(value) < 1e15:
-        return f"{value:.3g}"
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"

@@ -168,7 +168,7 @@ def choose_positive(
         text = f"{quote(label)} has {len(names):,} values: {value} is set against {others}."
         notes.append(Note(text, "positive", warning=positive is None))
     elif positive is None:
-        doubt = "" if plain else ", only because it is no commoner than the other"
+        doubt = "" if plain else ", only because it is the rarer"
         notes.append(Note(f"Took {value} as the positive value{doubt}.", "positive", not plain))
     for rare, common in slips.items():
         text = (

@@ -13,12 +13,14 @@ from scipy import sparse
 from pu_core.errors import InputError
 from pu_core.tables import labels, matching, proposals
 from pu_core.tables.columns import Column
-from pu_core.tables.encoder import SparseEncoder, TableEncoder
+from pu_core.tables.encoder import Encoder, SparseEncoder, TableEncoder
 from pu_core.tables.leaks import filled_only_when_labelled, leaking
 from pu_core.tables.messages import ChoiceError, Note, listing, quote
 from pu_core.tables.outcomes import Outcomes, outcomes_of, read_label
 from pu_core.tables.positives import match_positives, propose_key, stacked
+from pu_core.tables.shifts import shifts
 from pu_core.tables.table import Table, keywords, read_table
+from pu_core.tables.text import TextEncoder
 
 BLANK_RULES = ("drop", "negative")
 
@@ -87,11 +89,13 @@ class Task(Outcomes):
     def subset(self, indices: Any) -> "Task":
         return replace(self, X=self.take(indices), y=self.y[indices], rows=self.rows[indices])
 
-    def encoder(self) -> TableEncoder | SparseEncoder:
+    def encoder(self) -> Encoder:
         """A fresh scikit-learn transformer from ``X`` to a matrix of floats."""
-        return SparseEncoder(self.features) if sparse.issparse(self.X) else TableEncoder()
+        if sparse.issparse(self.X):
+            return SparseEncoder(self.features)
+        return TextEncoder() if (self.X.dtypes == "str").any() else TableEncoder()
 
-    def sources(self, fitted_encoder: TableEncoder | SparseEncoder) -> list[str]:
+    def sources(self, fitted_encoder: Encoder) -> list[str]:
         """For each encoded feature, the column it came from."""
         return fitted_encoder.sources_
 
@@ -109,7 +113,7 @@ class Task(Outcomes):
         positive = matching.match_positive(known, classes, self.positive, notes)
         rows, y = outcomes_of(label.name, classes, positive, self.blank, notes)
         X = matching.features_of(typed, columns, rows)
-        said = _about("Test file", [*notes, *matching.shifts(self.X, X)])
+        said = _about("Test file", [*notes, *shifts(self.X, X)])
         return replace(
             self,
             table=table,
@@ -129,7 +133,7 @@ class Task(Outcomes):
             self.table, table, self.label, self.features, "The file to score"
         )
         X = matching.features_of(typed, columns, np.arange(table.n_rows))
-        return NewRows(table, X, _about("Rows to score", [*notes, *matching.shifts(self.X, X)]))
+        return NewRows(table, X, _about("Rows to score", [*notes, *shifts(self.X, X)]))
 
     def for_search(self) -> "Task":
         """The task as a search for hidden positives needs it, with blank labels as unlabelled."""
@@ -280,8 +284,7 @@ def _usable(columns: list[Column], reasons: dict[str, str], notes: list[Note]) -
     used: list[Column] = []
     left_out: dict[str, list[str]] = {}
     for column in columns:
-        own = "free text" if column.kind == "text" else column.reason
-        own = "added by PU Lab" if proposals.OUR_COLUMN.fullmatch(column.name) else own
+        own = "added by PU Lab" if proposals.OUR_COLUMN.fullmatch(column.name) else column.reason
         if reason := reasons.get(column.name, own):
             left_out.setdefault(reason, []).append(column.name)
         else:

@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 from pu_core.paths import DATA
 from pu_core.tables import EXAMPLES, make_task, read_table, to_csv
+from pu_core.tables.encoder import TableEncoder
 
 
 def table_of(**columns):
@@ -62,8 +63,8 @@ def test_the_encoder_learns_from_its_own_rows_only():
     encoder = task.encoder().fit(task.take(np.arange(6)))
     matrix = encoder.transform(task.X)
     assert np.isfinite(matrix).all()
-    assert task.sources(encoder) == ["n", "c", "d"]
-    assert not matrix[:, [0, 2]].any()
+    assert task.sources(encoder) == ["n", "d", "c"]
+    assert not matrix[:, :2].any()
 
 
 def test_rare_and_unseen_categories_are_pooled():
@@ -71,6 +72,27 @@ def test_rare_and_unseen_categories_are_pooled():
     assert names == ["v = aa", "v = bb", "v = (rare)"]
     assert matrix.tolist() == [[0, 1, 0], [0, 0, 1], [0, 0, 1]]
     assert len(encode([f"c{i % 300}" for i in range(3000)])[1]) == 61
+
+
+def test_a_long_table_is_encoded_in_blocks_as_its_rows_are_alone():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(
+        {"n": rng.normal(size=60_000), "c": pd.Categorical(rng.integers(0, 2, 60_000))}
+    )
+    encoder = TableEncoder()
+    matrix = encoder.fit_transform(X)
+    np.testing.assert_array_equal(matrix[-9:], encoder.transform(X[-9:]))
+    np.testing.assert_allclose(matrix, np.c_[X.n, X.c], atol=0.05)
+
+
+def test_text_becomes_the_weights_of_its_common_words():
+    texts = ["Ring 0800123 now, WIN a prize today", "we are at home, ring us today", None] * 4
+    texts = [text and f"{text} {'xyzabcdefghi'[i] * 3}" for i, text in enumerate(texts)]
+    matrix, names = encode(texts, ["win or win again and win", "", "nothing known in these words"])
+    assert {"v has win", "v has a 7-digit number"} < set(names)
+    assert "v has xxx" not in names
+    rows = [[names[j] for j in row.indices] for row in matrix]
+    assert rows == [["v is short", "v has win"], ["v is short"], ["v is short"]]
 
 
 def test_dates_become_time_and_its_cycles():
