@@ -1,0 +1,150 @@
+"""Say in a row's own columns why a model scores it high."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.linear_model import Ridge
+
+from pu_core.progress import heartbeat
+from pu_core.sampling import from_each_class
+from pu_core.tables import Task
+from pu_core.tables.encoder import Encoder
+from pu_core.tables.messages import quote
+from pu_core.tables.shifts import in_words
+
+Scorer = Callable[[Any], np.ndarray]
+
+MOST_REASONS, MOST_WORDS = 3, 8
+CANDIDATES = 16  # Columns and words that are tried for a row.
+LEAST_SHARE = 0.15  # Of the row's strongest reason.
+_ROWS_PER_CLASS = 1_000
+_BLOCK_CELLS = 4_000_000
+
+
+@dataclass(frozen=True)
+class Reasons:
+    """A line for each row; and the columns and words that raise these rows most, best first."""
+
+    text: list[str]
+    columns: tuple[str, ...]
+    words: tuple[str, ...]
+
+
+def explain(task: Task, encoder: Encoder, score: Scorer, X: Any) -> Reasons:
+    """Give each row of ``X`` up to three reasons, such as "duration 1,120 (typical 180)".
+
+    A reason is a column whose value, if it were typical of the rows not known to be positive,
+    would lower the score most; or a word whose absence would. ``score`` takes encoded rows.
+    """
+    if not X.shape[0]:
+        return Reasons([], (), ())
+    sample = task.subset(from_each_class(task.y, _ROWS_PER_CLASS))
+    others = sample.take(sample.y == 0)
+    word = [s.removeprefix(" has ") if s.startswith(" has ") else "" for s in encoder.suffixes_]
+    # What is tried as one: all the features of a column, or one word.
+    unit, units = pd.MultiIndex.from_arrays([encoder.sources_, word]).factorize()
+    lifts = pd.concat(_lifts(sample, encoder, score, X, unit))
+    lifts = lifts[lifts["lift"] > 1e-9].sort_values("lift", ascending=False, kind="stable")
+    lifts["column"], lifts["word"] = (units.get_level_values(i)[lifts["unit"]] for i in (0, 1))
+
+    words = lifts[lifts["word"] != ""]
+    by_column = lifts.groupby(["row", "column"], as_index=False)["lift"].sum()
+    chosen = _strongest(by_column.sort_values("lift", ascending=False, kind="stable"))
+    said = np.empty(len(chosen), dtype=object)
+    for name, places in chosen.groupby("column").indices.items():
+        rows = chosen["row"].to_numpy()[places]
+        if len(own := words[words["column"] == name]):
+            listed = _strongest(own).groupby("row")["word"].agg(list)[rows]
+            said[places] = [f"{name} has {', '.join(map(_quoted, some))}" for some in listed]
+        else:
+            said[places] = _phrases(*_cells(task, name, X, rows, others))
+    lines: list[list[str]] = [[] for _ in range(X.shape[0])]
+    for row, phrase in zip(chosen["row"], said, strict=True):
+        lines[row].append(phrase)
+    return Reasons(
+        ["; ".join(line) for line in lines],
+        tuple(lifts.groupby("column")["lift"].sum().sort_values(ascending=False).index),
+        tuple(words.groupby("word")["lift"].sum().nlargest(MOST_WORDS).index),
+    )
+
+
+def _lifts(
+    sample: Task, encoder: Encoder, score: Scorer, X: Any, unit: np.ndarray
+) -> Iterator[pd.DataFrame]:
+    """Yield, a block of rows at a time, how much each row's likeliest units add to its score."""
+    reference = encoder.transform(sample.X)
+    typical = _typical(reference[sample.y == 0], encoder.suffixes_)
+    # A linear imitation of the model picks the candidates, so that wide rows cost no more tries.
+    slope = Ridge().fit(reference, score(reference)).coef_
+    counted = sparse.diags_array([float(s != " is short") for s in encoder.suffixes_])
+    width = reference.nnz // len(sample.y) if sparse.issparse(reference) else len(unit)
+    size = _BLOCK_CELLS // (CANDIDATES * (width + 1)) + 1
+    for start in range(0, X.shape[0], size):
+        heartbeat()
+        Z = encoder.transform(X[start : start + size])
+        excess = (sparse.csr_array(Z) - typical[np.zeros(Z.shape[0], int)]) @ counted
+        excess = excess.tocoo()
+        # An extreme value is a candidate even where the imitation sees no slope.
+        promise = (excess.data * slope[excess.col]).clip(0) + abs(excess.data) * abs(
+            slope
+        ).mean() / 4
+        pairs, pair = np.unique(
+            excess.row * np.int64(len(unit)) + unit[excess.col], return_inverse=True
+        )
+        tries = pd.DataFrame({"row": pairs // len(unit), "unit": pairs % len(unit)})
+        tries = tries.iloc[np.argsort(-np.bincount(pair, promise), kind="stable")]
+        tries = tries.groupby("row").head(CANDIDATES)
+        change = sparse.csr_matrix((excess.data, (pair, excess.col)), (len(pairs), len(unit)))
+        change, rows = change[tries.index], tries["row"].to_numpy()
+        without = Z[rows] - (change if sparse.issparse(Z) else change.toarray())
+        lift = score(Z)[rows] - score(without) if len(rows) else 0.0
+        yield tries.assign(row=start + rows, lift=lift)
+
+
+def _typical(Z: Any, suffixes: list[str]) -> sparse.csr_array:
+    """The median of a number, the mean of a 0/1 feature or a cycle, and no words."""
+    typical = np.ravel(Z.mean(axis=0))
+    typical[[suffix.startswith(" has ") for suffix in suffixes]] = 0
+    numbers = np.array([not suffix for suffix in suffixes])
+    # Whatever is mostly zero has that median, and need not be made dense.
+    mixed = numbers & (np.ravel((Z != 0).mean(axis=0)) >= 0.5)
+    typical[numbers] = 0
+    typical[mixed] = np.median(sparse.csr_array(Z)[:, mixed].toarray(), axis=0)
+    return sparse.csr_array(typical[None])
+
+
+def _strongest(lifts: pd.DataFrame) -> pd.DataFrame:
+    best = lifts.groupby("row")["lift"].transform("max")
+    return lifts[lifts["lift"] >= LEAST_SHARE * best].groupby("row").head(MOST_REASONS)
+
+
+def _quoted(word: str) -> str:
+    return word if " " in word else quote(word)
+
+
+def _cells(
+    task: Task, name: str, X: Any, rows: np.ndarray, others: Any
+) -> tuple[str, pd.Series, pd.Series]:
+    """What to call a column, its cells in ``rows`` of ``X``, and those in the other rows."""
+    if not sparse.issparse(X):
+        return name, X[name].iloc[rows], others[name]
+    j = task.features.index(name)
+    cells, usual = (pd.Series(M[:, [j]].toarray().ravel()) for M in (X[rows], others))
+    return f"feature {name} is", cells, usual
+
+
+def _phrases(name: str, cells: pd.Series, usual: pd.Series) -> list[str]:
+    def among(share: float) -> str:
+        return f"({'under 1%' if share < 0.01 else f'{share:.0%}'} of other rows)"
+
+    blank = f"{name} blank {among(usual.isna().mean())}"
+    if cells.dtype == "category":
+        shares = (usual.value_counts() / len(usual)).to_dict()
+        say = {v: f"{name} {quote(v)} {among(shares.get(v, 0))}" for v in cells.dropna().unique()}
+        return [say.get(value, blank) for value in cells]
+    typical = "blank" if usual.isna().mean() > 0.5 else in_words(usual.median())
+    return [blank if pd.isna(v) else f"{name} {in_words(v)} (typical {typical})" for v in cells]

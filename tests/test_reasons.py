@@ -1,0 +1,81 @@
+"""Reasons, on tables whose causes are known."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+
+from pu_core import make_task, read_table
+from pu_core.studies.reasons import Reasons, explain
+
+
+def fitted(task, model):
+    encoder = task.encoder()
+    model.fit(encoder.fit_transform(task.X), task.y)
+    return encoder, getattr(model, "decision_function", lambda Z: model.predict_proba(Z)[:, 1])
+
+
+@pytest.fixture(scope="module")
+def calls():
+    """Rows 0 to 59 are positive for a long call, 60 to 119 for a channel, 120 to 179 for a gap."""
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(900, 30))).add_prefix("noise ")
+    cause = np.minimum(np.arange(900) // 60, 3)
+    frame["duration"] = np.where(cause == 0, 1120, rng.choice([100, 180, 260], 900))
+    frame["channel"] = np.where(cause == 1, "fax", rng.choice(["web", "shop"], 900))
+    frame["age"] = np.where(cause == 2, np.nan, rng.integers(20, 70, 900))
+    return make_task(read_table(frame.assign(label=cause < 3)))
+
+
+@pytest.mark.parametrize(
+    "model", [LogisticRegression(), RandomForestClassifier(20, max_features=0.5, random_state=0)]
+)
+def test_the_first_reason_is_the_cause(calls, model):
+    reasons = explain(calls, *fitted(calls, model), calls.X[:180])
+    first = [line.split("; ")[0] for line in reasons.text]
+    assert set(first[:60]) == {"duration 1,120 (typical 180)"}
+    assert set(first[60:120]) == {"channel “fax” (under 1% of other rows)"}
+    assert set(first[120:]) == {"age blank (under 1% of other rows)"}
+    assert set(reasons.columns[:3]) == {"duration", "channel", "age"}
+    assert np.mean(["noise" in line for line in reasons.text]) < 0.05
+
+
+def test_reasons_are_the_three_largest_terms_of_a_linear_score_in_any_block(calls, monkeypatch):
+    monkeypatch.setattr("pu_core.studies.reasons._BLOCK_CELLS", 20_000)
+    monkeypatch.setattr("pu_core.studies.reasons.LEAST_SHARE", 0)
+    encoder = calls.encoder().fit(calls.X)
+    weights = np.r_[np.linspace(-1, 1, 30), np.zeros(len(encoder.sources_) - 30)]
+    text = explain(calls, encoder, lambda Z: Z @ weights, calls.X[:100]).text
+    Z = encoder.transform(calls.X)
+    terms = (Z[:100] - np.median(Z[180:], axis=0)) * weights
+    named = [list(map(int, re.findall(r"noise (\d+)", line))) for line in text]
+    assert named == np.argsort(-terms)[:, :3].tolist()
+
+
+def test_a_row_that_nothing_raises_has_no_reason(calls):
+    encoder = calls.encoder().fit(calls.X)
+    assert explain(calls, encoder, lambda Z: np.ones(len(Z)), calls.X[:2]).text == ["", ""]
+    assert explain(calls, encoder, len, calls.X[:0]) == Reasons([], (), ())
+
+
+def test_text_is_explained_by_its_words():
+    rng = np.random.default_rng(0)
+    filler = ["the", "lid", "came", "late", "and", "was", "blue", "but", "works", "well"]
+    texts = [" ".join(rng.choice(filler, 8)) for _ in range(300)]
+    texts[:60] = [
+        f"{text} {word}" for text, word in zip(texts, ["Smoke", "4471"] * 30, strict=False)
+    ]
+    task = make_task(read_table(pd.DataFrame({"note": texts, "label": np.arange(300) < 60})))
+    reasons = explain(task, *fitted(task, LogisticRegression(C=10)), task.X[:2])
+    assert reasons.text == ["note has “smoke”", "note has a 4-digit number"]
+    assert set(reasons.words[:2]) == {"smoke", "a 4-digit number"}
+
+
+@pytest.mark.parametrize("last", [9, 90_000])
+def test_a_libsvm_row_is_explained_by_its_features(last):
+    task = make_task(read_table(b"1 2:1 %d:3\n0 2:1\n0 1:1 2:1\n" % last * 9))
+    text = explain(task, *fitted(task, LogisticRegression()), task.X[:1]).text
+    assert text == [f"feature {last} is 3 (typical 0)"]
