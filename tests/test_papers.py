@@ -93,7 +93,7 @@ def test_every_claim_that_was_run_opens_to_its_checks(open_page, number, tab):
     assert not page.exception
     judged = [row for row in page.expander if "not run]" not in row.label]
     assert len(judged) > 5
-    assert all(row.dataframe and row.get("plotly_chart") for row in judged)
+    assert all(row.dataframe and row.get("bidi_component") for row in judged)
 
 
 def test_the_button_reruns_the_quick_set(open_page):

@@ -1,11 +1,24 @@
-"""Put a figure on a page."""
+"""Put a figure on a page, with the pictures' copy of Plotly. ``st.plotly_chart`` sends another."""
 
 import plotly.graph_objects as go
+import plotly.io
 import streamlit as st
 
-from pu_core.studies.theme import PLOTLY_CONFIG
+from pages.kit import assets
+from pages.kit.picture import THEME
+
+_SCRIPT = f"""
+    const [{{ showChart }}] = {assets.importing("kit/static/chart.js")};
+    export default ({{ parentElement, data }}) => showChart(parentElement, data);
+"""
 
 
-def show(figure: go.Figure, alt: str) -> None:
+def show(figure: go.Figure | dict, alt: str) -> None:
     """Draw ``figure``; ``alt`` describes it to a screen reader."""
-    st.plotly_chart(figure, config=PLOTLY_CONFIG, alt=alt)
+    parts = figure if isinstance(figure, dict) else figure.to_dict()
+    layout = {"height": 450, **parts["layout"], "template": None}  # the browser has its own
+    text = plotly.io.to_json({"data": parts["data"], "layout": layout}, validate=False)
+    mount = st.components.v2.component(
+        "pu_lab_chart", html='<div class="chart"></div>', js=_SCRIPT, isolate_styles=False
+    )
+    mount(data={"figure": text, "alt": alt, "theme": THEME}, height=int(layout["height"]))

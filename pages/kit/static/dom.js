@@ -9,8 +9,8 @@ export const find = (
 /**
  * Make an element. Strings among `children` stay text.
  * @template {keyof HTMLElementTagNameMap} Name
- * @param {Name} name @param {Partial<HTMLElementTagNameMap[Name]>} properties
- * @param {...(Node | string)} children
+ * @param {Name} name @param {NoInfer<Partial<HTMLElementTagNameMap[Name]>>} properties
+ * @param {...(Node | string)} children @returns {HTMLElementTagNameMap[Name]}
  */
 export function tag(name, properties = {}, ...children) {
   const element = Object.assign(document.createElement(name), properties);

@@ -31,7 +31,7 @@ import { theme } from "./theme.js";
  * @property {(point: Point) => void} [tap] A click or a touch that grabbed nothing.
  */
 
-const TAP_PIXELS = 4;
+const TAP_PIXELS = { mouse: 4, finger: 10 };
 
 /** Each stage by its element. @type {WeakMap<Element, { copy(ratio: number): HTMLCanvasElement }>} */
 export const stages = new WeakMap();
@@ -192,7 +192,8 @@ export class Stage {
     canvas.addEventListener("pointermove", (event) => {
       if (!press) return this.#showTip(event);
       if (event.pointerId !== press.start.pointerId) return;
-      press.moved ||= Math.hypot(event.x - press.start.x, event.y - press.start.y) > TAP_PIXELS;
+      press.moved ||= Math.hypot(event.x - press.start.x, event.y - press.start.y) >
+        TAP_PIXELS[this.touched ? "finger" : "mouse"];
       if (!press.moved) return;
       this.tip.hidden = true;
       press.point = this.#locate(event).point;
