@@ -10,12 +10,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pu_core.tables.dates import read_dates
-from pu_core.tables.numerals import Readings, as_array, distinct_cells, read_numbers
+from pu_core.tables.dates import in_seconds, read_dates
+from pu_core.tables.formats.grid import Grid, as_text
+from pu_core.tables.numerals import Readings, as_array, read_numbers
 
 KINDS = ("number", "category", "date", "id", "text")
 
-_LEFT_OUT = {"id": "an identifier", "text": "free text"}
+_IDENTIFIER = "an identifier"
 # "None", "NA" and "-" can be real categories. These never are.
 _NO_CATEGORY = {"", "?", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "\\N"}
 _ID_NAME = re.compile(
@@ -32,8 +33,8 @@ _DATE_NAME = re.compile(r"date|datum|day|dob|birth|time|created|updated", re.IGN
 class Column:
     """One column: what it is, and why it is left out if it is.
 
-    ``values`` holds floats for numbers, seconds since 1970 for dates, and a ``Categorical`` for
-    categories. IDs, free text and the features of a LIBSVM file have none.
+    ``values`` holds floats for numbers, seconds since 1970 for dates, a ``Categorical`` for
+    categories and strings for free text. Identifiers and the features of a LIBSVM file have none.
     """
 
     name: str
@@ -44,11 +45,16 @@ class Column:
     values: Any = None
 
 
-def parse(name: str, cells: pa.Array, kind: str | None) -> tuple[str, Readings] | None:
-    """Read a column as numbers or dates if it is to be, or nearly all its cells are."""
-    parsers = {"number": read_numbers, "date": read_dates}
+def parse(grid: Grid, name: str, kind: str | None) -> Column | Readings:
+    """Type a column. Numbers and dates written as text have two readings, to be settled later."""
+    cells, parsers = grid.cells[name], {"number": read_numbers, "date": read_dates}
+    if (typed := _typed_values(cells)) and kind in (None, typed[0]):
+        return from_values(grid, name, *typed, chosen=bool(kind))
+    if kind is None and grid.stored(name) == "category":
+        kind = "category"
+    cells = as_text(cells)
     if kind is not None:
-        return (kind, parsers[kind](cells)) if kind in parsers else None
+        return parsers[kind](cells) if kind in parsers else from_words(name, cells, kind)
     # From both ends and the middle: gathering evenly would copy the whole column.
     n = len(cells)
     ends = [cells[start : start + 70] for start in (0, n // 2, n - 70)] if n > 210 else [cells]
@@ -58,7 +64,17 @@ def parse(name: str, cells: pa.Array, kind: str | None) -> tuple[str, Readings] 
         if _share_read(parsers[kind](sample)) >= 0.3:
             readings = parsers[kind](cells)
             if readings.readable.any() and _words_are_strays(readings, cells):
-                return kind, readings
+                return readings
+    return from_words(name, cells, None)
+
+
+def _typed_values(cells: pa.ChunkedArray) -> tuple[str, np.ndarray] | None:
+    """The kind and values of a column that a file stores as numbers or times."""
+    kind = cells.type
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
+        return "number", cells.cast(pa.float64(), safe=False).to_numpy()
+    if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
+        return "date", in_seconds(cells.to_numpy())
     return None
 
 
@@ -79,68 +95,76 @@ def _words_are_strays(readings: Readings, cells: pa.Array) -> bool:
     return share >= 0.8 or (share >= 0.4 and len(pc.unique(cells.filter(words))) <= 5)
 
 
-def from_values(
-    name: str, kind: str, values: np.ndarray, cells: pa.Array, place: str, chosen: bool
-) -> Column:
-    """Describe numbers or dates.
-
-    ``place`` is "other" for all but the first column, which is "index" if it alone has no name,
-    "headless" if none has, and otherwise "first".
-    """
+def from_values(grid: Grid, name: str, kind: str, values: np.ndarray, chosen: bool) -> Column:
+    """Describe numbers or dates. Unless ``chosen``, numbers may be postcodes or identifiers."""
     gaps = np.isnan(values)
-    present = values[~gaps] if gaps.any() else values
-    missing = int(gaps.sum())
+    missing = int(np.count_nonzero(gaps))
+    present = values[~gaps] if missing else values
     if kind == "number" and not chosen:
         if _POSTCODE_NAME.search(name):
-            return from_text(name, cells, "category")
-        if _is_numeric_id(name, present, cells, place):
-            return Column(name, "id", missing, reason=_LEFT_OUT["id"])
-    finite = present[np.isfinite(present)]
+            return from_words(name, as_text(grid.cells[name]), "category")
+        if _is_numeric_id(grid, name, present):
+            return Column(name, "id", missing, reason=_IDENTIFIER)
+    low, high = (present.min(), present.max()) if len(present) else (0, 0)
     mean = None
-    if kind == "number" and len(finite):
-        size = np.abs(finite).max()
-        mean = float(finite.mean() if size < 1e290 else (finite / size).mean() * size)
-    varies = len(present) > 0 and present.min() < present.max()
-    return Column(name, kind, missing, mean, _uninformative(varies, missing, len(values)), values)
+    if kind == "number" and len(present):
+        if max(-low, high) < 1e290:
+            mean = float(present.mean())
+        elif len(finite := present[np.isfinite(present)]):
+            mean = float((finite / len(finite)).sum())
+    reason = _uninformative(low < high, missing, len(values))
+    return Column(name, kind, missing, mean, reason, values)
 
 
-def _is_numeric_id(name: str, values: np.ndarray, cells: pa.Array, place: str) -> bool:
-    n = len(values)
-    if n < 2 or any((part != np.floor(part)).any() for part in (values[:100], values)):
+def _is_numeric_id(grid: Grid, name: str, values: np.ndarray) -> bool:
+    n, first = len(values), name == grid.cells.field(0).name
+    if n < 2 or (values[:100] != np.floor(values[:100])).any():
         return False
     named, numbered = _ID_NAME.search(name), _NUMBERED_NAME.search(name)
-    padded = pc.any(pc.match_substring_regex(cells[:200], r"^\s*0\d+\s*$")).as_py()
-    if not (named or numbered or padded or place != "other") or not np.isfinite(values).all():
+    head = as_text(grid.cells[name][:200])
+    padded = pc.any(pc.match_substring_regex(head, r"^\s*0\d+\s*$")).as_py()
+    if not (named or numbered or padded or first):
         return False
+    if not np.isfinite(values).all() or (values != np.floor(values)).any():
+        return False
+    headless = first and not any(grid.headings)
+    unnamed = first and not headless and not grid.headings[0].strip()
     distinct = len(pd.unique(values))
     if named and not name.lower().endswith("index"):
         return distinct == n or distinct > 20
-    if distinct == n and (name.lower() == "index" or place == "index" or (padded and n >= 10)):
+    if distinct == n and (name.lower() == "index" or unnamed or (padded and n >= 10)):
         return True
     if n < 20:
         return False
     counts_rows = distinct == n and np.ptp(values) == n - 1 and "year" not in name.lower()
     is_long = values.min() >= 10_000 and distinct >= 0.9 * n
-    return bool(counts_rows or (is_long and (numbered or place == "headless")))
+    return bool(counts_rows or (is_long and (numbered or headless)))
 
 
-def from_text(name: str, cells: pa.Array, kind: str | None) -> Column:
-    """Describe a column of words as categories, IDs or free text."""
-    cells = pc.utf8_trim_whitespace(cells)
-    cells = pc.if_else(pc.is_in(cells, pa.array(sorted(_NO_CATEGORY))), None, cells)
-    missing = cells.null_count
-    kind = kind or _kind_of_words(name, cells.drop_null())
+def from_words(name: str, cells: pa.ChunkedArray, kind: str | None) -> Column:
+    """Describe a column of words as categories, identifiers or free text."""
+    coded = cells.dictionary_encode().combine_chunks()
+    words = pc.utf8_trim_whitespace(coded.dictionary)
+    words = pc.if_else(pc.is_in(words, pa.array(sorted(_NO_CATEGORY))), None, words)
+    codes = as_array(coded.indices)
+    counts = np.bincount(codes)
+    missing = int(counts[as_array(words.is_null())].sum())
+    kind = kind or _kind_of_words(name, pc.unique(words.drop_null()), len(cells) - missing)
+    if kind == "id":
+        return Column(name, kind, missing, reason=_IDENTIFIER)
     if kind == "text":
-        return Column(name, kind, missing, values=pd.array(cells, dtype="str"))
-    if kind != "category":
-        return Column(name, kind, missing, reason=_LEFT_OUT[kind])
-    values = _categories(cells)
-    reason = _uninformative(len(values.categories) > 1, missing, len(cells))
-    return Column(name, kind, missing, None, reason, values)
+        values, levels = pd.array(words.take(codes), dtype="str"), len(words) - words.null_count
+    else:
+        values = _categories(words.to_pylist(), counts, codes)
+        levels = len(values.categories)
+    return Column(
+        name, kind, missing, None, _uninformative(levels > 1, missing, len(cells)), values
+    )
 
 
-def _kind_of_words(name: str, cells: pa.Array) -> str:
-    n, distinct = len(cells), pc.count_distinct(cells).as_py()
+def _kind_of_words(name: str, cells: pa.Array, n: int) -> str:
+    """Judge by the distinct ``cells`` among ``n`` filled ones."""
+    distinct = len(cells)
     if n == 0:
         return "category"
     if _ID_NAME.search(name) and (distinct == n or distinct > 20):
@@ -158,18 +182,13 @@ def fold(word: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", word).replace("\u200b", "").casefold().split())
 
 
-def _categories(cells: pa.Array) -> pd.Categorical:
+def _categories(words: list[str | None], counts: np.ndarray, codes: np.ndarray) -> pd.Categorical:
     """Merge spellings such as "Yes" and "yes ", each under its commonest form."""
-    distinct, places = distinct_cells(cells)
-    words, codes = distinct.to_pylist(), as_array(places.fill_null(-1))
-    counts = np.bincount(codes + 1, minlength=len(words) + 1)[1:]
     # One-letter codes are the one place where case tends to carry meaning.
-    keys = [word if len(word) == 1 else fold(word) for word in words]
-    spelling: dict[str, str] = {}
-    for i in np.argsort(-counts, kind="stable"):
-        spelling.setdefault(keys[i], words[i])
-    order = {key: i for i, key in enumerate(sorted(spelling))}
-    merged = np.array([*(order[key] for key in keys), -1])[codes]
+    keys = [word if word is None or len(word) == 1 else fold(word) for word in words]
+    spelling = {keys[i]: words[i] for i in np.argsort(-counts, kind="stable")[::-1]}
+    order = {key: i for i, key in enumerate(sorted(k for k in spelling if k is not None))}
+    merged = np.array([-1 if key is None else order[key] for key in keys], np.int32)[codes]
     return pd.Categorical.from_codes(merged, pd.Index([spelling[k] for k in order], dtype="str"))
 
 

@@ -1,7 +1,7 @@
 """Cut the table out of a grid, and say what was left around it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from pu_core.errors import InputError
 from pu_core.tables import limits
 from pu_core.tables.dates import read_dates
-from pu_core.tables.formats.grid import Grid
+from pu_core.tables.formats.grid import Grid, filled
 from pu_core.tables.header import HEAD_ROWS, Head, name_columns
 from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
 from pu_core.tables.numerals import read_numbers
@@ -18,102 +18,82 @@ from pu_core.tables.numerals import read_numbers
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?|summe|gesamt|average|mean", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Layout:
-    cells: pa.Table  # The rows of data, under tidy names.
-    headings: list[str]  # The names as written.
-    row_numbers: np.ndarray  # As a spreadsheet would show them.
-    header: int  # The header's row number, or 0 for none.
-    stored_numbers: frozenset[str]
-    notes: list[Note]
+def lay_out(grid: Grid, header: int | None) -> Grid:
+    """Return the rows of data under tidy names.
+
+    ``header`` is a row number, 0 for none, or None to look for it.
+    """
+    if grid.row_numbers is None:
+        grid = _cut_out(grid, header)
+    names = name_columns(grid.headings)
+    pairs = zip(names, grid.headings, strict=True)
+    if renamed := [name for name, h in pairs if h.strip() and name != name_columns([h])[0]]:
+        grid.notes.append(Note(f"Repeated column names were numbered: {listing(renamed)}."))
+    return replace(grid, cells=grid.cells.rename_columns(names))
 
 
-def lay_out(grid: Grid, header: int | None) -> Layout:
-    """Find the data in a grid. ``header`` is a row number, 0 for none, or None to look for it."""
+def _cut_out(grid: Grid, header: int | None) -> Grid:
     rows = _filled_rows(grid.cells)
-    empty = int(rows[-1] - rows[0] + 1 - len(rows)) if len(rows) else 0
-    notes = grid.notes + ([Note(f"Skipped {count(empty, 'empty row')}.")] if empty else [])
-    if grid.names is not None:
-        headings, header = grid.names, 0
-    elif not len(rows):
+    if not len(rows):
         raise InputError("The file is empty: no cell holds anything. Choose another.")
-    else:
-        header, start = _find_header(grid, rows, header)
-        headings = [c[header - 1].as_py() if header else "" for c in grid.cells.columns]
-        if not header:
-            notes.append(Note("There is no header row, so the columns are numbered.", "header"))
-        above = rows[(rows < start) & (rows != header - 1)]
-        notes += _left_out(grid, above, "a title, note or second heading", "header")
-        rows = _without_asides(grid, rows[rows >= start], headings, notes)
-        headings = _check_lengths(grid, rows, header, headings, notes)
+    if empty := int(rows[-1] - rows[0] + 1 - len(rows)):
+        grid.notes.append(Note(f"Skipped {count(empty, 'empty row')}."))
+    rows = _without_asides(grid, _take_header(grid, rows, header))
     if not len(rows):
         raise InputError("The file has a header but no rows of data. Add a row for each case.")
-    limits.check_shape(len(rows), len(headings))
-
-    if rows[-1] - rows[0] + 1 == len(rows):
-        cells = grid.cells.slice(rows[0], len(rows))
-    else:
-        cells = grid.cells.take(rows)
-    kept = [i for i, name in enumerate(headings) if name.strip() or _filled(cells[i]).any()]
-    if dropped := len(headings) - len(kept):
-        notes.append(Note(f"Skipped {count(dropped, 'empty column')} without a name."))
-    headings = [headings[i] for i in kept]
-    names = name_columns(headings)
-    if renamed := [n for n, h in zip(names, headings, strict=True) if _is_renamed(n, h)]:
-        notes.append(Note(f"Repeated column names were numbered: {listing(renamed)}."))
-    stored = frozenset(n for n, i in zip(names, kept, strict=True) if i in grid.stored_numbers)
-    cells = cells.select(kept).rename_columns(names)
-    return Layout(cells, headings, rows + 1, header, stored, notes)
-
-
-def _is_renamed(name: str, heading: str) -> bool:
-    return bool(heading.strip()) and name != name_columns([heading])[0]
-
-
-def _filled(column: pa.ChunkedArray) -> np.ndarray:
-    return pc.not_equal(pc.utf8_trim_whitespace(column), "").to_numpy()
+    if grid.lengths is not None:
+        _check_lengths(grid, rows)
+    limits.check_shape(len(rows), len(grid.headings))
+    unbroken = rows[-1] - rows[0] + 1 == len(rows)
+    cells = grid.cells.slice(rows[0], len(rows)) if unbroken else grid.cells.take(rows)
+    kept = [i for i, name in enumerate(grid.headings) if name.strip() or filled(cells[i]).any()]
+    if dropped := len(grid.headings) - len(kept):
+        grid.notes.append(Note(f"Skipped {count(dropped, 'empty column')} without a name."))
+    headings = [grid.headings[i] for i in kept]
+    return replace(grid, cells=cells.select(kept), headings=headings, row_numbers=rows + 1)
 
 
 def _filled_rows(cells: pa.Table) -> np.ndarray:
-    filled = np.zeros(cells.num_rows, dtype=bool)
+    empty = np.arange(len(cells))
     for column in cells.columns:
-        empty = np.flatnonzero(~filled)
-        if not len(empty):
-            break
-        filled[empty] = _filled(column if len(empty) == len(filled) else column.take(empty))
-    return np.flatnonzero(filled)
+        if len(empty):
+            empty = empty[~filled(column if len(empty) == len(cells) else column.take(empty))]
+    return np.delete(np.arange(len(cells)), empty)
 
 
-def _find_header(grid: Grid, rows: np.ndarray, header: int | None) -> tuple[int, int]:
-    """Return the header's row number, and the position in the grid where data start."""
-    if header is not None:
-        if header and header - 1 not in rows:
-            raise ChoiceError(
-                f"Row {header} is empty or not in the file, so it cannot be the header. "
-                "Choose another row, or 0 for none.",
-                "header",
-            )
-        return header, header
-    top = rows[:HEAD_ROWS]
-    position, start = Head(grid.rows(top)).find()
-    after = int(top[start]) if start < len(top) else int(top[-1]) + 1
-    return (0 if position is None else int(top[position]) + 1), after
+def _take_header(grid: Grid, rows: np.ndarray, header: int | None) -> np.ndarray:
+    """Give the grid its headings, and return the rows under them."""
+    if header is None:
+        position, start = Head(grid.rows(rows[:HEAD_ROWS])).find()
+        header = 0 if position is None else int(rows[position]) + 1
+    elif header and header - 1 not in rows:
+        raise ChoiceError(
+            f"Row {header} is empty or not in the file, so it cannot be the header. "
+            "Choose another row, or 0 for none.",
+            "header",
+        )
+    else:
+        start = int(np.searchsorted(rows, header))
+    grid.found["header"] = header
+    grid.headings = [c[header - 1].as_py() if header else "" for c in grid.cells.columns]
+    if not header:
+        grid.notes.append(Note("There is no header row, so the columns are numbered.", "header"))
+    above = rows[:start]
+    _leave_out(grid, above[above != header - 1], "a title, note or second heading", "header")
+    return rows[start:]
 
 
-def _left_out(grid: Grid, rows: np.ndarray, what: str, option: str | None = None) -> list[Note]:
-    if not len(rows):
-        return []
-    first = quote(" ".join(filter(None, grid.rows(rows[:1])[0])))
-    where = f"row{'s' * (len(rows) > 1)} {listing((rows + 1).tolist())}"
-    return [Note(f"Left out {where} as {what}: {first}.", option)]
+def _leave_out(grid: Grid, rows: np.ndarray, what: str, option: str | None = None) -> None:
+    if len(rows):
+        first = quote(" ".join(filter(None, grid.rows(rows[:1])[0])))
+        where = f"row{'s' * (len(rows) > 1)} {listing((rows + 1).tolist())}"
+        grid.notes.append(Note(f"Left out {where} as {what}: {first}.", option))
 
 
-def _without_asides(
-    grid: Grid, rows: np.ndarray, headings: list[str], notes: list[Note]
-) -> np.ndarray:
+def _without_asides(grid: Grid, rows: np.ndarray) -> np.ndarray:
     """Remove repeated headers, comment lines, and the totals and notes under the table."""
-    repeats = rows if any(headings) else rows[:0]
-    for column, heading in zip(grid.cells.columns, headings, strict=True):
+    repeats = rows if any(grid.headings) else rows[:0]
+    for column, heading in zip(grid.cells.columns, grid.headings, strict=True):
         if len(repeats):
             # Files joined end to end keep their byte-order marks.
             same = pc.is_in(column, pa.array([heading, "\ufeff" + heading])).to_numpy()
@@ -124,23 +104,23 @@ def _without_asides(
         comments = comments[pc.starts_with(grid.cells[0].take(comments), "#").to_numpy()]
     rows = rows[~np.isin(rows, np.concatenate([repeats, comments]))]
     end = len(rows) - _footer_length(grid, rows[-30:])
-    notes += _left_out(grid, repeats, "a repeat of the header")
-    notes += _left_out(grid, comments, "a comment")
-    notes += _left_out(grid, rows[end:], "a total or note under the table")
+    _leave_out(grid, repeats, "a repeat of the header")
+    _leave_out(grid, comments, "a comment")
+    _leave_out(grid, rows[end:], "a total or note under the table")
     return rows[:end]
 
 
 def _footer_length(grid: Grid, tail: np.ndarray) -> int:
     cells = grid.rows(tail)
-    filled = [[cell for cell in row if cell] for row in cells]
-    usual = np.median([len(row) for row in filled[: len(filled) // 2 + 1]] or [0])
+    written = [[cell for cell in row if cell] for row in cells]
+    usual = np.median([len(row) for row in written[: len(written) // 2 + 1]] or [0])
 
     def is_aside(i: int) -> bool:
-        text, column = filled[i][0], cells[i].index(filled[i][0])
+        text, column = written[i][0], cells[i].index(written[i][0])
         if _TOTAL.fullmatch(text):
             whole = pc.utf8_trim_whitespace(grid.cells[column])
             return pc.sum(pc.equal(whole, text)).as_py() == 1
-        if len(filled[i]) > 1 or len(cells[i]) == 1 or _is_value([text]):
+        if len(written[i]) > 1 or len(cells[i]) == 1 or _is_value([text]):
             return False
         if grid.lengths is not None and grid.lengths[tail[i]] == 1 and not text.isalnum():
             return True
@@ -161,27 +141,23 @@ def _is_value(cells: list[str]) -> bool:
     return bool((read_numbers(text).readable | read_dates(text).readable).all())
 
 
-def _check_lengths(
-    grid: Grid, rows: np.ndarray, header: int, headings: list[str], notes: list[Note]
-) -> list[str]:
-    """Refuse ragged rows. Return the headings, moved right if R left out the first."""
-    if grid.lengths is None or not len(rows):
-        return headings
-    width = needed = len(headings)
+def _check_lengths(grid: Grid, rows: np.ndarray) -> None:
+    """Refuse ragged rows. Move the headings right if R left out the first."""
+    header = grid.found["header"]
+    width = needed = len(grid.headings)
     # Separators that trail most rows need not trail them all.
-    while needed > 1 and not headings[needed - 1].strip():
-        if _filled(grid.cells[needed - 1])[rows].any():
+    while needed > 1 and not grid.headings[needed - 1].strip():
+        if filled(grid.cells[needed - 1])[rows].any():
             break
         needed -= 1
-    if header and grid.lengths[header - 1] == needed - 1:
-        first = grid.cells[0].take(rows)
-        if pc.count_distinct(first).as_py() == len(rows) > 2:
-            headings = ["", *headings[:-1]]
-            grid.lengths[header - 1] = needed
-            text = "The header is one name short, so the first column was taken as row names."
-            notes.append(Note(text, warning=True))
-    checked = np.concatenate([[header - 1], rows]) if header else rows
-    ragged = checked[(grid.lengths[checked] < needed) | np.isin(checked, grid.overflowing)]
+    one_short = header and grid.lengths[header - 1] == needed - 1
+    if one_short and pc.count_distinct(grid.cells[0].take(rows)).as_py() == len(rows) > 2:
+        grid.headings = ["", *grid.headings[:-1]]
+        text = "The header is one name short, so the first column was taken as row names."
+        grid.notes.append(Note(text, warning=True))
+    elif header:
+        rows = np.concatenate([[header - 1], rows])
+    ragged = rows[(grid.lengths[rows] < needed) | (grid.lengths[rows] > width)]
     if len(ragged):
         row, length = ragged[0], int(grid.lengths[ragged[0]])
         advice = (
@@ -196,4 +172,3 @@ def _check_lengths(
             f"{advice}, or choose another separator.",
             "separator",
         )
-    return headings

@@ -35,6 +35,10 @@ def check_bytes(size: int, what: str = "The file") -> None:
         )
 
 
+def check_unpacked(size: int) -> None:
+    check_bytes(size, "Once unpacked, the file")
+
+
 def check_shape(rows: int, columns: int) -> None:
     if rows > MAX_ROWS:
         raise InputError(

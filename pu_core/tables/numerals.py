@@ -5,6 +5,7 @@ have two. Which one holds is settled later, with the whole table in view.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,7 @@ class Readings:
     first: np.ndarray
     second: np.ndarray
     blank: np.ndarray
+    kind: str = "number"
 
     @property
     def readable(self) -> np.ndarray:
@@ -52,7 +54,7 @@ class Readings:
         """Cells that can be read both ways, with different results."""
         return (self.first < self.second) | (self.first > self.second)
 
-    @property
+    @cached_property
     def votes(self) -> tuple[int, int]:
         """How many cells fit only the first convention, and only the second."""
         no_first, no_second = np.isnan(self.first), np.isnan(self.second)
@@ -81,6 +83,11 @@ def distinct_cells(cells: Any) -> tuple[pa.Array, Any]:
     return distinct, pc.index_in(cells, distinct)
 
 
+def spread(values: Any, places: Any) -> np.ndarray:
+    """From a value for each distinct cell to one for every cell."""
+    return as_array(pa.array(values).take(places))
+
+
 def read_numbers(cells: pa.Array) -> Readings:
     """Read a column of text with either decimal mark."""
     if plain := _read_plain(cells) or _read_plain(cells := trimmed(cells)):
@@ -91,7 +98,7 @@ def read_numbers(cells: pa.Array) -> Readings:
         # Finding is far quicker than replacing.
         if pc.any(pc.match_substring_regex(text, pattern)).as_py():
             text = pc.replace_substring_regex(text, pattern, replacement)
-    first, second = (as_array(_read(text, *marks).take(places)) for marks in (".,", ",."))
+    first, second = (spread(_read(text, *marks), places) for marks in (".,", ",."))
     return Readings(first, second, as_array(cells.is_null()))
 
 
@@ -120,19 +127,14 @@ def _read_plain(cells: pa.Array) -> Readings | None:
             values = as_array(pointed.cast(pa.float64()))
     except pa.ArrowInvalid:
         return None
-    # The same cells with the mark taken to set off thousands, if they all allow it.
-    for part in (head, cells):
-        at = as_array(pc.find_substring(part, mark))
-        if not (marked := at >= 0).any():
-            other = values
-            continue
-        start = values[: len(part)]
-        size = np.abs(start)
-        fits = (as_array(pc.binary_length(part)) - at == 4) & (size >= 1) & (size < 1000)
-        if (marked & ~fits).any():
-            other = np.broadcast_to(np.nan, len(values))
-            break
-        other = np.where(marked, np.round(1000 * start.clip(-1000, 1000)), start)
+    # The mark may set off thousands only if every cell allows it.
+    fits = rf"^[-+]?[1-9]\d?\d?[{mark}]\d{{3}}$|^[^{mark}]*$"
+    if not any(pc.any(pc.match_substring(part, mark)).as_py() for part in (head, cells)):
+        other = values
+    elif all(pc.all(pc.match_substring_regex(p, fits), min_count=0).as_py() for p in (head, cells)):
+        other = as_array(pc.replace_substring(cells, mark, "").cast(pa.float64()))
+    else:
+        other = np.broadcast_to(np.nan, len(values))
     return Readings(*((values, other) if mark == "." else (other, values)), np.isnan(values))
 
 

@@ -1,4 +1,4 @@
-"""Read any supported file into a ``Table``."""
+"""Read any supported file, or a DataFrame, into a ``Table``."""
 
 import hashlib
 import os
@@ -11,23 +11,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from scipy import sparse
 
 from pu_core.errors import InputError
 from pu_core.tables import examples
 from pu_core.tables.columns import KINDS, Column, fold, from_values
 from pu_core.tables.conventions import DATE_ORDERS, DECIMALS, read_columns
-from pu_core.tables.formats import binary, files, libsvm
-from pu_core.tables.formats.delimited import read_delimited
-from pu_core.tables.formats.grid import Grid
-from pu_core.tables.layout import Layout, lay_out
+from pu_core.tables.formats import files, frames, read_grid
+from pu_core.tables.formats.grid import Grid, as_text
+from pu_core.tables.layout import lay_out
 from pu_core.tables.messages import ChoiceError, Note, listing, quote
 from pu_core.tables.numerals import read_numbers
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
-    """A file's rows and columns. Make one with :func:`read_table`.
+    """The rows and columns of a file or a DataFrame. Make one with :func:`read_table`.
 
     Attributes
     ----------
@@ -42,14 +40,12 @@ class Table:
     """
 
     name: str
+    source: str  # The Python expression to pass to read_table to read it again.
+    grid: Grid
+    choices: dict[str, Any]
     columns: tuple[Column, ...]
     notes: tuple[Note, ...]
-    choices: dict[str, Any]
     found: dict[str, Any]
-    source: str  # What to pass to read_table to read it again.
-    digest: str
-    layout: Layout
-    sheets: tuple[str, ...] = ()
     frame: pd.DataFrame | None = None  # The source, if it was not a file.
 
     def __repr__(self) -> str:
@@ -57,40 +53,64 @@ class Table:
 
     @property
     def n_rows(self) -> int:
-        return self.layout.cells.num_rows
-
-    @cached_property
-    def cells(self) -> pd.DataFrame:
-        """Every row of data, as the text that was written."""
-        return self.layout.cells.to_pandas()
+        return self.grid.cells.num_rows
 
     @property
     def index(self) -> pd.Index:
+        """A DataFrame's own index, or positions from 0."""
         return pd.RangeIndex(self.n_rows) if self.frame is None else self.frame.index
 
     @property
     def headings(self) -> list[str]:
-        return self.layout.headings
+        return self.grid.headings
 
     @property
     def row_numbers(self) -> np.ndarray:
-        return self.layout.row_numbers
+        return self.grid.row_numbers
+
+    @property
+    def sheets(self) -> tuple[str, ...]:
+        return self.grid.sheets
 
     @property
     def label_columns(self) -> tuple[Column, ...]:
+        """The columns that may be the label."""
         return self.columns
 
     @property
     def options(self) -> tuple[str, ...]:
-        return (*dict.fromkeys([*self.found, "decimal", "dates"]), "kinds")
+        """The arguments of ``read_table`` that apply to this format."""
+        return (*(o for o in self.grid.found if o != "format"), "decimal", "dates", "kinds")
 
-    def written(self, name: str) -> pd.Series:
-        return self.layout.cells[name].to_pandas()
+    @cached_property
+    def digest(self) -> str:
+        """Changes with any name or cell."""
+        digest = hashlib.sha1(repr(self.headings).encode(), usedforsecurity=False)
+        for batch in self.grid.cells.to_batches(2**16):
+            digest.update(batch.serialize())
+            for column in batch.columns:
+                if pa.types.is_dictionary(column.type):
+                    digest.update(repr(column.dictionary.to_pylist()).encode())
+        return digest.hexdigest()
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        """Every row of data, as the text that was written."""
+        return self.head(self.n_rows)
 
     def head(self, n: int) -> pd.DataFrame:
-        return self.layout.cells.slice(0, n).to_pandas()
+        cells = self.grid.cells[:n]
+        return pa.table([*map(as_text, cells.columns)], cells.column_names).to_pandas()
+
+    def written(self, name: str) -> pd.Series:
+        return as_text(self.grid.cells[name]).to_pandas()
+
+    def column(self, name: object, option: str | None = None) -> Column:
+        """Find a column by its name, in any case and padding, or by its position from 1."""
+        return self.columns[_position(name, [column.name for column in self.columns], option)]
 
     def features(self, columns: list[Column], rows: np.ndarray) -> Any:
+        """The values of some columns at some rows, given in order."""
         frame = {}
         for column in columns:
             values = column.values if len(rows) == self.n_rows else column.values[rows]
@@ -105,25 +125,19 @@ class Table:
         return pd.DataFrame(frame, copy=False)
 
     def aligned(self, training: "Table") -> "Table":
+        """This table, ready for its columns to be matched with those of another."""
         if type(training) is not type(self):
             raise InputError("Only one of the two files is LIBSVM. Use one format.")
         return self
 
     def retyped(self, kinds: Mapping[str, str], like: "Table") -> "Table":
-        decimal, dates = (
-            self.choices.get(option) if option in self.found else like.found.get(option)
-            for option in ("decimal", "dates")
-        )
-        separator = self.found.get("separator")
-        columns, notes, _ = read_columns(self.layout, dict(kinds), separator, decimal, dates)
-        return replace(self, columns=tuple(columns), notes=(*self.layout.notes, *notes))
-
-    def column(self, name: object, option: str | None = None) -> Column:
-        """Find a column by its name, in any case and padding, or by its position from 1."""
-        return self.columns[_position(name, [column.name for column in self.columns], option)]
+        """The same cells with these kinds. ``like`` settles what this table leaves in doubt."""
+        choices = {o: like.found.get(o) for o in ("decimal", "dates") if o not in self.found}
+        columns, notes, _ = read_columns(self.grid, choices | self.choices | {"kinds": kinds})
+        return replace(self, columns=columns, notes=(*self.grid.notes, *notes))
 
     def with_columns(self, added: Mapping[str, Any], rows: Any = None) -> pd.DataFrame:
-        """Return the user's rows, names and cells as written, with ``added`` on the right.
+        """Return the user's rows, as written or as their DataFrame, with ``added`` on the right.
 
         ``rows`` picks and orders the rows, and each added column has a value for each of them.
         """
@@ -136,14 +150,11 @@ class Table:
 
     def python_source(self) -> str:
         """The call that reads this table again."""
-        return f"read_table({self.source!r}{keywords(self.choices)})"
+        return f"read_table({self.source}{keywords(self.choices)})"
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class SparseTable(Table):
     """A LIBSVM file: a label, and features that stay together in one sparse matrix."""
-
-    matrix: sparse.csr_matrix
 
     @property
     def label_columns(self) -> tuple[Column, ...]:
@@ -155,14 +166,14 @@ class SparseTable(Table):
 
     def features(self, columns: list[Column], rows: np.ndarray) -> Any:
         indices = [int(column.name) for column in columns]
-        matrix = self.matrix[rows]
+        matrix = self.grid.matrix[rows]
         matrix.resize(len(rows), max(matrix.shape[1], max(indices) + 1))
         return matrix[:, indices]
 
     def aligned(self, training: Table) -> Table:
         super().aligned(training)
         own = {column.name for column in self.columns}
-        zeros = (replace(c, mean=0.0) for c in training.columns if c.name not in own)
+        zeros = (Column(c.name, "number", 0, 0.0) for c in training.columns if c.name not in own)
         return replace(self, columns=(*self.columns, *zeros))
 
     def retyped(self, kinds: Mapping[str, str], like: Table) -> Table:
@@ -221,84 +232,43 @@ def read_table(
     given |= {"decimal": decimal, "dates": dates}
     choices: dict[str, Any] = {k: v for k, v in given.items() if v is not None}
 
+    frame = None
     if isinstance(source, pd.DataFrame):
-        data = source.set_axis(map(str, range(source.shape[1])), axis=1).to_parquet(index=False)
-        grid = replace(binary.read_parquet(data), names=list(map(str, source.columns)))
-        digest = hashlib.sha1(data, usedforsecurity=False).hexdigest()
-        table = _from_grid(grid, name or "table", "frame", digest, choices, kinds or {})
-        return replace(table, frame=source.iloc[table.row_numbers - 1])
-    data, name, origin = _fetch(source, name)
-    digest = hashlib.sha1(data, usedforsecurity=False).hexdigest()
-    data = files.decompress(data)
-    if data.startswith(binary.WORKBOOK_SIGNATURES):
-        grid = binary.read_workbook(data, sheet)
-    elif data.startswith(binary.PARQUET_SIGNATURE):
-        grid = binary.read_parquet(data)
+        frame, name, origin = source.copy(), name or "table", "frame"
+        grid = frames.read_frame(frame)
     else:
-        data, encoding = files.to_utf8(data, encoding)
-        if separator is None and libsvm.is_libsvm(data):
-            layout, matrix, columns = _read_sparse(data)
-            return SparseTable(
-                name,
-                columns,
-                (),
-                choices,
-                {"format": "LIBSVM"},
-                origin,
-                digest,
-                layout,
-                matrix=matrix,
-            )
-        grid = read_delimited(data, separator)
-        grid.found["encoding"] = encoding
-    del data
-    return _from_grid(grid, name, origin, digest, choices, kinds or {})
-
-
-def _from_grid(
-    grid: Grid,
-    name: str,
-    origin: str,
-    digest: str,
-    choices: dict[str, Any],
-    kinds: Mapping[str, str],
-) -> Table:
-    layout = lay_out(grid, choices.get("header"))
-    names = layout.cells.column_names
-    kinds = {names[_position(column, names, "kinds")]: kind for column, kind in kinds.items()}
+        data, name, origin = _fetch(source, name)
+        grid = read_grid(data, sheet, encoding, separator)
+        del data
+    grid = lay_out(grid, header)
+    if grid.matrix is not None:
+        return SparseTable(name, origin, grid, choices, _sparse_columns(grid), (), grid.found)
     if kinds:
-        choices["kinds"] = kinds
-    columns, notes, conventions = read_columns(
-        layout, kinds, grid.found.get("separator"), choices.get("decimal"), choices.get("dates")
-    )
-    found = grid.found | conventions | ({"header": layout.header} if grid.names is None else {})
-    said = (*layout.notes, *notes)
+        names = grid.cells.column_names
+        choices["kinds"] = {names[_position(n, names, "kinds")]: k for n, k in kinds.items()}
+    columns, notes, conventions = read_columns(grid, choices)
     # Arrow would otherwise keep its scratch space, hundreds of megabytes for a large file.
     pa.default_memory_pool().release_unused()
-    return Table(name, tuple(columns), said, choices, found, origin, digest, layout, grid.sheets)
+    said, found = (*grid.notes, *notes), grid.found | conventions
+    return Table(name, origin, grid, choices, columns, said, found, frame)
 
 
 def _fetch(source: str | os.PathLike | bytes, name: str | None) -> tuple[bytes, str, str]:
-    """Return the content, a name to show, and what to call the source in Python code."""
+    """Return the content, a name to show, and how to write the source in Python."""
     if isinstance(source, bytes):
-        return source, name or "table", name or "table"
+        return source, name or "table", repr(name or "table")
     if isinstance(source, str) and source.startswith(examples.PREFIX):
         key = source.removeprefix(examples.PREFIX)
-        return examples.content(key), name or key, source
+        return examples.content(key), name or key, repr(source)
     path = Path(source)
-    return files.read_bytes(path), name or path.name, str(path)
+    return files.read_bytes(path), name or path.name, repr(str(path))
 
 
-def _read_sparse(text: bytes) -> tuple[Layout, sparse.csr_matrix, tuple[Column, ...]]:
-    cells, matrix, row_numbers = libsvm.read_libsvm(text)
-    names = ["label", "features"]
-    layout = Layout(cells.rename_columns(names), names, row_numbers, 0, frozenset(), [])
-    labels = cells[0]
-    label = from_values("label", "number", read_numbers(labels).first, labels, "other", True)
-    means = np.asarray(matrix.mean(axis=0)).ravel().tolist()
-    first = 0 if (matrix.indices == 0).any() else 1
-    features = (Column(str(i), "number", 0, means[i]) for i in range(first, len(means)))
-    return layout, matrix, (label, *features)
+def _sparse_columns(grid: Grid) -> tuple[Column, ...]:
+    label = from_values(grid, "label", "number", read_numbers(grid.cells[0]).first, chosen=True)
+    means = np.asarray(grid.matrix.mean(axis=0)).ravel().tolist()
+    first = 0 if (grid.matrix.indices == 0).any() else 1
+    return label, *(Column(str(i), "number", 0, means[i]) for i in range(first, len(means)))
 
 
 def _check_choice(option: str, value: str | None, allowed: Iterable[str]) -> None:

@@ -1,1 +1,18 @@
-"""Each format gives a grid of cells, and the values of those whose type the file records."""
+"""From bytes to a grid of cells. The format is told from the content."""
+
+from pu_core.tables.formats import delimited, files, frames, libsvm, workbook
+from pu_core.tables.formats.grid import Grid
+
+
+def read_grid(data: bytes, sheet: str | None, encoding: str | None, separator: str | None) -> Grid:
+    data = files.unpack(data)
+    if data.startswith(workbook.SIGNATURES):
+        return workbook.read_workbook(data, sheet)
+    if data.startswith(frames.PARQUET_SIGNATURE):
+        return frames.read_parquet(data)
+    data, encoding = files.to_utf8(data, encoding)
+    if separator is None and libsvm.is_libsvm(data):
+        return libsvm.read_libsvm(data)
+    grid = delimited.read_delimited(data, separator)
+    grid.found["encoding"] = encoding
+    return grid

@@ -36,7 +36,7 @@ def read_bytes(path: Path) -> bytes:
         ) from None
 
 
-def decompress(data: bytes) -> bytes:
+def unpack(data: bytes) -> bytes:
     """Unpack gzip or bzip2, stopping at the size limit. Other data passes through."""
     limits.check_bytes(len(data))
     if not re.match(rb"\x1f\x8b|BZh[1-9](1AY&SY|\x17rE8P)", data):
@@ -48,7 +48,7 @@ def decompress(data: bytes) -> bytes:
         raise InputError(
             "The compressed file is damaged or cut short. Compress or download it again."
         ) from None
-    limits.check_bytes(len(data), "Once unpacked, the file")
+    limits.check_unpacked(len(data))
     return data
 
 
@@ -59,8 +59,8 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             raise InputError(
                 f"The file is {what}, not a table. Use a CSV, Excel, Parquet or LIBSVM file."
             )
-    encoding = encoding or _encoding_of(data)
-    data = _decode(data, encoding).lstrip("\ufeff").encode()
+    text, encoding = _decode(data, encoding)
+    data = text.lstrip("\ufeff").encode()
     if (nul := data.find(b"\0")) >= 0:
         line = data.count(b"\n", 0, nul) + 1
         raise ChoiceError(
@@ -73,29 +73,20 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     return data, encoding
 
 
-def _encoding_of(data: bytes) -> str:
-    # Cells are not prose, so how odd the text looks must not count: take the first that fits.
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=list(ENCODINGS), threshold=100, preemptive_behaviour=False
-    )
-    if not matches:
-        raise ChoiceError(
-            "The file is not text in UTF-8, UTF-16 or Windows-1252. "
-            "Save it as CSV UTF-8, or name its encoding.",
-            "encoding",
-        )
-    return min((match.encoding for match in matches), key=list(ENCODINGS).index)
-
-
-def _decode(data: bytes, encoding: str) -> str:
+def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     try:
-        return data.decode(encoding)
+        if encoding:
+            return data.decode(encoding), encoding
+        # Cells are not prose, so how odd the text looks must not count: take the first that fits.
+        fits = charset_normalizer.from_bytes(
+            data, cp_isolation=list(ENCODINGS), threshold=100, preemptive_behaviour=False
+        )
+        first = min(fits, key=lambda match: list(ENCODINGS).index(match.encoding))
+        return str(first), first.encoding
     except LookupError:
-        raise ChoiceError(
-            f"There is no encoding called {quote(encoding)}. Try utf-8, utf-16 or cp1252.",
-            "encoding",
-        ) from None
+        fault = f"There is no encoding called {quote(encoding)}. Try utf-8, utf-16 or cp1252."
     except UnicodeError:
-        raise ChoiceError(
-            f"The file is not valid {quote(encoding)} text. Choose another encoding.", "encoding"
-        ) from None
+        fault = f"The file is not valid {quote(encoding)} text. Choose another encoding."
+    except ValueError:
+        fault = "The file is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding."
+    raise ChoiceError(fault, "encoding")

@@ -4,14 +4,16 @@ import io
 import re
 
 import numpy as np
-import pyarrow as pa
 from scipy import sparse
 
 from pu_core.errors import InputError
+from pu_core.gram import as_matrix
 from pu_core.tables import limits
-from pu_core.tables.formats.grid import text_table
+from pu_core.tables.formats.grid import Grid, table_of
 from pu_core.tables.messages import quote
 
+# Unscaled values get squared in the solver, which must not overflow.
+_LARGEST = 1e100
 _LINE = re.compile(rb"[-+]?[\d.]+(e[-+]?\d+)?(\s+qid:\d+)?(?P<pairs>(\s+\d+:[^\s:,;|]+)*)")
 
 
@@ -29,12 +31,15 @@ def _lines(text: bytes) -> dict[int, bytes]:
     return {n: line for n, line in enumerate(text.splitlines(), 1) if _content(line)}
 
 
-def read_libsvm(text: bytes) -> tuple[pa.Table, sparse.csr_matrix, np.ndarray]:
-    """Return the label and the rest of each line as text, the matrix, and the line numbers."""
+def read_libsvm(text: bytes) -> Grid:
+    """The cells are the label and the rest of each line."""
     limits.check_shape(text.count(b"\n") - limits.MAX_HEADING_ROWS, 1)
     lines = _lines(text)
+    limits.check_shape(len(lines), 1)
     parts = [[*line.decode().split(None, 1), ""][:2] for line in lines.values()]
-    return text_table(list(zip(*parts, strict=True))), parse_libsvm(text)[0], np.array(list(lines))
+    cells, numbers = table_of(zip(*parts, strict=True)), np.array(list(lines))
+    matrix, _ = parse_libsvm(text)
+    return Grid(cells, ["label", "features"], numbers, {"format": "LIBSVM"}, matrix=matrix)
 
 
 def parse_libsvm(text: bytes) -> tuple[sparse.csr_matrix, np.ndarray]:
@@ -46,22 +51,9 @@ def parse_libsvm(text: bytes) -> tuple[sparse.csr_matrix, np.ndarray]:
         matrix, y = load_svmlight_file(io.BytesIO(b"\n".join(lines.values())), zero_based=True)
     except (ValueError, OverflowError):
         raise InputError(_first_fault(lines)) from None
-    if matrix.shape[1] - 1 > limits.MAX_SPARSE_COLUMNS:
-        raise InputError(
-            f"The file has feature indices up to {matrix.shape[1] - 1:,} and the limit is "
-            f"{limits.MAX_SPARSE_COLUMNS:,}. Renumber the features, or keep fewer."
-        )
-    numbers = np.array(list(lines))
-    # Unscaled values get squared in the solver, which must not overflow.
-    if (bad := np.flatnonzero(~(np.abs(matrix.data) < 1e100))).size:
-        row = numbers[np.searchsorted(matrix.indptr, bad[0], side="right") - 1]
-        raise InputError(
-            f"Row {row:,} has an infinite, missing or enormous value for feature "
-            f"{matrix.indices[bad[0]]}. Correct it, or remove the pair."
-        )
-    # LIBSVM and LIBLINEAR take only 32-bit indices, which this constructor picks when they fit.
-    matrix = sparse.csr_matrix((matrix.data, matrix.indices, matrix.indptr), shape=matrix.shape)
-    return matrix, y
+    if matrix.shape[1] - 1 > limits.MAX_SPARSE_COLUMNS or not (abs(matrix.data) < _LARGEST).all():
+        raise InputError(_first_fault(lines))
+    return sparse.csr_matrix(as_matrix(matrix)), y
 
 
 def _first_fault(lines: dict[int, bytes]) -> str:
@@ -72,7 +64,11 @@ def _first_fault(lines: dict[int, bytes]) -> str:
             float(label)
             for token in (pair for pair in pairs if not pair.startswith("qid:")):
                 index, value = token.split(":")
-                float(value)
+                if not abs(float(value)) < _LARGEST:
+                    return (
+                        f"Row {number:,} has an infinite, missing or enormous value for feature "
+                        f"{index}. Correct it, or remove the pair."
+                    )
                 if int(index) > limits.MAX_SPARSE_COLUMNS:
                     return (
                         f"Row {number:,} has feature {quote(index)} and the limit is "

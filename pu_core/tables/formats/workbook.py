@@ -1,4 +1,4 @@
-"""Read workbooks and Parquet files into a grid."""
+"""Read workbooks into a grid."""
 
 import datetime
 import io
@@ -8,17 +8,14 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-import pyarrow as pa
-import pyarrow.parquet
 import python_calamine as calamine
 
 from pu_core.errors import InputError
 from pu_core.tables import limits
-from pu_core.tables.formats.grid import Grid, text_table
+from pu_core.tables.formats.grid import Grid, table_of
 from pu_core.tables.messages import ChoiceError, Note, listing, quote
 
-WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-PARQUET_SIGNATURE = b"PAR1\x15"
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 _DAMAGE = calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError
 
@@ -31,12 +28,9 @@ def read_workbook(data: bytes, sheet: str | None) -> Grid:
         raise ChoiceError(f"The sheet {quote(chosen.name)} is empty. Choose another.", "sheet")
     limits.check_shape(chosen.total_height - limits.MAX_HEADING_ROWS, chosen.total_width + 1)
     columns = list(zip(*chosen.to_python(skip_empty_area=False), strict=True))
-    grid = Grid(
-        text_table([[_as_text(cell) for cell in column] for column in columns]),
-        found={"sheet": chosen.name},
-        stored_numbers=frozenset(i for i, c in enumerate(columns) if float in map(type, c)),
-        sheets=tuple(names),
-    )
+    stored = ["number" if float in map(type, column) else "" for column in columns]
+    cells = table_of([[*map(_as_text, column)] for column in columns], stored)
+    grid = Grid(cells, found={"sheet": chosen.name}, sheets=tuple(names))
     if len(names) > 1 and not sheet:
         others = listing([name for name in names if name != chosen.name])
         grid.notes.append(Note(f"Read the sheet {quote(chosen.name)}, not {others}.", "sheet"))
@@ -77,7 +71,7 @@ def _check_archive(data: bytes) -> None:
                 "The file is a ZIP archive or a document, not a workbook. "
                 "Unpack it and use the table inside."
             )
-        limits.check_bytes(sum(p.file_size for p in parts), "Once unpacked, the workbook")
+        limits.check_unpacked(sum(p.file_size for p in parts))
         for part in parts:
             if re.fullmatch(r"xl/worksheets/[^/]+\.xml", part.filename):
                 _check_extent(archive.read(part))
@@ -121,36 +115,3 @@ def _as_text(cell: object) -> str:
     if isinstance(cell, datetime.datetime):
         return str(cell).removesuffix(" 00:00:00")
     return str(cell)
-
-
-def read_parquet(data: bytes) -> Grid:
-    try:
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
-        schema, about = file.schema_arrow, file.metadata
-        limits.check_shape(about.num_rows, len(schema))
-        stored = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
-        batches, size = [], 0
-        limits.check_bytes(stored, "Once unpacked, the file")
-        # Repeated text is stored once, so its full size shows only as it is read.
-        for batch in file.iter_batches(batch_size=2**14, use_threads=False):
-            size += batch.nbytes
-            limits.check_bytes(size, "Once unpacked, the file")
-            batches.append(text_table([_column_as_text(column) for column in batch.columns]))
-    except (pa.ArrowException, OSError):
-        raise InputError("The Parquet file is damaged or cut short. Write it again.") from None
-    return Grid(
-        pa.concat_tables(batches) if batches else text_table([[] for _ in schema]),
-        names=schema.names,
-        stored_numbers=frozenset(
-            i
-            for i, kind in enumerate(schema.types)
-            if pa.types.is_floating(kind) or pa.types.is_decimal(kind)
-        ),
-    )
-
-
-def _column_as_text(column: pa.Array) -> pa.Array:
-    try:
-        return column.cast(pa.string()).fill_null("")
-    except pa.ArrowException:  # Lists, records and raw bytes.
-        return pa.array(["" if cell is None else str(cell) for cell in column.to_pylist()])
