@@ -10,21 +10,16 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pu_core.tables.dates import in_seconds, read_dates
+from pu_core.tables import identifiers
+from pu_core.tables.dates import in_seconds, read_dates, read_durations
 from pu_core.tables.formats.grid import Grid, as_text
-from pu_core.tables.numerals import Readings, as_array, read_numbers
+from pu_core.tables.numerals import ERRORS, Readings, as_array, read_numbers
 
 KINDS = ("number", "category", "date", "id", "text")
 
 _IDENTIFIER = "an identifier"
 # "None", "NA" and "-" can be real categories. These never are.
-_NO_CATEGORY = {"", "?", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "\\N"}
-_ID_NAME = re.compile(
-    r"(^|[\W_])(id|uuid|guid|key|index|idx|rowid|serial|ssn|phone)$|^id[\W_]|(?-i:[a-z]I[dD])$"
-    r"|^(#|no\.?|nr\.?|row|row.?(names?|num|number)|unnamed: 0|__index_level_\d+__)$",
-    re.IGNORECASE,
-)
-_NUMBERED_NAME = re.compile(r"(^|[\W_])(no|nr|num|number|ref|code)\.?$", re.IGNORECASE)
+_NO_CATEGORY = {"", "?", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "\\N", *ERRORS}
 _POSTCODE_NAME = re.compile(r"(^|[\W_])(zip|plz|(zip|post|postal).?code)$", re.IGNORECASE)
 _DATE_NAME = re.compile(r"date|datum|day|dob|birth|time|created|updated", re.IGNORECASE)
 
@@ -47,24 +42,33 @@ class Column:
 
 def parse(grid: Grid, name: str, kind: str | None) -> Column | Readings:
     """Type a column. Numbers and dates written as text have two readings, to be settled later."""
-    cells, parsers = grid.cells[name], {"number": read_numbers, "date": read_dates}
+    cells = grid.cells[name]
+    if kind == "number" and pa.types.is_boolean(cells.type):
+        cells = cells.cast(pa.float64())
     if (typed := _typed_values(cells)) and kind in (None, typed[0]):
         return from_values(grid, name, *typed, chosen=bool(kind))
-    if kind is None and grid.stored(name) == "category":
-        kind = "category"
     cells = as_text(cells)
-    if kind is not None:
-        return parsers[kind](cells) if kind in parsers else from_words(name, cells, kind)
+    if kind not in (None, "number", "date") or (not kind and grid.stored(name) == "category"):
+        return from_words(name, cells, kind or "category")
     # From both ends and the middle: gathering evenly would copy the whole column.
     n = len(cells)
     ends = [cells[start : start + 70] for start in (0, n // 2, n - 70)] if n > 210 else [cells]
     sample = pa.concat_arrays([part.combine_chunks() for part in ends])
-    # 20240131 is a date only under a name that says so.
-    for kind in ("date", "number") if _DATE_NAME.search(name) else ("number", "date"):
-        if _share_read(parsers[kind](sample)) >= 0.3:
-            readings = parsers[kind](cells)
-            if readings.readable.any() and _words_are_strays(readings, cells):
-                return readings
+    parsers = [read_numbers, read_dates, read_durations]
+    if kind:
+        parsers = [read_dates] if kind == "date" else [read_numbers, read_durations]
+        return max(parsers, key=lambda read: _share_read(read(sample)))(cells)
+    if _DATE_NAME.search(name):  # 20240131 is a date only under a name that says so.
+        parsers[:2] = read_dates, read_numbers
+    for read in parsers:
+        if _share_read(read(sample)) < 0.3:
+            continue
+        # Where a file has types, a few numbers kept as words are codes, such as "007" or "1.10".
+        if read is read_numbers and grid.stored(name) == "words" and len(pc.unique(cells)) <= 20:
+            break
+        readings = read(cells)
+        if readings.readable.any() and _words_are_strays(readings, cells):
+            return readings
     return from_words(name, cells, None)
 
 
@@ -75,6 +79,8 @@ def _typed_values(cells: pa.ChunkedArray) -> tuple[str, np.ndarray] | None:
         return "number", cells.cast(pa.float64(), safe=False).to_numpy()
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
         return "date", in_seconds(cells.to_numpy())
+    if pa.types.is_duration(kind):
+        return "number", cells.to_numpy() / np.timedelta64(1, "s")
     return None
 
 
@@ -103,7 +109,7 @@ def from_values(grid: Grid, name: str, kind: str, values: np.ndarray, chosen: bo
     if kind == "number" and not chosen:
         if _POSTCODE_NAME.search(name):
             return from_words(name, as_text(grid.cells[name]), "category")
-        if _is_numeric_id(grid, name, present):
+        if identifiers.numbers_identify(grid, name, present):
             return Column(name, "id", missing, reason=_IDENTIFIER)
     low, high = (present.min(), present.max()) if len(present) else (0, 0)
     mean = None
@@ -116,31 +122,6 @@ def from_values(grid: Grid, name: str, kind: str, values: np.ndarray, chosen: bo
     return Column(name, kind, missing, mean, reason, values)
 
 
-def _is_numeric_id(grid: Grid, name: str, values: np.ndarray) -> bool:
-    n, first = len(values), name == grid.cells.field(0).name
-    if n < 2 or (values[:100] != np.floor(values[:100])).any():
-        return False
-    named, numbered = _ID_NAME.search(name), _NUMBERED_NAME.search(name)
-    head = as_text(grid.cells[name][:200])
-    padded = pc.any(pc.match_substring_regex(head, r"^\s*0\d+\s*$")).as_py()
-    if not (named or numbered or padded or first):
-        return False
-    if not np.isfinite(values).all() or (values != np.floor(values)).any():
-        return False
-    headless = first and not any(grid.headings)
-    unnamed = first and not headless and not grid.headings[0].strip()
-    distinct = len(pd.unique(values))
-    if named and not name.lower().endswith("index"):
-        return distinct == n or distinct > 20
-    if distinct == n and (name.lower() == "index" or unnamed or (padded and n >= 10)):
-        return True
-    if n < 20:
-        return False
-    counts_rows = distinct == n and np.ptp(values) == n - 1 and "year" not in name.lower()
-    is_long = values.min() >= 10_000 and distinct >= 0.9 * n
-    return bool(counts_rows or (is_long and (numbered or headless)))
-
-
 def from_words(name: str, cells: pa.ChunkedArray, kind: str | None) -> Column:
     """Describe a column of words as categories, identifiers or free text."""
     coded = cells.dictionary_encode().combine_chunks()
@@ -149,7 +130,9 @@ def from_words(name: str, cells: pa.ChunkedArray, kind: str | None) -> Column:
     codes = as_array(coded.indices)
     counts = np.bincount(codes)
     missing = int(counts[as_array(words.is_null())].sum())
-    kind = kind or _kind_of_words(name, pc.unique(words.drop_null()), len(cells) - missing)
+    kind = kind or identifiers.kind_of_words(
+        name, pc.unique(words.drop_null()), len(cells) - missing
+    )
     if kind == "id":
         return Column(name, kind, missing, reason=_IDENTIFIER)
     if kind == "text":
@@ -160,21 +143,6 @@ def from_words(name: str, cells: pa.ChunkedArray, kind: str | None) -> Column:
     return Column(
         name, kind, missing, None, _uninformative(levels > 1, missing, len(cells)), values
     )
-
-
-def _kind_of_words(name: str, cells: pa.Array, n: int) -> str:
-    """Judge by the distinct ``cells`` among ``n`` filled ones."""
-    distinct = len(cells)
-    if n == 0:
-        return "category"
-    if _ID_NAME.search(name) and (distinct == n or distinct > 20):
-        return "id"
-    spaces = pc.mean(pc.count_substring(cells[:1000], " ")).as_py()
-    if spaces >= 3 and (distinct > n / 2 or distinct > 100):
-        return "text"
-    if (distinct >= 10 and distinct >= 0.9 * n) or (distinct > 50 and distinct > n / 2):
-        return "text" if spaces >= 0.5 else "id"
-    return "category"
 
 
 def fold(word: str) -> str:

@@ -1,21 +1,24 @@
 """Type every column. Settle the decimal mark and the order of day and month, and say where it was
 a guess."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from pu_core.tables import columns
 from pu_core.tables.columns import Column
 from pu_core.tables.dates import day_of_month
 from pu_core.tables.formats.grid import Grid
 from pu_core.tables.messages import Note, count, listing, quote
-from pu_core.tables.numerals import Readings
+from pu_core.tables.numerals import ERRORS, Readings
 
 DECIMALS = {".": "point", ",": "comma"}
 DATE_ORDERS = ("day-first", "month-first")
 
+_AMOUNT = r"^\W{0,2}(\d+\.\d\d? ?\pL{1,4}|\d[\d.,]* \pL{1,6})$"
 _OPTIONS = {"number": ("decimal", tuple(DECIMALS)), "date": ("dates", DATE_ORDERS)}
 
 
@@ -51,9 +54,7 @@ def read_columns(
                 notes += _faults(grid, name, readings)
         notes += [_doubt(grid, those, some[those[0]], way) for way, those in guessed.items()]
     for name in names:
-        if done[name].kind == "number" and (infinite := np.isinf(done[name].values)).any():
-            text = f"{quote(name)} has an infinite value: {grid.example(name, infinite)}."
-            notes.append(Note(text, warning=True))
+        notes += _oddities(grid, done[name])
     return tuple(done[name] for name in names), notes, conventions
 
 
@@ -89,7 +90,12 @@ def _doubt(grid: Grid, names: list[str], readings: Readings, second: bool) -> No
 
 
 def _faults(grid: Grid, name: str, readings: Readings) -> list[Note]:
-    notes, kind = [], readings.kind
+    kind = readings.kind
+    notes = [
+        Note(f"{quote(name)} has {text.format(grid.example(name, cells))}", warning=warning)
+        for cells, text, warning in readings.remarks
+        if cells.any()
+    ]
     if (stray := ~readings.readable & ~readings.blank).any():
         text = (
             f"{quote(name)} has {count(int(stray.sum()), 'cell')} that cannot be read as a {kind}, "
@@ -104,3 +110,31 @@ def _faults(grid: Grid, name: str, readings: Readings) -> list[Note]:
         )
         notes.append(Note(text, _OPTIONS[kind][0], warning=True))
     return notes
+
+
+def _oddities(grid: Grid, column: Column) -> Iterator[Note]:
+    """Warn of errors from a spreadsheet, numbers that were not understood, and absurd values."""
+    name, cells, values = column.name, grid.cells[column.name], column.values
+
+    def warn(what: str, among: np.ndarray, remedy: str, option: str | None = None) -> Note:
+        text = f"{quote(name)} has {what}: {grid.example(name, among)}. {remedy}"
+        return Note(text, option, warning=True)
+
+    if cells.type == pa.string():
+        if column.missing and (errors := pc.is_in(cells, pa.array(ERRORS)).to_numpy()).any():
+            what = count(int(errors.sum()), "spreadsheet error")
+            yield warn(what, errors, "Such cells count as missing: correct them.")
+        if column.kind == "id" and not grid.stored(name):
+            amounts = pc.match_substring_regex(cells[:200], _AMOUNT).to_numpy()
+            if amounts.mean() > 0.5:
+                remedy = "It is left out: write them all one way, in one unit."
+                yield warn("amounts that cannot be read as numbers", amounts, remedy, "kinds")
+    if column.kind != "number":
+        return
+    if (infinite := np.isinf(values)).any():
+        yield warn("an infinite value", infinite, "Correct it, or leave the column out.")
+    elif "header" in grid.found and len(values) > 10 and abs(values[-1]) < 1e290:
+        above = values[:-1][np.abs(values[:-1]) > 0]
+        if len(above) >= 10 and values[-1] > above.max() and np.isclose(above.sum(), values[-1]):
+            last = np.arange(len(values)) == len(values) - 1
+            yield warn("the sum of its rows at the end", last, "If that row is a total, remove it.")

@@ -1,4 +1,4 @@
-"""Dates as people write them, read as seconds since 1970. pandas does the parsing."""
+"""Dates, durations and times of day as people write them, in seconds. pandas does the parsing."""
 
 import re
 
@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pu_core.tables.numerals import Readings, as_array, distinct_cells, spread, trimmed
+from pu_core.tables.numerals import Readings, as_array, distinct_cells, holding, spread, trimmed
 
 DAY = 86_400
 
@@ -22,6 +22,10 @@ _PARTS = (
     rf"(?i)^(?P<day>{_DAY})日?(?:(?:[T:]|,? (?:at )?)(?P<clock>\d\d?:\d\d(?::\d\d)?)(?:[.,]\d+)?"
     r"(?P<half> ?[ap]m)? ?(?:Z|[A-Z]{2,3}[TC])? ?(?P<zone>[-+]\d\d(?::?\d\d)?)?)?$"
 )
+_DURATION = (
+    r"^(-?\d+ days?,? \+?)?-?\d+:[0-5]\d(:[0-5]\d)?(\.\d+)?(\pZ?(?i:[ap]m))?$|^P(\d+D)?T\d"
+    r"|^(\d+(\.\d+)? ?(days?|hours?|hr?|min(ute)?s?|m|sec(ond)?s?|s),? ?)+$"
+)
 
 
 def read_dates(cells: pa.Array) -> Readings:
@@ -34,7 +38,31 @@ def read_dates(cells: pa.Array) -> Readings:
     clocks, which_clock = distinct_cells(pc.binary_join_element_wise(*clock, ""))
     time = spread(_seconds([f"1970-01-01 {c}" for c in clocks.to_pylist()]), which_clock)
     first, second = (spread(way, which_day) + time for way in _midnights(days.to_pylist()))
-    return Readings(first, second, as_array(cells.is_null()), "date")
+    # pandas puts a year of two digits within fifty years of today, but tables mostly look back.
+    far = (pd.Timestamp.now() + pd.DateOffset(years=10)).timestamp()
+    moved = ~holding(days, r"\d{4}", which_day) & (np.fmin(first, second) > far)
+    first, second = (np.where(moved, way - 36_525 * DAY, way) for way in (first, second))
+    said = "years of two digits, and {} was put in the 1900s. If that is wrong, write them in full."
+    return Readings(first, second, as_array(cells.is_null()), "date", ((moved, said, True),))
+
+
+def read_durations(cells: pa.Array) -> Readings:
+    """Read "1:30:00", "2 days 04:00:00" or "1h 30m" as seconds, and "2:30 pm" as since midnight."""
+    distinct, places = distinct_cells(cells := trimmed(cells))
+    text = pc.if_else(pc.match_substring_regex(distinct, _DURATION), distinct, None).to_pandas()
+    if text.isna().all():
+        return Readings(*[np.full(len(cells), np.nan)] * 2, as_array(cells.is_null()))
+    half = text.str.extract(r"(?i)\d\s?([ap])m$", expand=False).str.lower()
+    text = text.str.replace(r"(?i)\s?[ap]m$", "", regex=True)
+    # 4:13 is hours and minutes, unless a fraction follows or it stands beside 45:10 and 1:02:03.
+    long = text.str.contains(r":.*:").any() and text.str.fullmatch(r"(2[4-9]|[3-5]\d):\d\d").any()
+    text = text.str.replace(r"^(-?)(\d+:\d\d\.\d+)$", r"\g<1>0:\2", regex=True)
+    text = text.str.replace(r"^(-?)(\d+:\d\d)$", r"\g<1>0:\2" if long else r"\1\2:00", regex=True)
+    seconds = pd.to_timedelta(text, errors="coerce").dt.total_seconds()
+    seconds = seconds.where(half.isna(), seconds % (DAY / 2) + DAY / 2 * (half == "p"))
+    values = spread(seconds.to_numpy(), places)
+    remark = ~np.isnan(values), "times such as {}, which were read as a number of seconds.", False
+    return Readings(values, values, as_array(cells.is_null()), "number", (remark,))
 
 
 def _seconds(text: list[str], day_first: bool = False) -> np.ndarray:

@@ -1,6 +1,8 @@
-"""Write CSV that a spreadsheet opens safely."""
+"""Write CSV that a spreadsheet opens safely, and take the guard off again."""
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 # A sign starts a number as well as a formula. These cannot be more than a number.
 _NUMBER = r"\s*[-+]\s?[$€£¥]?[.,]?\d[\d.,'\s\xa0]*([eE][-+]?\d+)?\s?[%$€£¥]?\s*"
@@ -27,3 +29,10 @@ def _guard(column: pd.Series) -> pd.Series:
     text = column.astype("str")
     risky = text.str.match(r"\s*[-=+@]") & ~text.str.fullmatch(_NUMBER)
     return text.mask(risky, "'" + text) if risky.any() else text
+
+
+def unguarded(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Text as it was before ``to_csv`` put an apostrophe in front."""
+    if not pc.any(pc.starts_with(cells, "'")).as_py():
+        return cells
+    return pc.replace_substring_regex(cells, r"^'(\s*[-=+@])", r"\1")

@@ -1,5 +1,6 @@
 """Find the row that names the columns."""
 
+import re
 import unicodedata
 from collections import Counter
 
@@ -12,6 +13,7 @@ from pu_core.tables.numerals import read_numbers
 #: Enough rows to see what each column usually holds.
 HEAD_ROWS = 200
 _WIDEST = 60
+_NO_NAME = re.compile(r"(Open-Ended )?Response")
 
 
 class Head:
@@ -48,22 +50,31 @@ class Head:
             if self.full[header] or (self.cells.shape[1] == 2 and not self.cells[header, 0]):
                 return header, self.data_after(header)
         if self._is_series(first_full) or self._names_categories(first_full):
-            return first_full, first_full + 1
+            return first_full, self.data_after(first_full)
         is_data = self.full | self.value[:, self.typed].any(axis=1)
         return None, int(is_data.argmax())
 
     def data_after(self, header: int) -> int:
-        """Skip units or a second row of names: words where every other row has values."""
+        """Skip units, a ruled line or a second row of names: words unlike those below them."""
         start = header + 1
         while start < min(header + 4, self.body.start) and self._only_words(start):
             start += 1
         return start
 
     def _only_words(self, i: int) -> bool:
-        words = self.word[i, self.typed].sum()
-        if words == 0 or self.value[i].any():
+        if self.value[i].any():
             return False
-        return bool(words > 1 or not self._recurring(i).any())
+        words = self.word[i, self.typed].sum()
+        if words > 1 or all(re.fullmatch(r":?[-=]*:?", cell) for cell in self.cells[i]):
+            return True
+        if self._recurring(i).any():
+            return False
+        # A survey tool writes "Response" or a question above answers that are never that.
+        below = self.cells[i + 1 :, self.word[i] & ~self.typed].T
+        repeats = [len(column) / len(set(column)) for column in below if any(column)]
+        same = len(set(self.cells[i, self.word[i]])) < self.word[i].sum()
+        unlike = sum(r > (1 if same else 10) for r in repeats)
+        return bool(words or unlike >= 2 or any(map(_NO_NAME.fullmatch, self.cells[i])))
 
     def _first_data_row(self) -> int:
         values, words = (a[:, self.typed].sum(axis=1) for a in (self.value, self.word))
@@ -77,11 +88,13 @@ class Head:
         if words == 0 or (values and self._recurring(i).any()):
             return False
         numbers = self.numbers[i][~np.isnan(self.numbers[i])]
-        return bool(words >= values or (numbers[1:] > numbers[:-1]).all())
+        # Beside rising numbers, as in "400,450,500,class", a word is a name if no other is below.
+        alone = self.word[:, self.typed & self.word[i]].sum() == words
+        return bool(words >= values or (alone and (numbers[1:] > numbers[:-1]).all()))
 
     def _merit(self, i: int) -> tuple[int, int]:
-        """Names are distinct, and longer than units or codes such as X1."""
-        names = {cell for cell in self.cells[i] if cell and cell[0] not in "(["}
+        """Names are distinct words, and longer than units or codes such as X1."""
+        names = {cell for cell in self.cells[i] if cell and cell[0] not in "([{"}
         return len(names), sum(len(name) for name in names)
 
     def _is_series(self, i: int) -> bool:
@@ -120,6 +133,29 @@ def _counts_up(numbers: np.ndarray) -> bool:
     # A wide table's middle columns are not looked at, which leaves one jump.
     with np.errstate(all="ignore"):
         return bool((np.diff(numbers) == 1).mean() > 0.95)
+
+
+def join_headings(upper: list[str], lower: list[str], upper_chosen: bool) -> list[str] | None:
+    """Make one row of names from two, if the chosen one has gaps or repeats that the other mends.
+
+    The upper row holds a question or a group, over the first of its columns.
+    """
+    chosen, other = (upper, lower) if upper_chosen else (lower, upper)
+    times = Counter(chosen)
+    weak = [not name or times[name] > 1 or bool(_NO_NAME.fullmatch(name)) for name in chosen]
+    # A lone cell is a title.
+    if sum(map(bool, upper)) < 2 or not any(
+        w and name for w, name in zip(weak, other, strict=True)
+    ):
+        return None
+    names, group = [], ""
+    for above, below in zip(upper, lower, strict=True):
+        group = above or group
+        if not below or _NO_NAME.fullmatch(below):
+            names.append(above)
+        else:
+            names.append(f"{group}: {below}" if group and lower.count(below) > 1 else below)
+    return names
 
 
 def name_columns(written: list[str]) -> list[str]:

@@ -10,12 +10,15 @@ import pyarrow.compute as pc
 from pu_core.errors import InputError
 from pu_core.tables import limits
 from pu_core.tables.dates import read_dates
+from pu_core.tables.export import unguarded
 from pu_core.tables.formats.grid import Grid, filled
-from pu_core.tables.header import HEAD_ROWS, Head, name_columns
+from pu_core.tables.header import HEAD_ROWS, Head, join_headings, name_columns
 from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
 from pu_core.tables.numerals import read_numbers
 
-_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?|summe|gesamt|average|mean", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"(?i)((grand |sub-?)?total(s|e| g[eé]n[eé]ral| \(.*\))?|sum|summe|gesamt\w*|average|mean):?"
+)
 
 
 def lay_out(grid: Grid, header: int | None) -> Grid:
@@ -33,12 +36,13 @@ def lay_out(grid: Grid, header: int | None) -> Grid:
 
 
 def _cut_out(grid: Grid, header: int | None) -> Grid:
+    grid.cells = pa.table([*map(unguarded, grid.cells.columns)], schema=grid.cells.schema)
     rows = _filled_rows(grid.cells)
     if not len(rows):
         raise InputError("The file is empty: no cell holds anything. Choose another.")
     if empty := int(rows[-1] - rows[0] + 1 - len(rows)):
         grid.notes.append(Note(f"Skipped {count(empty, 'empty row')}."))
-    rows = _without_asides(grid, _take_header(grid, rows, header))
+    rows = _without_asides(grid, rows if grid.headings else _take_header(grid, rows, header))
     if not len(rows):
         raise InputError("The file has a header but no rows of data. Add a row for each case.")
     if grid.lengths is not None:
@@ -63,6 +67,7 @@ def _filled_rows(cells: pa.Table) -> np.ndarray:
 
 def _take_header(grid: Grid, rows: np.ndarray, header: int | None) -> np.ndarray:
     """Give the grid its headings, and return the rows under them."""
+    looked = header is None
     if header is None:
         position, start = Head(grid.rows(rows[:HEAD_ROWS])).find()
         header = 0 if position is None else int(rows[position]) + 1
@@ -79,6 +84,10 @@ def _take_header(grid: Grid, rows: np.ndarray, header: int | None) -> np.ndarray
     if not header:
         grid.notes.append(Note("There is no header row, so the columns are numbered.", "header"))
     above = rows[:start]
+    if header and looked and len(pair := above[abs(above - (header - 1)) <= 1][-2:]) == 2:
+        grid.headings = (
+            join_headings(*grid.rows(pair), upper_chosen=pair[0] == header - 1) or grid.headings
+        )
     _leave_out(grid, above[above != header - 1], "a title, note or second heading", "header")
     return rows[start:]
 
@@ -143,7 +152,7 @@ def _is_value(cells: list[str]) -> bool:
 
 def _check_lengths(grid: Grid, rows: np.ndarray) -> None:
     """Refuse ragged rows. Move the headings right if R left out the first."""
-    header = grid.found["header"]
+    header = grid.found.get("header", 0)
     width = needed = len(grid.headings)
     # Separators that trail most rows need not trail them all.
     while needed > 1 and not grid.headings[needed - 1].strip():

@@ -12,17 +12,23 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+#: What a spreadsheet shows for a formula that failed. #N/A is left out, as it is often meant.
+ERRORS = frozenset(
+    {"#REF!", "#DIV/0!", "#VALUE!", "#NUM!", "#NAME?", "#NULL!", "#SPILL!", "#CALC!", "#WERT!"}
+)
 #: Stand-ins for a missing value in a column of numbers or dates, in lower case.
 MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "n/d", "nd", "n.d.", "k.a.", "nan", "-nan", "nat", "<na>"}
     | {"null", "(null)", "<null>", "nil", "none", "undefined", "\\n", "blank", "(blank)"}
     | {"missing", "unknown", "not available", "not applicable", "no data", "tbd"}
     | {"?", "??", "???", "-", "--", "---", "–", "—", "−", ".", "..", "...", "…", "*"}
-    | {"#n/a", "#na", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+    | {"#n/a", "#na", "#nv", *map(str.lower, ERRORS)}
 )
 
 _CURRENCY = r"(?:(?:US|[ACRS]|AU|CA|NZ|HK)?\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|kr\.?|zł|Kč)"
+_FOOTNOTE = r"([\d%)]) ?(?:[*†‡]+|\[\w{1,3}\])$"
 _REWRITES = [
+    (_FOOTNOTE, r"\1"),
     (r"[\p{Zs}'’]+", " "),
     (r"[−–]", "-"),
     (r'^="(.*)"$', r"\1"),
@@ -44,6 +50,8 @@ class Readings:
     second: np.ndarray
     blank: np.ndarray
     kind: str = "number"
+    #: Cells to speak of: which, the words after "“name” has", and whether that is a warning.
+    remarks: tuple[tuple[np.ndarray, str, bool], ...] = ()
 
     @property
     def readable(self) -> np.ndarray:
@@ -88,18 +96,28 @@ def spread(values: Any, places: Any) -> np.ndarray:
     return as_array(pa.array(values).take(places))
 
 
+def holding(distinct: pa.Array, pattern: str, places: Any) -> np.ndarray:
+    return as_array(pc.match_substring_regex(distinct, pattern).take(places).fill_null(False))
+
+
 def read_numbers(cells: pa.Array) -> Readings:
     """Read a column of text with either decimal mark."""
     if plain := _read_plain(cells) or _read_plain(cells := trimmed(cells)):
         return plain
     text, places = distinct_cells(cells)
     text = _without_unit(pc.utf8_normalize(text, "NFKC"))
+    starred, percent = (holding(text, pattern, places) for pattern in (_FOOTNOTE, r"\d ?%"))
     for pattern, replacement in _REWRITES:
         # Finding is far quicker than replacing.
         if pc.any(pc.match_substring_regex(text, pattern)).as_py():
             text = pc.replace_substring_regex(text, pattern, replacement)
     first, second = (spread(_read(text, *marks), places) for marks in (".,", ",."))
-    return Readings(first, second, as_array(cells.is_null()))
+    remarks = [
+        (starred, "numbers with stars or other marks, such as {}. They were ignored.", False)
+    ]
+    if (~percent & (np.abs(first) > 0) & (np.abs(first) < 1)).any():
+        remarks.append((percent, "fractions beside percentages such as {}, and 5% is 5.", True))
+    return Readings(first, second, as_array(cells.is_null()), "number", tuple(remarks))
 
 
 def _without_unit(text: pa.Array) -> pa.Array:

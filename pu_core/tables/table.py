@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from pu_core.errors import InputError
 from pu_core.tables import examples
 from pu_core.tables.columns import KINDS, Column, fold, from_values
 from pu_core.tables.conventions import DATE_ORDERS, DECIMALS, read_columns
-from pu_core.tables.formats import files, frames, read_grid
+from pu_core.tables.formats import files, frames, libsvm, read_grid
 from pu_core.tables.formats.grid import Grid, as_text
 from pu_core.tables.layout import lay_out
 from pu_core.tables.messages import ChoiceError, Note, listing, quote
@@ -174,7 +175,8 @@ class SparseTable(Table):
         super().aligned(training)
         own = {column.name for column in self.columns}
         zeros = (Column(c.name, "number", 0, 0.0) for c in training.columns if c.name not in own)
-        return replace(self, columns=(*self.columns, *zeros))
+        notes = libsvm.different_starts(training.grid.matrix, self.grid.matrix)
+        return replace(self, columns=(*self.columns, *zeros), notes=notes)
 
     def retyped(self, kinds: Mapping[str, str], like: Table) -> Table:
         return self
@@ -224,6 +226,7 @@ def read_table(
     InputError
         If the file cannot be read. The message names the cause and the remedy.
     """
+    _check_types(source, header, kinds)
     _check_choice("decimal", decimal, DECIMALS)
     _check_choice("dates", dates, DATE_ORDERS)
     for kind in (kinds or {}).values():
@@ -269,6 +272,17 @@ def _sparse_columns(grid: Grid) -> tuple[Column, ...]:
     means = np.asarray(grid.matrix.mean(axis=0)).ravel().tolist()
     first = 0 if (grid.matrix.indices == 0).any() else 1
     return label, *(Column(str(i), "number", 0, means[i]) for i in range(first, len(means)))
+
+
+def _check_types(source: object, header: object, kinds: object) -> None:
+    sources = "a path, bytes or a pandas DataFrame, as pd.DataFrame(data) or file.read() gives"
+    for name, value, types, wanted in (
+        ("source", source, str | os.PathLike | bytes | pd.DataFrame, sources),
+        ("header", header, Integral | None, "a row number from 1, or 0 for none"),
+        ("kinds", kinds, Mapping | None, 'a dict such as {"zip": "category"}'),
+    ):
+        if not isinstance(value, types):
+            raise TypeError(f"{name} must be {wanted}, not {type(value).__name__}.")
 
 
 def _check_choice(option: str, value: str | None, allowed: Iterable[str]) -> None:

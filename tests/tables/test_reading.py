@@ -124,7 +124,7 @@ def test_odd_characters_do_not_sway_the_encoding(word, encoding):
         (["12%", "7.5 %", "-1%"], [12, 7.5, -1]),
         (["−2.5", "3-", "+4", "1E3", "１２"], [-2.5, -3, 4, 1000, 12]),
         (["70 kg", "81.5 kg"], [70, 81.5]),
-        (["1", "", "NA", "?", "-", " n/a ", "#DIV/0!", "None"], [1] + [np.nan] * 7),
+        (["1", "", "NA", "?", "-", " n/a ", "#N/A", "None"], [1] + [np.nan] * 7),
     ],
 )
 def test_numbers_as_people_write_them(cells, values):
@@ -253,7 +253,7 @@ def test_public_tables_need_no_option(shared, file, rows, label, positive, posit
     task = make_task(read_table(shared / "tables" / file))
     assert (len(task.y), task.label, task.positive) == (rows, label, positive)
     assert task.y.sum() == positives
-    assert not [note for note in task.notes if note.warning]
+    assert not [note for note in task.table.notes if note.warning]
     assert "ID" not in task.features
 
 

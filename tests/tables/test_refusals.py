@@ -27,7 +27,8 @@ def workbook(**cells):
 def archive():
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as zipped:
-        zipped.writestr("table.csv", GOOD)
+        zipped.writestr("train.csv", GOOD)
+        zipped.writestr("test.csv", GOOD)
     return file.getvalue()
 
 
@@ -57,12 +58,19 @@ CASES = {
     "is a PDF": b"%PDF-1.7\n",
     "is JSON": b'[{"a": 1}]',
     "is a web page": b"<!DOCTYPE html><html>",
-    "ZIP archive": archive(),
-    "workbook is damaged": workbook(A1=1)[:-200],
+    "ZIP archive holds “train.csv” and “test.csv”": archive(),
+    "workbook or compressed file is damaged": workbook(A1=1)[:-200],
     "workbook is empty": workbook(),
     "16,384 columns": workbook(A1=1, XFD1000000=2),
     "Parquet file is damaged": parquet()[:-20],
     "compressed file is damaged": gzip.compress(GOOD)[:-12],
+    "Row 2 has several labels, “1,3”": b"1 1:1\n1,3 2:1\n2,3 1:1 2:1\n",
+    "Row 1 has several labels": b"1,2 1:1\n1,3 2:1\n",
+    "ARFF file has no rows, or sparse": b"@relation r\n@attribute a real\n@data\n{0 1}\n",
+    "declares 1 attribute": b"@relation r\n@attribute a real\n@data\n1,2\n",
+    "Row 3 opens a quotation mark": b'k,v\na,x\nb,"open\nc,y\nd,say "z"\ne,w\n',
+    "Row 2 opens a quotation mark": b'"k"\t"v"\n"a"\t"open\n"b"\t"y"\n"c"\t"z"\n',
+    "limit of 2,000,000. Keep": b"1 1:1\r" * 2_000_200,
     "Row 3 has “2:x”": b"1 1:1\n-1 2:1\n1 2:x\n",
     "In row 2, “1:1” is out of order": b"1 1:1\n-1 2:1 1:1\n",
     "Row 2 has an infinite.* feature 2": b"1 1:1\n-1 2:inf\n",

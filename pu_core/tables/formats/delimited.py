@@ -35,15 +35,20 @@ def read_delimited(text: bytes, separator: str | None) -> Grid:
     mark = re.escape(dialect["delimiter"].encode())
     if separator == " ":
         text = re.sub(rb"(?m)^[ \t]+|[ \t]+(?=\r?$)|(?<= )[ \t]+", b"", text)
-    elif re.search(rb'%s +"' % mark, text[:50_000]):
+    elif re.search(rb"%s +%s" % (mark, q := dialect["quote_char"].encode()), text[:50_000]):
         # Arrow takes a quotation mark as one only at the very start of a field.
-        text = re.sub(rb'(?<![^%s\r\n]) *("[^"]*(?:""[^"]*)*")' % mark, rb"\1", text)
+        text = re.sub(rb"(?<![^%s\r\n]) *((?:%s[^%s]*%s)+)" % (mark, q, q, q), rb"\1", text)
     lines = text.count(b"\n") or text.count(b"\r")
     width = _usual_width(text, dialect)
     limits.check_shape(lines - limits.MAX_HEADING_ROWS, width)
     grid = _parse(text, dialect, width)
-    if grid.cells.num_rows < lines:
-        _check_quotes(grid, dialect["delimiter"], text.rstrip()[-1:].decode(errors="ignore"))
+    if len(grid.cells) < lines and (row := _open_quote(grid, text, dialect)):
+        # Many programs write tabs between cells and give quotation marks no meaning.
+        if dialect["delimiter"] != "\t" or re.match(rb'\s*(?:[^\r\n]*\t)?"', text):
+            raise InputError(f"Row {row:,} {_OPEN_QUOTE}")
+        grid = _parse(text, dialect | {"quote_char": False}, width)
+        said = f"Row {row:,} opens a quotation mark and leaves it open, so all were kept as text."
+        grid.notes.append(Note(said))
     grid.found["separator"] = dialect["delimiter"]
     if separator is None and dialect["delimiter"] == ",":
         grid.notes += _other_separators(text)
@@ -70,9 +75,11 @@ def _dialect(text: bytes, separator: str | None) -> dict[str, Any]:
     found = clevercsv.Detector().detect(
         sample.decode(errors="ignore"), delimiters=[separator] if separator else list(",;\t|")
     ) or clevercsv.dialect.SimpleDialect("", "", "")
+    # An apostrophe before a sign guards a formula, as in our own downloads.
+    apostrophes = found.quotechar == "'" and not re.search(rb"(?m)(^|,)' *[-=+@][^']*$", sample)
     return {
         "delimiter": separator or found.delimiter or ",",
-        "quote_char": "'" if found.quotechar == "'" else '"',
+        "quote_char": "'" if apostrophes else '"',
         "escape_char": "\\" if found.escapechar == "\\" and found.quotechar else False,
     }
 
@@ -136,13 +143,20 @@ def _parse(text: bytes, dialect: dict[str, Any], width: int) -> Grid:
     return Grid(cells, lengths=lengths)
 
 
-def _check_quotes(grid: Grid, separator: str, last_character: str) -> None:
-    """Refuse a cell that has swallowed the rows after it."""
-    width, n = grid.cells.num_columns, grid.cells.num_rows
+def _open_quote(grid: Grid, text: bytes, dialect: dict[str, Any]) -> int | None:
+    """The first row with a cell that has swallowed the rows after it."""
+    mark, commas = dialect["quote_char"], grid.cells.num_columns - 1
+    escaped = (dialect["escape_char"] or mark) + mark
+    faults = []
     for column in grid.cells.columns:
-        for row in np.flatnonzero(pc.match_substring(column, "\n").to_numpy())[:1000]:
-            lines = column[row].as_py().splitlines()[1:]
-            like_rows = sum(line.count(separator) == width - 1 for line in lines)
-            to_the_end = row == n - 1 and last_character not in "\"'"
-            if like_rows > len(lines) / 2 and (to_the_end or like_rows * (width - 1) >= 8):
-                raise InputError(f"Row {row + 1:,} {_OPEN_QUOTE}")
+        at, rows = 0, np.flatnonzero(pc.match_substring_regex(column, "[\r\n]").to_numpy())
+        for row, cell in zip(rows, column.take(rows).to_pylist(), strict=True):
+            lines = cell.splitlines()[1:]
+            like_rows = sum(line.count(dialect["delimiter"]) == commas for line in lines)
+            # A cell that was quoted properly stands in the file just as it would be written.
+            ways = (mark + way.replace(mark, escaped) + mark for way in (cell, cell.rstrip(" ")))
+            at = next((i for way in ways if (i := text.find(way.encode(), at)) >= 0), -1)
+            if at < 0 or (like_rows > len(lines) / 2 and like_rows * commas >= 8):
+                faults.append(int(row) + 1)
+                break
+    return min(faults, default=None)

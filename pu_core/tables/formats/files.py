@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import re
+import zipfile
 import zlib
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import charset_normalizer
 
 from pu_core.errors import InputError
 from pu_core.tables import limits
-from pu_core.tables.messages import ChoiceError, quote
+from pu_core.tables.messages import ChoiceError, Note, listing, quote
 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 
@@ -21,8 +22,12 @@ _NOT_TABLES = {
     rb"\s*<(?i:!doctype|html|\?xml|table|svg)": "a web page or XML",
     rb'\s*(\[\s*)?\{\s*"': "JSON",
     rb"SQLite format": "a database",
-    rb"\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "an archive",
+    rb"\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar": "an archive",
 }
+DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError
+_BESIDE_A_TABLE = r"(?i)/$|(^|/)(\.|__MACOSX|read.?me|licen[cs]e|index$)|\.(md|pdf|names|json)$"
+# What another alphabet, or damaged UTF-8, looks like in Windows-1252.
+_GARBLED = r"[^\0-\x7f\xa0]{3}|[ÃÂ][^\0-\x7f]|[¡-¯±¶¹-¿Ÿ][a-zß-ÿ]{2}|[a-z][¯±³¹¿Ÿ][a-z]"
 
 
 def read_bytes(path: Path) -> bytes:
@@ -37,25 +42,41 @@ def read_bytes(path: Path) -> bytes:
 
 
 def unpack(data: bytes) -> bytes:
-    """Unpack gzip or bzip2, stopping at the size limit. Other data passes through."""
+    """Unpack gzip, bzip2 or a ZIP of one table, up to the size limit. Other data passes through."""
     limits.check_bytes(len(data))
-    if not re.match(rb"\x1f\x8b|BZh[1-9](1AY&SY|\x17rE8P)", data):
-        return data
     try:
-        with (bz2 if data.startswith(b"BZ") else gzip).open(io.BytesIO(data)) as file:
-            data = file.read(limits.max_bytes.get() + 1)
-    except (OSError, EOFError, zlib.error):
+        if re.match(rb"\x1f\x8b|BZh[1-9](1AY&SY|\x17rE8P)", data):
+            with (bz2 if data.startswith(b"BZ") else gzip).open(io.BytesIO(data)) as file:
+                data = file.read(limits.max_bytes.get() + 1)
+        elif data.startswith(b"PK\x03\x04"):
+            data = _only_table(data)
+    except DAMAGE:
         raise InputError(
-            "The compressed file is damaged or cut short. Compress or download it again."
+            "The workbook or compressed file is damaged, cut short or locked with a password. "
+            "Save or download it again."
         ) from None
     limits.check_unpacked(len(data))
     return data
 
 
+def _only_table(data: bytes) -> bytes:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if {"[Content_Types].xml", "content.xml", "xl/workbook.xml"} & {*archive.namelist()}:
+            return data  # A workbook is a ZIP too.
+        names = [name for name in archive.namelist() if not re.search(_BESIDE_A_TABLE, name)]
+        if len(names) != 1:
+            raise InputError(
+                f"The ZIP archive holds {listing(names) or 'no table'}. "
+                "Unpack it and use one table."
+            )
+        with archive.open(names[0]) as file:
+            return file.read(limits.max_bytes.get() + 1)
+
+
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """Return the text as UTF-8 without a byte-order mark, and the encoding it was in."""
     for signature, what in _NOT_TABLES.items():
-        if re.match(signature, data[:200], re.DOTALL):
+        if re.match(signature, data[:300], re.DOTALL):
             raise InputError(
                 f"The file is {what}, not a table. Use a CSV, Excel, Parquet or LIBSVM file."
             )
@@ -90,3 +111,17 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     except ValueError:
         fault = "The file is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding."
     raise ChoiceError(fault, "encoding")
+
+
+def guessed_encoding(text: bytes) -> Note:
+    """Nearly any bytes are valid Windows-1252, so show a word for the user to judge."""
+    words = re.findall(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*", text[:500_000])
+    shown = [word.decode(errors="ignore") for word in words]
+    garbled = [word for word in shown if re.search(_GARBLED, word)]
+    example = f", which gives {quote((garbled or shown)[0])}" if shown else ""
+    return Note(
+        f"The file is not UTF-8, and its encoding is a guess: Windows-1252{example}. "
+        "If letters look wrong, choose another encoding.",
+        "encoding",
+        warning=bool(garbled),
+    )

@@ -10,11 +10,13 @@ from pu_core.errors import InputError
 from pu_core.gram import as_matrix
 from pu_core.tables import limits
 from pu_core.tables.formats.grid import Grid, table_of
-from pu_core.tables.messages import quote
+from pu_core.tables.messages import Note, quote
 
 # Unscaled values get squared in the solver, which must not overflow.
 _LARGEST = 1e100
-_LINE = re.compile(rb"[-+]?[\d.]+(e[-+]?\d+)?(\s+qid:\d+)?(?P<pairs>(\s+\d+:[^\s:,;|]+)*)")
+_LINE = re.compile(
+    rb"[-+]?[\d.]+(e[-+]?\d+)?(?P<more>(,\d+)*)(\s+qid:\d+)?(?P<pairs>(\s+\d+:[^\s:,;|]+)*)"
+)
 
 
 def _content(line: bytes) -> bytes:
@@ -24,7 +26,11 @@ def _content(line: bytes) -> bytes:
 def is_libsvm(text: bytes) -> bool:
     lines = list(filter(None, map(_content, text[:200_000].splitlines()[:1000])))
     matches = list(filter(None, map(_LINE.fullmatch, lines)))
-    return 2 * len(matches) >= len(lines) and any(match["pairs"] for match in matches)
+    with_pairs = sum(bool(match["pairs"]) for match in matches)
+    # Without pairs, "1,2" is a row of a CSV file.
+    return with_pairs > 0 and 2 * sum(bool(m["pairs"] or not m["more"]) for m in matches) >= len(
+        lines
+    )
 
 
 def _lines(text: bytes) -> dict[int, bytes]:
@@ -33,7 +39,7 @@ def _lines(text: bytes) -> dict[int, bytes]:
 
 def read_libsvm(text: bytes) -> Grid:
     """The cells are the label and the rest of each line."""
-    limits.check_shape(text.count(b"\n") - limits.MAX_HEADING_ROWS, 1)
+    limits.check_shape(max(map(text.count, b"\r\n")) - limits.MAX_HEADING_ROWS, 1)
     lines = _lines(text)
     limits.check_shape(len(lines), 1)
     parts = [[*line.decode().split(None, 1), ""][:2] for line in lines.values()]
@@ -56,9 +62,27 @@ def parse_libsvm(text: bytes) -> tuple[sparse.csr_matrix, np.ndarray]:
     return sparse.csr_matrix(as_matrix(matrix)), y
 
 
+def different_starts(training: sparse.csr_matrix, test: sparse.csr_matrix) -> tuple[Note, ...]:
+    """Warn if only one file uses index 0, unless that feature is so rare that it may be chance."""
+    shares = [np.count_nonzero(m.indices == 0) / m.shape[0] for m in (training, test)]
+    without = test if shares[0] else training
+    if all(shares) or max(shares) * without.shape[0] < 2:
+        return ()
+    text = (
+        f"The training file counts its features from {int(not shares[0])} and this one from "
+        f"{int(not shares[1])}, so every feature may be shifted by one. Write both the same way."
+    )
+    return (Note(text, warning=True),)
+
+
 def _first_fault(lines: dict[int, bytes]) -> str:
     for number, line in lines.items():
         label, *pairs = _content(line).decode().split()
+        if re.fullmatch(r"\d+(,\d+)+", label):
+            return (
+                f"Row {number:,} has several labels, {quote(label)}, as in multi-label LIBSVM. "
+                "Give each row one: 1 if it has the label that you want, and 0 if not."
+            )
         token, last = label, -1
         try:
             float(label)

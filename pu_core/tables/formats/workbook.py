@@ -1,90 +1,112 @@
-"""Read workbooks into a grid."""
+"""Read one sheet of an .xlsx, .xls or .ods workbook into a grid."""
 
 import datetime
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
+from xml.etree import ElementTree
 
 import python_calamine as calamine
 
 from pu_core.errors import InputError
 from pu_core.tables import limits
+from pu_core.tables.formats import files
 from pu_core.tables.formats.grid import Grid, table_of
-from pu_core.tables.messages import ChoiceError, Note, listing, quote
+from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
-_DAMAGE = calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError
+_DAMAGE = *files.DAMAGE, calamine.CalamineError, ElementTree.ParseError, KeyError, OverflowError
+_CELL = rb'<c r="([A-Z]+)(\d+)"'
+_ERROR = _CELL + rb'[^>]* t="e"[^>]*>(?:<f[^>]*/>|<f[^>]*>[^<]*</f>)?<v>([^<]+)'
+# A formula that gives text may rightly give "".
+_UNSAVED = _CELL + rb'(?![^>]* t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
 
 
 def read_workbook(data: bytes, sheet: str | None) -> Grid:
-    """Read the named sheet of an .xlsx, .xls or .ods file, or else the first of any size."""
-    with _opened(data) as (book, names):
-        chosen = book.get_sheet_by_name(_match(sheet, names)) if sheet else _main_sheet(book, names)
-    if not chosen.height:
-        raise ChoiceError(f"The sheet {quote(chosen.name)} is empty. Choose another.", "sheet")
-    limits.check_shape(chosen.total_height - limits.MAX_HEADING_ROWS, chosen.total_width + 1)
-    columns = list(zip(*chosen.to_python(skip_empty_area=False), strict=True))
+    """Read the named sheet, or else the first of any size."""
+    with _opened(data) as (book, names, xml):
+        name, notes = (_match(sheet, names), []) if sheet else _main_sheet(book, names, xml)
+        _check_extent(xml.get(name, b""))
+        chosen = book.get_sheet_by_name(name)
+        if not chosen.height:
+            raise ChoiceError(f"The sheet {quote(name)} is empty. Choose another.", "sheet")
+        limits.check_shape(chosen.total_height - limits.MAX_HEADING_ROWS, chosen.total_width + 1)
+        rows: list[list[Any]] = chosen.to_python(skip_empty_area=False)
+        notes += _restore_errors(rows, xml.get(name, b"")) + _fill_merged(rows, chosen)
+    if re.search(rb'number-rows-spanned="(?!1")', xml.get("", b"")):
+        text = "Merged cells in an .ods file fill only their first row. Save it as .xlsx."
+        notes.append(Note(text, warning=True))
+    columns = list(zip(*rows, strict=True))
     stored = ["number" if float in map(type, column) else "" for column in columns]
     cells = table_of([[*map(_as_text, column)] for column in columns], stored)
-    grid = Grid(cells, found={"sheet": chosen.name}, sheets=tuple(names))
-    if len(names) > 1 and not sheet:
-        others = listing([name for name in names if name != chosen.name])
-        grid.notes.append(Note(f"Read the sheet {quote(chosen.name)}, not {others}.", "sheet"))
-    return grid
+    return Grid(cells, found={"sheet": name}, sheets=tuple(names), notes=notes)
 
 
 def sheet_names(data: bytes) -> tuple[str, ...]:
     """The sheets to choose from, even if the first choice could not be read."""
-    with suppress(InputError), _opened(data) as (_, names):
+    with suppress(InputError), _opened(files.unpack(data)) as (_, names, _):
         return tuple(names)
     return ()
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator[tuple[calamine.CalamineWorkbook, list[str]]]:
+def _opened(data: bytes) -> Iterator[tuple[calamine.CalamineWorkbook, list[str], dict[str, bytes]]]:
     try:
-        if data.startswith(b"PK"):
-            _check_archive(data)
+        xml = _sheet_xml(data) if data.startswith(b"PK") else {}
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = book.sheets_metadata
-        yield book, [s.name for s in sheets if s.typ == calamine.SheetTypeEnum.WorkSheet]
+        yield book, [s.name for s in sheets if s.typ == calamine.SheetTypeEnum.WorkSheet], xml
     except calamine.PasswordError:
         raise InputError("The workbook has a password. Save a copy without one.") from None
     except BaseException as error:
-        # A damaged .xls can make the reader panic, which has no class to import.
+        # The reader may panic, which has no class to import.
         if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
             raise
         raise InputError(
-            "The workbook is damaged or cut short. Open it in a spreadsheet and save it again."
+            "The workbook is damaged or cut short, or holds an impossible date. "
+            "Open it in a spreadsheet and save it again, or as CSV."
         ) from None
 
 
-def _check_archive(data: bytes) -> None:
+def _sheet_xml(data: bytes) -> dict[str, bytes]:
+    """Each .xlsx sheet's source, for what calamine does not report. An .ods has one, under ""."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        parts = archive.infolist()
-        if not any(p.filename.startswith(("xl/", "content.xml")) for p in parts):
-            raise InputError(
-                "The file is a ZIP archive or a document, not a workbook. "
-                "Unpack it and use the table inside."
+        parts = archive.namelist()
+        if not any(part.startswith(("xl/", "content.xml")) for part in parts):
+            raise InputError("The file is a document, not a workbook. Save its table as CSV.")
+        limits.check_unpacked(sum(part.file_size for part in archive.infolist()))
+        if archive.testzip():  # The sizes just added up are only claims until then.
+            raise zipfile.BadZipFile
+        if "xl/workbook.xml" not in parts:
+            return {"": archive.read("content.xml")} if "content.xml" in parts else {}
+        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+        paths = {e.get("Id"): "xl/" + e.attrib["Target"].removeprefix("/xl/") for e in links}
+        return {
+            sheet.attrib["name"]: archive.read(paths[value])
+            for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).findall(
+                "*/{*}sheet"
             )
-        limits.check_unpacked(sum(p.file_size for p in parts))
-        for part in parts:
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", part.filename):
-                _check_extent(archive.read(part))
+            for key, value in sheet.items()
+            if key.endswith("}id") and paths.get(value) in parts
+        }
 
 
-def _check_extent(sheet: bytes) -> None:
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters)))
+
+
+def _check_extent(xml: bytes) -> None:
     """One stray cell far from the table would make the reader allocate the whole rectangle."""
-    filled = rb'<c r="([A-Z]+)\d+"[^>/]*>'
-    widest = max(set(re.findall(filled, sheet)), key=lambda s: (len(s), s), default=b"")
-    columns = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(widest)))
-    end = max(sheet.rfind(b"</c>"), 0)
-    last = re.match(rb'<c r="[A-Z]+(\d+)', sheet[max(sheet.rfind(b"<c r=", 0, end), 0) : end])
-    limits.check_shape(int(last[1]) if last else 0, columns)
+    columns = max(
+        map(_column_number, set(re.findall(rb'<c r="([A-Z]+)\d+"[^>/]*>', xml))), default=0
+    )
+    end = max(xml.rfind(b"</c>"), 0)
+    last = re.match(_CELL, xml[max(xml.rfind(b"<c r=", 0, end), 0) : end])
+    limits.check_shape(int(last[2]) if last else 0, columns)
 
 
 def _match(sheet: str, names: list[str]) -> str:
@@ -97,14 +119,55 @@ def _match(sheet: str, names: list[str]) -> str:
     return by_key[key]
 
 
-def _main_sheet(book: calamine.CalamineWorkbook, names: list[str]) -> calamine.CalamineSheet:
-    """Pass over hidden sheets, and over cover sheets much smaller than the largest."""
+def _main_sheet(
+    book: calamine.CalamineWorkbook, names: list[str], xml: dict[str, bytes]
+) -> tuple[str, list[Note]]:
+    """Pass over hidden sheets, and over cover sheets with far fewer cells than the fullest."""
+
+    def size(name: str) -> int:
+        if name in xml:
+            return len(re.findall(rb"</(?:\w+:)?c>", xml[name]))
+        return sum(len(row) - row.count("") for row in book.get_sheet_by_name(name).to_python())
+
     shown = {s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible}
-    sheets = [book.get_sheet_by_name(name) for name in names if name in shown]
-    largest = max((s.height * s.width for s in sheets), default=0)
-    if not largest:
+    sizes = {name: size(name) for name in names if name in shown}
+    if not any(sizes.values()):
         raise InputError("The workbook is empty. Choose one with a row for each case.")
-    return next(s for s in sheets if 4 * s.height * s.width >= largest)
+    chosen, *as_large = (name for name in sizes if 4 * sizes[name] >= max(sizes.values()))
+    others = listing([name for name in names if name != chosen])
+    note = Note(f"Read the sheet {quote(chosen)}, not {others}.", "sheet", warning=bool(as_large))
+    return chosen, [note] if others else []
+
+
+def _restore_errors(rows: list[list[Any]], xml: bytes) -> list[Note]:
+    """calamine gives a blank for an error such as #REF!, and for a formula with no value."""
+    for letters, row, error in re.findall(_ERROR, xml) if b't="e"' in xml else []:
+        with suppress(IndexError):
+            rows[int(row) - 1][_column_number(letters) - 1] = error.decode()
+    if b"<f" not in xml or not (unsaved := re.findall(_UNSAVED, xml)):
+        return []
+    text = (
+        f"The sheet has {count(len(unsaved), 'formula')} saved without a value, the first in cell "
+        f"{b''.join(unsaved[0]).decode()}. Such cells count as missing: open the workbook in a "
+        "spreadsheet and save it again."
+    )
+    return [Note(text, warning=True)]
+
+
+def _fill_merged(rows: list[list[Any]], sheet: calamine.CalamineSheet) -> list[Note]:
+    """Give every cell of a merged block the value that the block shows."""
+    blocks = 0
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
+        # A title or a note is merged across from the first column, and must stay one cell.
+        if (
+            top < len(rows)
+            and left < len(rows[0])
+            and not right > left <= (sheet.start or (0, 0))[1]
+        ):
+            for row in rows[top : bottom + 1]:
+                row[left : right + 1] = [rows[top][left]] * len(row[left : right + 1])
+            blocks += 1
+    return [Note(f"Filled {count(blocks, 'block')} of merged cells.")] if blocks else []
 
 
 def _as_text(cell: object) -> str:

@@ -1,0 +1,81 @@
+"""Tell identifiers, which a model must not learn from, from measurements and free text."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pu_core.tables.formats.grid import Grid, as_text
+
+_ID_NAME = r"(^| )(id|uuid|guid|key|rowid|serial|ssn)$|^id |^(row ?names?|unnamed 0|index level)"
+# These may also be a count or a measurement, as "calls by phone" is, so the values must agree.
+_ROW_NAME = r"|no|nr|row|row ?(num|number)|index|idx"
+_CODE_NAME = r"(^| )(no|nr|num|number|ref|code|phone|mobile|tel|idx)$"
+_PERSONAL_NAME = r"(name|address|addr|street|url|phone)( line)? ?\d?$"
+_PROSE_NAME = r"title|subject|comment|descr|note|text|message|review|remark|summary|query|reason"
+_CONTACT = re.compile(
+    r"(?i)^(\S+ ){0,3}\S*(\w@\w+\S*\.|https?://|www\.)\S+$"
+    r"|^(\w+ )?\d\w*,? (\S+ ){1,4}(st|street|rd|road|ave|avenue|lane|ln|drive|dr|blvd|way|close)\b"
+    r"|^\d+,? (rue|avenue|boulevard|calle|via) |(stra(ss|ß)e|str\.|weg|laan|straat) \d"
+)
+
+
+def _spelled_out(name: str) -> str:
+    """ "customerID" and "Customer_id" as "customer id"."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).strip().lower()
+
+
+def numbers_identify(grid: Grid, name: str, values: np.ndarray) -> bool:
+    """Whether a column's filled cells number its rows or name something, by its name and place."""
+    n, words, first = len(values), _spelled_out(name), name == grid.cells.field(0).name
+    if n < 2 or (values[:100] != np.floor(values[:100])).any():
+        return False
+    named, coded = re.search(_ID_NAME, words), re.search(_CODE_NAME, words)
+    headless = first and not any(grid.headings)
+    of_rows = re.fullmatch(_ROW_NAME, words) or (
+        first and not (headless or grid.headings[0].strip())
+    )
+    padded = any(
+        re.fullmatch(r"\s*0\d+\s*", c) for c in as_text(grid.cells[name][:200]).to_pylist()
+    )
+    if not (named or coded or of_rows or padded or first):
+        return False
+    if not np.isfinite(values).all() or (values != np.floor(values)).any():
+        return False
+    distinct = len(pd.unique(values))
+    if named:
+        return distinct == n or distinct > 20
+    if distinct == n and (of_rows or (padded and n >= 10)):
+        return True
+    counts_rows = distinct == n and np.ptp(values) == n - 1 and "year" not in words
+    is_long = values.min() >= (10_000 if distinct >= 0.9 * n else 1e6 if coded else np.inf)
+    return bool(distinct >= 20 and (counts_rows or (is_long and (coded or headless))))
+
+
+def kind_of_words(name: str, distinct: pa.Array, filled: int) -> str:
+    """Whether a column is a "category", an "id" or "text", from its distinct cells."""
+    n, words = len(distinct), _spelled_out(name)
+    if n == 0:
+        return "category"
+    if re.search(_ID_NAME, words) and (n == filled or n > 20):
+        return "id"
+    long = pc.mean(pc.count_substring(distinct[:1000], " ")).as_py() >= 3
+    varied = (n >= 10 and n >= 0.9 * filled) or (n > 50 and n > filled / 2)
+    if varied or (long and (n > filled / 2 or n > 100)):
+        return "text" if _is_prose(words, [c[:500] for c in distinct[:300].to_pylist()]) else "id"
+    return "category"
+
+
+def _is_prose(name: str, cells: list[str]) -> bool:
+    """Whether cells say something, and are not codes, people, addresses or links."""
+    words = " ".join(cells).split()
+    length = len(words) / len(cells)
+    spoken = [word for word in words if sum(map(str.isalpha, word)) > len(word) / 2]
+    if length < 1.5 or len(spoken) < len(words) / 3 or re.search(_PERSONAL_NAME, name):
+        return False
+    if sum(bool(_CONTACT.search(cell)) for cell in cells) > len(cells) / 2:
+        return False
+    capitals = sum(word.lstrip("(\"'")[:1].isupper() for word in spoken) / len(spoken)
+    return bool(re.search(_PROSE_NAME, name)) or length >= (8 if capitals > 0.75 else 2.5)
