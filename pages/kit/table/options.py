@@ -10,9 +10,9 @@ from pages.kit.table.state import OpenFile, workspace
 from pu_core.errors import InputError
 from pu_core.tables import labels, proposals
 from pu_core.tables.conventions import DECIMALS
-from pu_core.tables.formats.workbook import sheet_names
 from pu_core.tables.formats.delimited import SEPARATORS
 from pu_core.tables.formats.files import ENCODINGS
+from pu_core.tables.formats.workbook import sheet_names
 from pu_core.tables.messages import count
 
 _AUTOMATIC = ""
