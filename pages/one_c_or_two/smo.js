@@ -81,9 +81,10 @@ export class Smo {
    */
   #shift(i, way, length) {
     const { alpha, cap, y } = this;
+    const moved = alpha[i] + way * y[i] * length;
     // Rounding must not leave a sliver of room, which would pin the intercept.
-    const stopped = this.#room(i, way) - length < 1e-12 * cap[i];
-    alpha[i] = stopped ? (y[i] === way ? cap[i] : 0) : alpha[i] + way * y[i] * length;
+    const sliver = 1e-10 * cap[i];
+    alpha[i] = moved < sliver ? 0 : moved > cap[i] - sliver ? cap[i] : moved;
   }
 
   /** @param {Int32Array} among */
