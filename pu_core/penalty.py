@@ -119,6 +119,9 @@ class PenaltySVC(ClassifierMixin, BaseEstimator):
     (4.0, 2.0)
     """
 
+    alpha_: np.ndarray
+    intercept_: np.ndarray
+
     def __init__(
         self,
         rule: str | float = "density",

@@ -26,9 +26,9 @@ def objective(model, X, y, cost):
     return w @ w / 2 + cost @ np.maximum(0, 1 - y * model.decision_function(X))
 
 
-def libsvm(model, X, y):
+def libsvm(model, X, y, tol=1e-4):
     weights = {1: model.C_pos_, -1: model.C_neg_}
-    return SVC(kernel=model.kernel, class_weight=weights, tol=1e-4).fit(X, y)
+    return SVC(kernel=model.kernel, class_weight=weights, tol=tol).fit(X, y)
 
 
 def assert_optimal(model, X, y):
@@ -130,13 +130,13 @@ def test_kernels_and_wide_data(kernel, d, form):
     assert model.alpha_ @ y == pytest.approx(0, abs=1e-8)
 
 
-def words(n=700, d=1500, seed=0, dense=0, scale=1.0):
+def words(n=700, d=1500, seed=0, dense=0):
     """Rows of a few common and rare words, some rows empty, and ``dense`` full columns."""
     rng = np.random.default_rng(seed)
     odds = 1 / (np.arange(d) + 5)
     places = rng.integers(n - 9, size=12 * n), rng.choice(d, 12 * n, p=odds / odds.sum())
-    X = sparse.csr_array((scale * rng.random(12 * n), places), shape=(n, d))
-    X = sparse.hstack([X, rng.normal(size=(n, dense))], format="csr")
+    X = sparse.csr_array((rng.random(12 * n), places), shape=(n, d))
+    X = gram.as_matrix(sparse.hstack([X, rng.normal(size=(n, dense))]))
     z = X @ rng.normal(size=d + dense)
     return X, np.where(z + z.std() * rng.normal(size=n) / 2 > np.quantile(z, 0.8), 1, -1)
 
@@ -149,7 +149,7 @@ def test_large_sparse_data_is_solved_to_a_thousandth(rule, dense, C):
     alpha, cost = model.alpha_, costs(model, y)
     assert model.converged_ and np.all((alpha >= 0) & (alpha <= cost))
     assert alpha @ y == pytest.approx(0, abs=1e-9)
-    least = objective(libsvm(model, gram.as_matrix(X), y), gram.as_matrix(X), y, cost)
+    least = objective(libsvm(model, X, y, tol=1e-7), X, y, cost)
     dual = alpha.sum() - np.sum(((alpha * y) @ X) ** 2) / 2
     assert least / 1.001 <= dual <= objective(model, X, y, cost) <= least * 1.001
 

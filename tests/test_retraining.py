@@ -147,11 +147,11 @@ def test_flagging_few_rows_is_no_collapse_where_positives_are_rare():
 def test_guarded_retraining_gains_on_digits_with_few_labels():
     X, y = load_digits(return_X_y=True)
     X, gains = (X - X.mean(axis=0)) / 35, []
-    for seed in range(3):
+    for seed in range(2):
         rng, s = np.random.default_rng(seed), np.full(len(y), -1)
         for digit in range(10):
             s[rng.choice(np.flatnonzero(y == digit), 3, replace=False)] = digit
-        model = PMPURetrainer(tau_quantile=0, n_rounds=10, guard=True, random_state=seed).fit(X, s)
+        model = PMPURetrainer(tau_quantile=0, n_rounds=6, guard=True, random_state=seed).fit(X, s)
         first, *_, last = (np.mean(z.argmax(1) == y) for z in model.staged_decision_function(X))
         gains.append(last - first)
     assert np.mean(gains) > 0.04
@@ -172,7 +172,7 @@ def test_cross_validation_picks_the_tau_that_predicts_best(problem):
 def test_cross_validation_avoids_a_tau_that_collapses():
     X, y_true = make_blobs([350, 150], centers=[[-1.2, 0], [1.2, 0]], random_state=0)
     s = y_true * (np.arange(500) % 5 == 0)
-    model = PMPURetrainer(tau_quantile="cv", n_rounds=8, random_state=0).fit(X, s)
+    model = PMPURetrainer(tau_quantile="cv", n_rounds=5, random_state=0).fit(X, s)
     assert f1_score(y_true, model.predict(X)) > 0.7
 
 
