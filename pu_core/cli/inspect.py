@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from pu_core.tables.summary import describe
+    from pu_core.tables.summary import overview
 
     table = load_table(args)
     print_notes(table.notes)
@@ -22,22 +22,5 @@ def run(args: argparse.Namespace) -> None:
             for c in table.columns
         ]
         print(json.dumps({"rows": table.n_rows, "columns": columns}, indent=2))
-        return
-    lines = [("column", "kind", "missing", "mean", "usable")]
-    for column in table.columns:
-        lines.append(
-            (
-                "".join(c if c.isprintable() else " " for c in column.name),
-                column.kind,
-                f"{column.missing:,} ({column.missing / table.n_rows:.0%})"
-                if column.missing
-                else "",
-                "" if column.mean is None else f"{column.mean:.6g}",
-                f"no: {column.reason}" if column.reason else "yes",
-            )
-        )
-    widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
-    print(f"{table.name}: {describe(table)}\n")
-    for line in lines:
-        cells = zip(line, "<<>><", widths, strict=True)
-        print("  ".join(f"{cell:{side}{width}}" for cell, side, width in cells).rstrip())
+    else:
+        print(overview(table))

@@ -1,13 +1,14 @@
 """From a person's file to a feature matrix.
 
-``read_table`` goes from bytes (``files``) to a grid of text (``delimited``, ``binary``), finds the
-table in it (``layout``, ``header``) and types its columns (``columns``, ``conventions``).
+``read_table`` (``reading``) goes from bytes to a grid of cells (``formats``), finds the table in it
+(``layout``, ``header``) and types its columns (``conventions``, ``columns``).
 ``make_task`` adds the label (``labels``), and its encoder makes the numbers (``encoder``).
 """
 
 from pu_core.tables.examples import EXAMPLES
 from pu_core.tables.export import to_csv
-from pu_core.tables.table import Table, read_table
+from pu_core.tables.reading import read_table
+from pu_core.tables.table import Table
 from pu_core.tables.task import Task, make_task
 
 __all__ = ["EXAMPLES", "Table", "Task", "make_task", "read_table", "to_csv"]

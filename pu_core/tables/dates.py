@@ -51,7 +51,7 @@ def read_durations(cells: pa.Array) -> Readings:
     distinct, places = distinct_cells(cells := trimmed(cells))
     text = pc.if_else(pc.match_substring_regex(distinct, _DURATION), distinct, None).to_pandas()
     if text.isna().all():
-        return Readings(*[np.full(len(cells), np.nan)] * 2, as_array(cells.is_null()))
+        return Readings(none := np.full(len(cells), np.nan), none, as_array(cells.is_null()))
     half = text.str.extract(r"(?i)\d\s?([ap])m$", expand=False).str.lower()
     text = text.str.replace(r"(?i)\s?[ap]m$", "", regex=True)
     # 4:13 is hours and minutes, unless a fraction follows or it stands beside 45:10 and 1:02:03.

@@ -72,8 +72,9 @@ class Head:
         # A survey tool writes "Response" or a question above answers that are never that.
         below = self.cells[i + 1 :, self.word[i] & ~self.typed].T
         repeats = [len(column) / len(set(column)) for column in below if any(column)]
-        same = len(set(self.cells[i, self.word[i]])) < self.word[i].sum()
-        unlike = sum(r > (1 if same else 10) for r in repeats)
+        twice = len(set(self.cells[i, self.word[i]])) < self.word[i].sum()
+        gap = ((self.cells[i] == "") & (self.cells[i + 1 :] != "").all(axis=0)).any()
+        unlike = sum(r > (1 if twice or gap else 10) for r in repeats)
         return bool(words or unlike >= 2 or any(map(_NO_NAME.fullmatch, self.cells[i])))
 
     def _first_data_row(self) -> int:

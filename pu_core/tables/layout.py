@@ -67,10 +67,14 @@ def _filled_rows(cells: pa.Table) -> np.ndarray:
 
 def _take_header(grid: Grid, rows: np.ndarray, header: int | None) -> np.ndarray:
     """Give the grid its headings, and return the rows under them."""
-    looked = header is None
+    two_rows = None
     if header is None:
         position, start = Head(grid.rows(rows[:HEAD_ROWS])).find()
         header = 0 if position is None else int(rows[position]) + 1
+        pair = rows[:start][abs(rows[:start] - (header - 1)) <= 1][-2:]
+        if header and len(pair) == 2:
+            upper, lower = grid.rows(pair)
+            two_rows = join_headings(upper, lower, upper_chosen=pair[0] == header - 1)
     elif header and header - 1 not in rows:
         raise ChoiceError(
             f"Row {header} is empty or not in the file, so it cannot be the header. "
@@ -80,15 +84,15 @@ def _take_header(grid: Grid, rows: np.ndarray, header: int | None) -> np.ndarray
     else:
         start = int(np.searchsorted(rows, header))
     grid.found["header"] = header
-    grid.headings = [c[header - 1].as_py() if header else "" for c in grid.cells.columns]
+    grid.headings = two_rows or [
+        c[header - 1].as_py() if header else "" for c in grid.cells.columns
+    ]
+    above = np.setdiff1d(rows[:start], pair if two_rows else [header - 1])
+    if two_rows:
+        grid.notes.append(Note(f"Took the names from rows {listing([*pair + 1])}.", "header"))
     if not header:
         grid.notes.append(Note("There is no header row, so the columns are numbered.", "header"))
-    above = rows[:start]
-    if header and looked and len(pair := above[abs(above - (header - 1)) <= 1][-2:]) == 2:
-        grid.headings = (
-            join_headings(*grid.rows(pair), upper_chosen=pair[0] == header - 1) or grid.headings
-        )
-    _leave_out(grid, above[above != header - 1], "a title, note or second heading", "header")
+    _leave_out(grid, above, "a title, note or second heading", "header")
     return rows[start:]
 
 

@@ -1,12 +1,9 @@
-"""Read any supported file, or a DataFrame, into a ``Table``."""
+"""A table that has been read: its typed columns, and its cells as written."""
 
 import hashlib
-import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Integral
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,14 +11,12 @@ import pandas as pd
 import pyarrow as pa
 
 from pu_core.errors import InputError
-from pu_core.tables import examples
-from pu_core.tables.columns import KINDS, Column, fold, from_values
-from pu_core.tables.conventions import DATE_ORDERS, DECIMALS, read_columns
-from pu_core.tables.formats import files, frames, libsvm, read_grid
+from pu_core.tables.columns import Column, fold
+from pu_core.tables.conventions import read_columns
+from pu_core.tables.formats import libsvm
 from pu_core.tables.formats.grid import Grid, as_text
-from pu_core.tables.layout import lay_out
 from pu_core.tables.messages import ChoiceError, Note, listing, quote
-from pu_core.tables.numerals import read_numbers
+from pu_core.tables.summary import overview
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,7 +45,8 @@ class Table:
     frame: pd.DataFrame | None = None  # The source, if it was not a file.
 
     def __repr__(self) -> str:
-        return f"<Table {self.name!r}: {self.n_rows:,} rows, {len(self.columns):,} columns>"
+        warnings = (f"warning: {note}" for note in self.notes if note.warning)
+        return "\n".join([overview(self, most=40), *warnings])
 
     @property
     def n_rows(self) -> int:
@@ -108,7 +104,7 @@ class Table:
 
     def column(self, name: object, option: str | None = None) -> Column:
         """Find a column by its name, in any case and padding, or by its position from 1."""
-        return self.columns[_position(name, [column.name for column in self.columns], option)]
+        return self.columns[position_of(name, [column.name for column in self.columns], option)]
 
     def features(self, columns: list[Column], rows: np.ndarray) -> Any:
         """The values of some columns at some rows, given in order."""
@@ -186,111 +182,7 @@ def keywords(choices: Mapping[str, Any]) -> str:
     return "".join(f", {name}={value!r}" for name, value in choices.items())
 
 
-def read_table(
-    source: str | os.PathLike | bytes | pd.DataFrame,
-    name: str | None = None,
-    *,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    separator: str | None = None,
-    header: int | None = None,
-    decimal: str | None = None,
-    dates: str | None = None,
-    kinds: Mapping[str, str] | None = None,
-) -> Table:
-    """Read a CSV, workbook, Parquet or LIBSVM file, plain or compressed with gzip or bzip2.
-
-    The format is told from the content. Every option left at None is worked out.
-
-    Parameters
-    ----------
-    source : path or bytes
-        The file, or ``"example:NAME"`` for a bundled table.
-    name : str, optional
-        What to call it. By default, the file's name.
-    sheet : str, optional
-        A workbook's sheet.
-    encoding, separator : str, optional
-        For delimited text.
-    header : int, optional
-        The row that names the columns, counted from 1. 0 means that none does.
-    decimal : {".", ","}, optional
-        How to read numbers such as ``1,234``.
-    dates : {"day-first", "month-first"}, optional
-        How to read dates such as ``01/02/2024``.
-    kinds : dict, optional
-        Column name to "number", "category", "date", "id" or "text".
-
-    Raises
-    ------
-    InputError
-        If the file cannot be read. The message names the cause and the remedy.
-    """
-    _check_types(source, header, kinds)
-    _check_choice("decimal", decimal, DECIMALS)
-    _check_choice("dates", dates, DATE_ORDERS)
-    for kind in (kinds or {}).values():
-        _check_choice("kinds", kind, KINDS)
-    given = {"sheet": sheet, "encoding": encoding, "separator": separator, "header": header}
-    given |= {"decimal": decimal, "dates": dates}
-    choices: dict[str, Any] = {k: v for k, v in given.items() if v is not None}
-
-    frame = None
-    if isinstance(source, pd.DataFrame):
-        frame, name, origin = source.copy(), name or "table", "frame"
-        grid = frames.read_frame(frame)
-    else:
-        data, name, origin = _fetch(source, name)
-        grid = read_grid(data, sheet, encoding, separator)
-        del data
-    grid = lay_out(grid, header)
-    if grid.matrix is not None:
-        return SparseTable(name, origin, grid, choices, _sparse_columns(grid), (), grid.found)
-    if kinds:
-        names = grid.cells.column_names
-        choices["kinds"] = {names[_position(n, names, "kinds")]: k for n, k in kinds.items()}
-    columns, notes, conventions = read_columns(grid, choices)
-    # Arrow would otherwise keep its scratch space, hundreds of megabytes for a large file.
-    pa.default_memory_pool().release_unused()
-    said, found = (*grid.notes, *notes), grid.found | conventions
-    return Table(name, origin, grid, choices, columns, said, found, frame)
-
-
-def _fetch(source: str | os.PathLike | bytes, name: str | None) -> tuple[bytes, str, str]:
-    """Return the content, a name to show, and how to write the source in Python."""
-    if isinstance(source, bytes):
-        return source, name or "table", repr(name or "table")
-    if isinstance(source, str) and source.startswith(examples.PREFIX):
-        key = source.removeprefix(examples.PREFIX)
-        return examples.content(key), name or key, repr(source)
-    path = Path(source)
-    return files.read_bytes(path), name or path.name, repr(str(path))
-
-
-def _sparse_columns(grid: Grid) -> tuple[Column, ...]:
-    label = from_values(grid, "label", "number", read_numbers(grid.cells[0]).first, chosen=True)
-    means = np.asarray(grid.matrix.mean(axis=0)).ravel().tolist()
-    first = 0 if (grid.matrix.indices == 0).any() else 1
-    return label, *(Column(str(i), "number", 0, means[i]) for i in range(first, len(means)))
-
-
-def _check_types(source: object, header: object, kinds: object) -> None:
-    sources = "a path, bytes or a pandas DataFrame, as pd.DataFrame(data) or file.read() gives"
-    for name, value, types, wanted in (
-        ("source", source, str | os.PathLike | bytes | pd.DataFrame, sources),
-        ("header", header, Integral | None, "a row number from 1, or 0 for none"),
-        ("kinds", kinds, Mapping | None, 'a dict such as {"zip": "category"}'),
-    ):
-        if not isinstance(value, types):
-            raise TypeError(f"{name} must be {wanted}, not {type(value).__name__}.")
-
-
-def _check_choice(option: str, value: str | None, allowed: Iterable[str]) -> None:
-    if value is not None and value not in allowed:
-        raise ChoiceError(f"{quote(value)} is not one of {listing(list(allowed))}.", option)
-
-
-def _position(name: object, names: list[str], option: str | None) -> int:
+def position_of(name: object, names: list[str], option: str | None) -> int:
     if name in names:
         return names.index(str(name))
     key = fold(str(name))

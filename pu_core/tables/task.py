@@ -18,8 +18,9 @@ from pu_core.tables.leaks import filled_only_when_labelled, leaking
 from pu_core.tables.messages import ChoiceError, Note, listing, quote
 from pu_core.tables.outcomes import Outcomes, outcomes_of, read_label
 from pu_core.tables.positives import match_positives, propose_key, stacked
+from pu_core.tables.reading import read_table
 from pu_core.tables.shifts import shifts
-from pu_core.tables.table import Table, keywords, read_table
+from pu_core.tables.table import Table, keywords
 from pu_core.tables.text import TextEncoder
 
 BLANK_RULES = ("drop", "negative")

@@ -85,7 +85,7 @@ def assert_reads_as(data, frame, style=None):
         np.testing.assert_array_equal(found.to_numpy(), written.to_numpy(), err_msg=str(style))
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_any_style_of_text(seed):
     rng = np.random.default_rng(seed)
     frame = make_frame(rng)

@@ -261,3 +261,129 @@ def test_a_last_row_that_only_looks_like_a_footer_is_kept():
     ratings = ["average"] + ["good", "bad"] * 20 + ["average"]
     assert read("rating,n\n" + "".join(f"{r},1\n" for r in ratings)).n_rows == 42
     assert read("town,known\n" + "Leeds,1\n" * 5 + "Newcastle upon Tyne,\n").n_rows == 6
+
+
+@pytest.mark.parametrize(
+    ("head", "expected"),
+    [
+        ("Who,Do you smoke?,Gender\n,Response,Response\n", ["Who", "Do you smoke?", "Gender"]),
+        ("Who,Do you smoke?,Gender\n,Pick one,Pick one\n", ["Who", "Do you smoke?", "Gender"]),
+        ("Who,Habits,Gender\n,Smokes at home,Response\n", ["Who", "Habits", "Gender"]),
+        ("Who,Tell us,\n,Smokes,Gender\n", ["Who", "Smokes", "Gender"]),
+        ("Who,Mother,Father\nNumber,Said,Said\n", ["Who", "Mother", "Father"]),
+        ("Who,Smokes,Gender\n---,------,------\n", ["Who", "Smokes", "Gender"]),
+        (
+            "Q0,Q1,Q2\nWho,Smokes,Gender\n{ImportId:QID0},{ImportId:QID1},{ImportId:QID2}\n",
+            ["Who", "Smokes", "Gender"],
+        ),
+    ],
+)
+def test_a_second_row_of_headings_is_not_data(head, expected):
+    table = read(head + "101,Yes,Male\n102,No,Female\n103,No,Male\n104,Yes,Male\n")
+    assert (names(table), table.n_rows) == (expected, 4)
+
+
+def test_names_are_taken_from_both_rows_of_a_survey():
+    table = read("Who,Before,,After,,Gender\n,A,B,A,C,Response\n7,1,2,3,4,M\n9,2,1,4,3,F\n")
+    assert names(table) == ["Who", "Before: A", "B", "After: A", "C", "Gender"]
+
+
+def test_an_early_row_with_a_word_among_rising_numbers_is_data():
+    rows = "".join(f"{i},{1000 + 7 * i}.5,{['1', '2', '3+', '1'][i % 4]}\n" for i in range(40))
+    table = read("id,spend,plan\n" + rows)
+    assert (names(table), table.n_rows) == (["id", "spend", "plan"], 40)
+
+
+def test_quotation_marks_in_a_tab_separated_file_may_be_plain_text():
+    cells = ["soon", '"never closed', "a prize", 'call "now"', '"Hi" she said']
+    table = read("label\tmessage\n" + "".join(f"ham\t{cell}\n" for cell in cells))
+    assert list(table.cells["message"]) == cells
+    assert read('a\tb\n1\t"two\nlines"\n2\tx\n').cells["b"][0] == "two\nlines"
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding", "warned"),
+    [
+        *[("Омск", "cp1251", True), ("Wrocław", "cp1250", True), ("Αθήνα", "cp1253", True)],
+        *[("Zürich", "cp1252", False), ("Conceição 5°C £3", "cp1252", False)],
+    ],
+)
+def test_a_guessed_encoding_is_reported(word, encoding, warned):
+    data = f"town,n\n{word},1\n".encode(encoding)
+    assert [(note.option, note.warning) for note in read_table(data).notes] == [
+        ("encoding", warned)
+    ]
+    assert not read_table(data, encoding=encoding).notes
+
+
+@pytest.mark.parametrize(
+    ("cells", "seconds"),
+    [
+        (["09:30", "14:05", "0:00"], [34_200, 50_700, 0]),
+        (["9:30 AM", "12:15 am", "12:00:30 PM", "1:00pm"], [34_200, 900, 43_230, 46_800]),
+        (["36:00:00", "-0:01:30", "2 days 01:00:00"], [129_600, -90, 176_400]),
+        (["45:10", "1:02:03", "1:23.5"], [2_710, 3_723, 83.5]),
+        (["1h 30m", "45 min", "PT2H", ""], [5_400, 2_700, 7_200, np.nan]),
+    ],
+)
+def test_durations_and_times_of_day_are_seconds(cells, seconds):
+    for kinds in (None, {"v": "number"}):
+        found, warnings = column(cells, kinds=kinds)
+        assert (found.kind, warnings) == ("number", [])
+        np.testing.assert_array_equal(found.values, seconds)
+
+
+def test_a_year_of_two_digits_is_never_far_ahead():
+    year = pd.Timestamp.now().year
+    found, (warning,) = column([f"16MAR{(year + 13) % 100:02}", f"21JAN{(year + 1) % 100:02}"])
+    assert list(pd.to_datetime(found.values, unit="s").year) == [year - 87, year + 1]
+    assert "two digits" in warning
+
+
+def test_marks_after_numbers_are_dropped_with_a_note():
+    table = read("weight,label\n50.5,0\n57.5*,1\n58.5 **,0\n59.5†,1\n60[2],0\n")
+    assert list(table.columns[0].values) == [50.5, 57.5, 58.5, 59.5, 60]
+    assert "“57.5*” in row 3" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("cells", "said"),
+    [
+        (["1", "#DIV/0!", "2"], "1 spreadsheet error: “#DIV/0!” in row 3"),
+        (["yes", "no", "#VALUE!"], "1 spreadsheet error: “#VALUE!” in row 4"),
+        (["5%", "0.07", "9%"], "fractions beside percentages"),
+        ([f"{i} {'kg' if i % 2 else 'lb'}" for i in range(30)], "amounts that cannot be read"),
+        ([*range(5, 45, 2), 480], "sum of its rows at the end: “480” in row 22"),
+    ],
+)
+def test_what_could_mislead_is_a_warning(cells, said):
+    _, (warning,) = column(cells)
+    assert said in warning
+
+
+@pytest.mark.parametrize(
+    ("name", "form", "kind"),
+    [
+        ("v", "the parcel came {0} days late", "text"),
+        ("v", "PUMP {0} MAKES A LOUD NOISE WHEN IT STARTS UP", "text"),
+        ("v", "see https://example.org/{0} for the prize that you won", "text"),
+        ("jobTitle", "Senior Engineer {1}", "text"),
+        ("v", "Ann {1}son", "id"),
+        ("v", "{1}son, Mrs. John Bradley (Florence Briggs)", "id"),
+        ("full_name", "maria de la {1}", "id"),
+        ("v", "{1}@example.org", "id"),
+        ("v", "ann {1}son <ann@example.org>", "id"),
+        ("v", "https://example.org/{0}", "id"),
+        ("v", "{0} mill road, little {1}ham", "id"),
+        ("v", "+44 20 7946 09{0}", "id"),
+        ("phone", "20794609{0}", "id"),
+        ("calls_by_phone", "{2}", "number"),
+        ("uv_idx", "{2}", "number"),
+    ],
+)
+def test_prose_and_counts_are_kept_while_people_places_and_codes_are_not(name, form, kind):
+    cells = [form.format(10 + i, chr(65 + i % 26) + "ae"[i // 26], 3 * i % 87) for i in range(40)]
+    found, _ = column(cells, name)
+    assert (found.kind, found.reason is None) == (kind, kind != "id")
+    if kind == "text":
+        assert list(found.values) == cells

@@ -41,6 +41,8 @@ def _to_arrow(column: pd.Series) -> pa.Array:
         column = column.sparse.to_dense()
     elif isinstance(column.dtype, pd.PeriodDtype):
         column = column.dt.to_timestamp()
+    elif isinstance(column.dtype, pd.CategoricalDtype) and column.cat.categories.dtype.kind == "O":
+        column = column.astype("str").astype("category")  # Such as the intervals of ``cut``.
     try:
         return pa.array(column)
     except (pa.ArrowException, OverflowError):  # Objects of several types.
@@ -51,12 +53,5 @@ def _typed(columns: list[pa.Array], names: list[str], source: str) -> Grid:
     if not columns or not len(columns[0]):
         raise InputError(f"The {source} table has no rows of data. Add a row for each case.")
     stored = ["category" if pa.types.is_dictionary(c.type) else "words" for c in columns]
-    cells = table_of(map(_plain, columns), stored)
+    cells = table_of(columns, stored)
     return Grid(cells, names, np.arange(1, len(cells) + 1), {"format": source})
-
-
-def _plain(column: pa.Array) -> pa.Array:
-    """Spell out what only pandas understands, such as the intervals that ``cut`` makes."""
-    if isinstance(getattr(column.type, "value_type", column.type), pa.ExtensionType):
-        return pa.array(column.to_pandas().astype("str"))
-    return column

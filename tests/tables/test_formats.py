@@ -1,0 +1,167 @@
+"""What is particular to workbooks, archives, Parquet, ARFF and LIBSVM."""
+
+import datetime
+import gzip
+import io
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import xlwt
+
+from pu_core import InputError
+from pu_core.tables import limits, read_table
+from pu_core.tables.formats.libsvm import parse_libsvm
+from pu_core.tables.summary import describe
+
+ROWS = [["size", "fraud"], *([i + 0.5, "yes" if i < 3 else "no"] for i in range(6))]
+
+
+def saved(book):
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def workbook(rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    return book
+
+
+def zipped(**parts):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def warnings_of(table):
+    return [note for note in table.notes if note.warning]
+
+
+def test_merged_cells_hold_their_value_but_a_merged_title_or_note_is_no_row():
+    book = workbook([["Claims"], *ROWS, [], ["Source: our own records"]])
+    for block in ("A1:B1", "B3:B5", "B6:B8", "A10:B10"):
+        book.active.merge_cells(block)
+    assert list(read_table(saved(book)).columns[1].values) == ["yes"] * 3 + ["no"] * 3
+
+
+def test_merged_cells_in_the_older_formats():
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Data")
+    for i, (size, _) in enumerate(ROWS):
+        sheet.write(i, 0, size)
+    for top, bottom, word in ((0, 0, "fraud"), (1, 3, "yes"), (4, 6, "no")):
+        sheet.write_merge(top, bottom, 1, 1, word)
+    assert list(read_table(saved(book)).columns[1].values) == ["yes"] * 3 + ["no"] * 3
+    frame = pd.DataFrame(ROWS[1:], columns=ROWS[0]).assign(n=1).set_index(["fraud", "size"])
+    frame.to_excel(file := io.BytesIO(), engine="odf")
+    assert "Merged cells" in warnings_of(read_table(file.getvalue()))[0]
+
+
+def test_errors_and_formulas_without_values_are_named():
+    book = workbook(ROWS)
+    book.active["B4"], book.active["A3"], book.active["A5"] = "#REF!", "=1+1", "=A2"
+    table = read_table(saved(book))
+    formulas, error = warnings_of(table)
+    assert "2 formulas" in formulas and "A3" in formulas and "“#REF!” in row 4" in error
+    assert [c.missing for c in table.columns] == [2, 1]
+
+
+def test_a_workbooks_times_and_an_impossible_date():
+    rows = [[datetime.time(9, 30), datetime.timedelta(hours=26 + i), 3e6] for i in range(3)]
+    book = workbook([["start", "wait", "until"], *rows])
+    book.active["C2"].number_format = "yyyy-mm-dd"
+    means = [c.mean for c in read_table(saved(book)).columns]
+    assert means == [9.5 * 3600, 27 * 3600, 3e6]
+
+
+@pytest.mark.parametrize("cell", ["XFD1000000", "Z900"])
+def test_a_far_cell_on_another_sheet_does_not_matter(cell):
+    book = workbook(ROWS)
+    notes = book.create_sheet("Notes", 0)
+    notes["A1"] = notes[cell] = "x"
+    table = read_table(saved(book))
+    assert (table.n_rows, warnings_of(table)) == (6, [])
+    assert "sheet “Sheet”" in describe(table)
+
+
+def test_choosing_between_two_full_sheets_is_a_warning():
+    book = workbook(ROWS)
+    book.copy_worksheet(book.active).title = "test"
+    assert [note.option for note in warnings_of(read_table(saved(book)))] == ["sheet"]
+    assert not read_table(saved(book), sheet="test").notes
+
+
+@pytest.mark.parametrize("content", [b"size,fraud\n1.5,yes\n2.5,no\n", saved(workbook(ROWS[:3]))])
+def test_a_zip_of_one_table_is_that_table(content):
+    parts = {"d/": "", "d/t": content, "__MACOSX/d/._t": "x", "README.txt": "About"}
+    assert list(read_table(zipped(**parts)).cells) == ["size", "fraud"]
+
+
+@pytest.mark.parametrize(
+    "pack",
+    [
+        lambda: gzip.compress(b"a,b\n" + b"1,2\n" * 50_000),
+        lambda: zipped(t=b"a,b\n" + b"1,2\n" * 50_000),
+        lambda: saved(workbook([["x" * 1000, 1]] * 3 + [[1] * 50] * 100)),
+        lambda: pd.DataFrame({"a": ["x" * 100] * 2_000}).to_parquet(),
+    ],
+    ids=["gzip", "zip", "xlsx", "parquet"],
+)
+def test_a_lower_limit_bounds_the_unpacked_size_for_one_read(pack):
+    data = pack()
+    assert len(data) < 100_000
+    with limits.at_most(100_000), pytest.raises(InputError, match="Once unpacked"):
+        read_table(data)
+    assert read_table(data).n_rows > 100
+
+
+def test_parquet_keeps_its_types():
+    columns = {
+        "version": pa.array(["1.1", "1.10", "2.0"]).dictionary_encode(),
+        "agent": ["007", "7", "70"],
+        "wait": pa.array([0, 90, None], pa.duration("s")),
+        "start": pa.array([datetime.time(0, 1)] * 3),
+        "until": pa.array([datetime.datetime(9999, 12, 31), None, None], pa.timestamp("ms")),
+        "price": pa.array([1.234, 2, 3]).cast(pa.decimal128(6, 3)),
+        "tags": [[1], [1, 2], None],
+    }
+    pq.write_table(pa.table(columns), file := io.BytesIO(), use_deprecated_int96_timestamps=True)
+    version, agent, wait, start, until, price, tags = read_table(file.getvalue()).columns
+    assert list(version.values) == ["1.1", "1.10", "2.0"]
+    assert list(agent.values) == ["007", "7", "70"]
+    assert (wait.mean, wait.missing, start.mean, price.values[0]) == (45, 1, 60, 1.234)
+    assert until.values.astype("datetime64[s]")[0] == np.datetime64("9999-12-31")
+    assert (tags.kind, tags.missing) == ("category", 1)
+
+
+def test_arff_gives_its_declared_names_and_kinds():
+    text = (
+        "% About\n@RELATION r\n@ATTRIBUTE 'leaf size' REAL\n@attribute town {'St Ives, Fife',Ayr}\n"
+        "@attribute class{0,1}\n\n@DATA\n1.500, 'St Ives, Fife', 0\n% more\n?, Ayr, 1\n2, Ayr, 1\n"
+    )
+    table = read_table(text.encode())
+    found = [(c.name, c.kind, c.missing) for c in table.columns]
+    assert found == [("leaf size", "number", 1), ("town", "category", 0), ("class", "category", 0)]
+    assert (table.columns[0].mean, table.columns[1].values[0]) == (1.75, "St Ives, Fife")
+    assert list(table.row_numbers) == [8, 10, 11]
+
+
+def test_libsvm_column_j_is_index_j():
+    X, y = parse_libsvm(b"# about\n+1 1:2 3:.5\n\n-1 2:4 # why\n")
+    assert (X.toarray().tolist(), y.tolist()) == ([[0, 2, 0, 0.5], [0, 0, 4, 0]], [1, -1])
+    assert X.indices.dtype == np.int32
+
+
+def test_libsvm_files_that_count_from_0_and_from_1_are_reported():
+    zero, one = (read_table(b"1 %d:1 %d:2\n0 %d:3\n" % (i, i + 1, i) * 5) for i in (0, 1))
+    assert "from 0 and this one from 1" in warnings_of(one.aligned(zero))[0]
+    assert "from 1 and this one from 0" in warnings_of(zero.aligned(one))[0]
+    rare = read_table(b"1 0:1 1:1\n" + b"0 1:1 2:1\n" * 99)
+    assert not zero.aligned(zero).notes and not one.aligned(rare).notes
