@@ -73,24 +73,32 @@ def update(w: NDArray, X: NDArray, tau: ArrayLike, present: NDArray | None = Non
     ----------
     w : ndarray of shape (d,), or (runs, d)
         Unit directions.
-    X : ndarray of shape (m, d)
-        The sampled unlabelled rows.
+    X : ndarray of shape (m, d), or (samples, m, d)
+        The sampled unlabelled rows. With several samples, ``w`` and ``present`` have that axis too.
     tau : float, or ndarray of shape (runs,)
         The learner's margin.
     present : bool ndarray of shape (m,) or (runs, m), optional
         The rows of ``X`` that each run has. By default, all.
     """
+    w_hat = unscaled_update(w, X, tau, present)
+    return normalise(np.where(w_hat.any(axis=-1, keepdims=True), w_hat, w))  # line 8
+
+
+def unscaled_update(
+    w: NDArray, X: NDArray, tau: ArrayLike, present: NDArray | None = None
+) -> NDArray:
+    """Return ŵ (lines 6 and 7), which Theorem 1 is about. The arguments are those of `update`."""
     tau = np.asarray(tau, dtype=float)[..., None]
     # With z = x·w, y = +1 where z ≥ 0 and ŷ = +1 where z ≥ τ. So Δy = y − ŷ is 2 in the band
     # between them, and 0 elsewhere.
-    band = _in_band(w @ X.T, tau)
-    m = len(X)
+    band = _in_band(w @ X.mT, tau)
+    m = X.shape[-2]
     if present is not None:
         band &= present
-        m = np.maximum(np.count_nonzero(present, axis=-1, keepdims=True), 1)
+        # Twice as fast as count_nonzero along an axis.
+        m = np.maximum(np.bitwise_count(np.packbits(present, axis=-1)).sum(-1, keepdims=True), 1)
     X_delta_y = 2 * (band.astype(float) @ X)
-    w_hat = w - X_delta_y / (lambda_tau(tau) * m)  # equation 1
-    return normalise(np.where(w_hat.any(axis=-1, keepdims=True), w_hat, w))
+    return w - X_delta_y / (lambda_tau(tau) * m)  # equation 1
 
 
 @dataclass(frozen=True)
