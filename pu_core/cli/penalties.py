@@ -2,15 +2,17 @@
 
 import argparse
 import json
-import sys
-import warnings
 from typing import TYPE_CHECKING
 
+from pu_core.cli.handover import add_handover_arguments, check_handover, load_new_rows
 from pu_core.cli.table_options import add_table_arguments, load_beside, load_task, print_notes
 from pu_core.cli.terminal import showing_progress
+from pu_core.saving import save
 
 if TYPE_CHECKING:
-    from pu_core.studies.penalties.compare import Comparison
+    from pu_core.studies.penalties.compare import PenaltyComparison
+    from pu_core.tables.messages import Note
+    from pu_core.tables.task import NewRows
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,29 +22,54 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--C", type=float, default=1.0, help="the mean of C+ and C− (default 1)")
     parser.add_argument("--json", action="store_true", help="print JSON, with scores as fractions")
+    add_handover_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    from sklearn.exceptions import ConvergenceWarning
+    check_handover(args, [args.test])
 
     from pu_core.studies.penalties.compare import compare_penalties
 
     task = load_task(args)
     test = load_beside(args, args.test, "Test file", task.on) if args.test else None
-    # The comparison reports this itself, once.
-    with (
-        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
-        showing_progress("Fitting the rules") as progress,
-    ):
-        comparison = compare_penalties(task, test, C=args.C, progress=progress)
-    print_notes([*task.notes, *(test.notes if test else ())])
-    for warning in comparison.warnings:
-        print("warning:", warning, file=sys.stderr)
-    print(json.dumps(comparison.to_dict(), indent=2) if args.json else _report(comparison))
+    new = load_new_rows(args, task)
+    with showing_progress("Fitting the rules") as progress:
+        comparison = compare_penalties(
+            task, test, C=args.C, miss_cost=args.miss_cost, progress=progress
+        )
+        written = _write(args, comparison, new)
+    notes = [*comparison.notes, *(new.notes if new else ())]
+    print_notes(note for note in notes if not note.warning)
+    print(
+        json.dumps(comparison.to_dict(), indent=2) if args.json else _text(comparison), flush=True
+    )
+    # The verdict comes last, and so the warnings come straight after it.
+    print_notes([*(note for note in notes if note.warning), *written])
 
 
-def _report(comparison: "Comparison") -> str:
-    from pu_core.studies.penalties.report import method, score_table
+def _write(
+    args: argparse.Namespace, comparison: "PenaltyComparison", new: "NewRows | None"
+) -> list["Note"]:
+    from pu_core.tables import to_csv
+    from pu_core.tables.messages import Note
 
-    table = score_table(comparison).to_string(index=False, col_space=9)
-    return f"{method(comparison)}\n\n{table}\n\n{comparison.verdict}"
+    said = []
+    if args.out:
+        rows = comparison.scored_rows(new)
+        save(args.out, to_csv(rows.to_frame(args.reasons)))
+        said.append(Note(f"Wrote {args.out}. {rows.summary}", warning=rows.flag is None))
+    if args.report:
+        from pu_core.studies.penalties.report import report
+
+        save(args.report, report(comparison, new))
+        said.append(Note(f"Wrote {args.report}."))
+    return said
+
+
+def _text(comparison: "PenaltyComparison") -> str:
+    from pu_core.studies.penalties import words
+
+    table = words.as_text(words.score_table(comparison))
+    cost = f" {words.measure(comparison)}" if comparison.miss_cost else ""
+    paragraphs = [words.method(comparison) + cost, table, words.density(comparison)]
+    return "\n\n".join([*paragraphs, comparison.verdict])

@@ -34,9 +34,12 @@ class ScoredRows:
 
     @property
     def summary(self) -> str:
-        rows = f"{count(int(np.isfinite(self.score).sum()), 'row')} of {self.table.name}"
+        unscored = int(np.isnan(self.score).sum())
+        rows = f"{count(len(self.score) - unscored, 'row')} of {self.table.name}"
+        if unscored:
+            rows += f" that were scored ({unscored:,} were not)"
         if self.flag is None:
-            return f"Scored the {rows}, and flagged none: the scores cannot be relied on."
+            return f"Flagged none of the {rows}: the scores cannot be relied on."
         return f"Flagged {len(self.flagged):,} of the {rows}."
 
     def reasons(self) -> np.ndarray:

@@ -1,25 +1,72 @@
 import pandas as pd
 from playwright.sync_api import expect
-from sklearn.datasets import make_classification
 
 from pu_core import compare_penalties, make_task, read_table
+from tests.penalties.made_up import frame
 
 
-def test_upload_read_the_three_results_and_download(page, url, tmp_path):
-    X, y = make_classification(400, 6, weights=[0.8], random_state=0)
-    table = pd.DataFrame(X).add_prefix("x").assign(outcome=["yes" if v else "no" for v in y])
-    table.to_csv(path := tmp_path / "mine.csv", index=False, sep=";", decimal=",")
-    expected = compare_penalties(make_task(read_table(path)))
+def upload(page, label, path):
+    box = page.locator("[data-testid=stFileUploader]", has_text=label)
+    box.locator("input[type=file]").set_input_files(path)
+
+
+def download(page, name, folder):
+    with page.expect_download() as saved:
+        page.get_by_role("button", name=name).click()
+    saved.value.save_as(path := folder / saved.value.suggested_filename)
+    return path
+
+
+def test_from_an_upload_to_a_decision_new_rows_and_a_report(page, url, tmp_path):
+    markup = "</script><img src=x>"
+    rows, new = (frame(seed=seed).rename(columns={"a": markup}) for seed in (0, 1))
+    rows.to_csv(mine := tmp_path / "mine.csv", index=False, sep=";", decimal=",")
+    new.drop(columns="label").to_csv(next_month := tmp_path / "next.csv", index=False)
+    expected = compare_penalties(make_task(read_table(mine)), miss_cost=10)
 
     page.goto(f"{url}/penalties")
-    page.locator("input[type=file]").first.set_input_files(path)
-    expect(page.get_by_text(f"400 rows, {y.sum()} positive")).to_be_visible()
-    for rule, scores in expected.to_dict()["rules"].items():
-        row = page.locator("[data-testid=stTable] tr", has_text=rule)
-        expect(row).to_contain_text(f"{scores['f1']:.3f} ±")
-    expect(page.get_by_text("Cross-validation picks")).to_be_visible()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Your rows with predictions").click()
-    rows = pd.read_csv(download.value.path())
-    assert list(rows.density_prediction) == list(expected.predictions().density_prediction)
+    upload(page, "Upload your table", mine)
+    expect(page.get_by_text("mine.csv: 300 rows")).to_be_visible()
+    page.get_by_role("spinbutton").fill("10")
+    page.keyboard.press("Enter")
     expect(page.get_by_text(expected.verdict)).to_be_visible()
+    upload(page, "Rows to score", next_month)
+    expect(page.get_by_text("of the 300 rows of next.csv")).to_be_visible()
+    scored = pd.read_csv(download(page, "Download all 300 rows", tmp_path))
+    assert list(scored.pu_flag) == list(expected.predict(next_month).pu_flag)
+    report = download(page, "Download the report", tmp_path)
+
+    for fold, text in ("boundaries", "A projection"), ("another ratio", "Cross-validation picks"):
+        expect(page.get_by_text(text)).to_have_count(0)
+        page.locator("summary", has_text=fold).click()
+        expect(page.get_by_text(text)).to_be_visible()
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.wait_for_function(
+        "document.querySelector('[data-testid=stTable] table').getBoundingClientRect().right <= 345"
+    )
+
+    page.context.set_offline(True)
+    page.goto(report.as_uri())
+    page.emulate_media(media="print")
+    page.wait_for_function("() => document.getElementById('chart').naturalWidth > 0")
+    expect(page.get_by_text(expected.advice)).to_be_visible()
+    expect(page.locator("td", has_text=markup).first).to_be_visible()
+    expect(page.locator("img")).to_have_count(1)
+
+
+def test_a_new_file_starts_afresh_and_a_test_files_warnings_come_once(page, url, tmp_path):
+    rows = frame(n=100)
+    rows.to_csv(mine := tmp_path / "mine.csv", index=False)
+    rows.assign(label=["maybe", *rows.label[1:]]).to_csv(test := tmp_path / "test.csv", index=False)
+    page.goto(f"{url}/penalties")
+    expect(page.get_by_text("C = 1. Scored")).to_be_visible()
+    page.get_by_role("slider").press("ArrowRight")
+    expect(page.get_by_text("C = 10. Scored")).to_be_visible()
+    results = pd.read_csv(download(page, "Results", tmp_path))
+    assert results.C_pos[0] == 10
+
+    upload(page, "Upload your table", mine)
+    expect(page.get_by_text("mine.csv: 100 rows")).to_contain_text("C = 1. Scored")
+    upload(page, "Test file", test)
+    expect(page.get_by_text("are also training rows")).to_be_in_viewport()
+    expect(page.get_by_text("“maybe”")).to_have_count(1)

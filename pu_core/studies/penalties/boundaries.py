@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from pu_core.sampling import in_class_shares
-from pu_core.studies.penalties.compare import Comparison
+from pu_core.studies.penalties.compare import PenaltyComparison
 
 _MAX_POINTS = 2000
 _GRID = 120
@@ -30,7 +30,7 @@ class Plane:
     features: tuple[str, ...] | None
 
 
-def is_exact(comparison: Comparison) -> bool:
+def is_exact(comparison: PenaltyComparison) -> bool:
     """Whether the table is two columns of numbers, which can be drawn as they are."""
     X = comparison.task.X
     if X.shape[1] != 2 or sparse.issparse(X):
@@ -38,12 +38,12 @@ def is_exact(comparison: Comparison) -> bool:
     return all(dtype.kind == "f" for dtype in X.dtypes) and len(X.dropna()) > 1
 
 
-def plane(comparison: Comparison, base: str) -> Plane:
+def plane(comparison: PenaltyComparison, base: str) -> Plane:
     """Draw two features as they are. Project more so that the rule ``base`` stays exact."""
     return _exact(comparison) if is_exact(comparison) else _projected(comparison, base)
 
 
-def _exact(comparison: Comparison) -> Plane:
+def _exact(comparison: PenaltyComparison) -> Plane:
     task = comparison.task
     values = task.X.toarray() if sparse.issparse(task.X) else task.X.to_numpy()
     rows = _shown(task.y, np.isfinite(values).all(axis=1))
@@ -61,7 +61,7 @@ def _exact(comparison: Comparison) -> Plane:
     return Plane(values[rows], task.y[rows], across, up, surfaces, agreement, task.features)
 
 
-def _projected(comparison: Comparison, base: str) -> Plane:
+def _projected(comparison: PenaltyComparison, base: str) -> Plane:
     """Across is the base rule's f(x). Up is the main part of the others' f(x) that it misses."""
     task = comparison.task
     rows = _shown(task.y, np.ones(len(task.y), dtype=bool))

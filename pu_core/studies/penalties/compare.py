@@ -1,60 +1,51 @@
-"""Fit the uniform, count and density SVMs, and score them on rows that they have not seen."""
+"""Compare the three rules on a table, choose one with its cut-off, and apply it."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from pu_core.errors import InputError
-from pu_core.penalty import RULES, PenaltySVC, Spread, fit_rules, has_spread
+from pu_core.penalty import Spread
 from pu_core.progress import Progress
-from pu_core.studies.confusion import SCORES, Confusion
-from pu_core.studies.penalties.splits import N_FOLDS, folds_of, holding_out, sample_of
-from pu_core.studies.penalties.verdict import verdict
+from pu_core.studies.confusion import SCORES, check_miss_cost, check_number
+from pu_core.studies.display import summary_html
+from pu_core.studies.penalties import words
+from pu_core.studies.penalties.chance import beats_chance
+from pu_core.studies.penalties.choices import Choice, choices_of
+from pu_core.studies.penalties.fits import Fits, fit_all
+from pu_core.studies.penalties.verdict import Judge
+from pu_core.studies.reasons import Reasons, explain
+from pu_core.studies.scored import ScoredRows
 from pu_core.tables import Task
+from pu_core.tables.messages import Note
+from pu_core.tables.task import NewRows
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
 
 C_RANGE = (1e-6, 1e6)
 
 
-@dataclass(frozen=True, eq=False)
-class RuleResult:
-    """One rule: its model and decision values on all rows, and its scores on held-out rows."""
-
-    model: PenaltySVC
-    f: np.ndarray
-    f_held: np.ndarray
-    folds: tuple[Confusion, ...]
-
-    @property
-    def confusion(self) -> Confusion:
-        return sum(self.folds, Confusion())
-
-    def deviation(self, score: str) -> float | None:
-        """The standard deviation of a score over the folds, or None with a test file."""
-        values = [getattr(fold, score) for fold in self.folds]
-        return float(np.std(values, ddof=1)) if len(values) > 1 else None
-
-
-@dataclass(frozen=True, eq=False)
-class Comparison:
+@dataclass(frozen=True, eq=False, repr=False)
+class PenaltyComparison(Fits):
     """What :func:`compare_penalties` found.
 
-    Its public parts are ``verdict``, ``warnings``, ``to_frame()``, ``to_dict()`` and
-    ``predictions()``.
+    Its public parts are ``verdict``, ``warnings``, ``to_frame()``, ``to_dict()``,
+    ``predictions()``, ``predict()`` and ``plot()``.
     """
 
-    verdict: str
-    warnings: tuple[str, ...]
-    C: float
-    task: Task
-    test: Task | None
-    encoder: Any = field(repr=False)
-    rules: dict[str, RuleResult] = field(repr=False)
+    miss_cost: float | None
+    choices: dict[str, Choice]
+    best: Choice | None  # None if no rule beats chance
+    advice: str
+    reason: str
 
     @property
-    def scored(self) -> Task:
-        return self.test or self.task
+    def verdict(self) -> str:
+        return f"{self.advice} {self.reason}"
 
     @property
     def spreads(self) -> tuple[Spread, Spread]:
@@ -62,26 +53,58 @@ class Comparison:
         assert spreads
         return spreads
 
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        """All that was said about the table and the test file, then the study's own warnings."""
+        own = (Note(text, warning=True) for text in self.warnings)
+        return (*self.task.notes, *(self.test.notes if self.test else ()), *own)
+
+    def __repr__(self) -> str:
+        doubts = (f"Warning: {note}" for note in self.notes if note.warning)
+        return "\n".join([self.verdict, *doubts, words.as_text(words.score_table(self))])
+
+    def _repr_html_(self) -> str:
+        doubts = (note for note in self.notes if note.warning)
+        return summary_html(self.verdict, doubts, words.score_table(self))
+
     def to_dict(self) -> dict[str, Any]:
         """Return what ``pu-lab penalties --json`` prints."""
+        rules = self.to_frame()[["C_pos", "C_neg", *SCORES]].to_dict("index")
+        for choice in self.choices.values():
+            if choice.tuned:
+                scores = {score: getattr(choice.confusion, score) for score in SCORES[1:]}
+                tuned = {"cut_off": choice.cut_off, **scores, **self._cost(choice)}
+                rules[choice.rule]["tuned"] = tuned
+            else:
+                rules[choice.rule] |= self._cost(choice)
+        best = self.best
         return {
             "rows": len(self.task.y),
             "positives": int(self.task.y.sum()),
-            "rules": self.to_frame()[["C_pos", "C_neg", *SCORES]].to_dict("index"),
+            "rules": rules,
+            "signal": best is not None,
+            "best": best and {"rule": best.rule, "tuned": best.tuned, "cut_off": best.cut_off},
         }
 
     def to_frame(self) -> pd.DataFrame:
-        """Return a row for each rule: penalties, scores, their spread over folds, and counts."""
-        rows = {
-            rule: {
-                "C_pos": result.model.C_pos_,
-                "C_neg": result.model.C_neg_,
-                **{score: getattr(result.confusion, score) for score in SCORES},
-                **{f"{score}_sd": result.deviation(score) for score in SCORES if not self.test},
-                **vars(result.confusion),
+        """Return a row for each rule: penalties, scores, their spread over folds, and counts.
+
+        The columns that start with ``tuned_`` are the same rule with its cut-off tuned.
+        """
+        rows: dict[str, dict[str, Any]] = {}
+        for rule, fit in self.rules.items():
+            own, tuned = self.choices[rule], self.choices[f"{rule}, tuned"]
+            rows[rule] = {
+                "C_pos": fit.model.C_pos_,
+                "C_neg": fit.model.C_neg_,
+                **{score: getattr(own.confusion, score) for score in SCORES},
+                **{f"{score}_sd": own.deviation(score) for score in SCORES if not self.test},
+                **vars(own.confusion),
+                **self._cost(own),
+                "tuned_cut_off": tuned.cut_off,
+                **{f"tuned_{score}": getattr(tuned.confusion, score) for score in SCORES[1:]},
+                **self._cost(tuned, "tuned_cost"),
             }
-            for rule, result in self.rules.items()
-        }
         return pd.DataFrame.from_dict(rows, orient="index").rename_axis("rule")
 
     def predictions(self) -> pd.DataFrame:
@@ -89,12 +112,58 @@ class Comparison:
 
         These are blank in rows that were not scored.
         """
-        table, added = self.scored.table, {}
-        for rule, result in self.rules.items():
-            f = pd.Series(result.f_held, index=self.scored.rows).reindex(range(table.n_rows))
-            added[f"{rule}_score"] = f
+        added = {}
+        for rule, fit in self.rules.items():
+            f = added[f"{rule}_score"] = pd.Series(self._in_table(fit.f_held))
             added[f"{rule}_prediction"] = (f > 0).astype("Int8").mask(f.isna())
-        return table.with_columns(added)
+        return self.scored.table.with_columns(added)
+
+    def predict(self, source: Any, *, reasons: bool = False) -> pd.DataFrame:
+        """Return new rows with ``pu_score`` and ``pu_flag``, by the verdict's rule and cut-off.
+
+        If no rule beats chance, the scores are the count rule's and the flags are blank.
+
+        Parameters
+        ----------
+        source : DataFrame, Table, path or bytes
+            It needs the columns that the model uses, and no label. A frame keeps its index.
+        reasons : bool, default=False
+            Add ``pu_reasons``: for each flagged row, up to three of its columns in words.
+        """
+        return self.scored_rows(self.task.new_rows(source)).predicted(reasons)
+
+    def plot(self) -> "go.Figure":
+        """Return the page's Plotly figure: each rule's F1, or cost, against the cut-off."""
+        from pu_core.studies.penalties.figures import cut_offs
+
+        return cut_offs(self)
+
+    def scored_rows(self, new: NewRows | None = None) -> ScoredRows:
+        """Score new rows. Without any, give the held-out scores and flags behind the verdict."""
+        best = self.best
+        fit = self.rules[best.rule if best else "count"]
+        if new is None:
+            table, X, rows = self.scored.table, self.scored.X, self.scored.rows
+            f, flag = self._in_table(fit.f_held), self._in_table(best.flag) == 1 if best else None
+        else:
+            table, X, rows = new.table, new.X, np.arange(new.table.n_rows)
+            f = fit.model.decision_function(self.encoder.transform(X))
+            flag = f > best.cut_off if best else None
+        notes = (new.notes if new else ()) + (() if best else (Note(words.NO_FLAGS, warning=True),))
+        return ScoredRows(table, f, flag, partial(self._explain, fit.model, X, rows), notes)
+
+    def _explain(self, model: Any, X: Any, rows: np.ndarray, wanted: np.ndarray) -> Reasons:
+        places = np.searchsorted(rows, wanted)
+        X = X[places] if sparse.issparse(X) else X.iloc[places]
+        return explain(self.task, self.encoder, model.decision_function, X)
+
+    def _in_table(self, values: np.ndarray) -> np.ndarray:
+        spread = np.full(self.scored.table.n_rows, np.nan)
+        spread[self.scored.rows] = values
+        return spread
+
+    def _cost(self, choice: Choice, key: str = "cost") -> dict[str, float]:
+        return {} if self.miss_cost is None else {key: choice.confusion.cost(self.miss_cost)}
 
 
 def compare_penalties(
@@ -102,13 +171,14 @@ def compare_penalties(
     test: Task | None = None,
     *,
     C: float = 1.0,
+    miss_cost: float | None = None,
     max_rows: int | None = None,
     progress: Progress | None = None,
-) -> Comparison:
-    """Compare the uniform, count and density rules with a linear SVM.
+) -> PenaltyComparison:
+    """Compare the uniform, count and density rules with a linear SVM, and tune their cut-offs.
 
     Scores pool the held-out rows of stratified 5-fold cross-validation, in which every fold finds
-    its own encoding and ratios. The penalties reported are those found on all rows.
+    its own encoding, ratios and cut-offs. The penalties reported are those found on all rows.
 
     Parameters
     ----------
@@ -118,6 +188,8 @@ def compare_penalties(
         From ``task.on(table)``. It is scored in place of the folds.
     C : float, default=1.0
         The mean of C+ and C−, from 10⁻⁶ to 10⁶.
+    miss_cost : float, optional
+        How many false alarms one miss costs. Cost then replaces F1 in the tuning and the verdict.
     max_rows : int, optional
         Use a stratified sample of about this many rows of a larger ``task``.
     progress : callable, optional
@@ -130,59 +202,30 @@ def compare_penalties(
     >>> compare_penalties(task).to_frame().index.tolist()
     ['uniform', 'count', 'density']
     """
-    if not C_RANGE[0] <= C <= C_RANGE[1]:
-        raise InputError(f"C must be from {C_RANGE[0]:g} to {C_RANGE[1]:g}, not {C:g}. Try 1.")
-    task = sample_of(task, max_rows or len(task.y))
-    fold = np.zeros(len(test.y), dtype=int) if test else folds_of(task)
-    scored = test or task
+    _check_task("task", task, "make_task(read_table(source))")
+    if test is not None:
+        _check_task("test", test, "task.on(read_table(source))")
+    check_number("C", C, *C_RANGE, example=1)
+    check_miss_cost(miss_cost)
+    if max_rows:
+        check_number("max_rows", max_rows, 1, np.inf, example=5000)
+    return decide(fit_all(task, test, C, max_rows, progress), miss_cost)
 
-    encoder = task.encoder()
-    X = encoder.fit_transform(task.X)
-    models = fit_rules(X, task.y, C)
-    f = _decide(models, X)
-    del X
-    every_fit = [models]
-    if test:
-        f_held = _decide(models, encoder.transform(test.X))
+
+def decide(fits: Fits, miss_cost: float | None) -> PenaltyComparison:
+    """Tune the cut-offs and judge the choices. This is quick, and fits nothing."""
+    choices, judge = choices_of(fits, miss_cost), Judge(fits.scored.y, fits.record, miss_cost)
+    if beats_chance(fits):
+        six = list(choices.values())
+        best = judge.best(six)
+        advice, reason = judge.advice(best), judge.difference(six)
     else:
-        f_held = np.empty_like(f)
-        for k in range(N_FOLDS):
-            if progress:
-                progress((k + 1) / (N_FOLDS + 1))
-            split = holding_out(task, fold == k)
-            every_fit.append(fit_rules(split.X, split.y, C))
-            f_held[:, split.held] = _decide(every_fit[-1], split.X_held)
-            del split
-
-    masks = [fold == k for k in np.unique(fold)]
-    rules = {
-        rule: RuleResult(
-            models[rule],
-            f[i],
-            f_held[i],
-            tuple(Confusion.of(scored.y[mask], f_held[i, mask]) for mask in masks),
-        )
-        for i, rule in enumerate(RULES)
-    }
-    return Comparison(
-        verdict(scored.y, f_held), _warnings(every_fit), C, task, test, encoder, rules
+        best, (advice, reason) = None, words.no_signal(fits)
+    return PenaltyComparison(
+        **vars(fits), miss_cost=miss_cost, choices=choices, best=best, advice=advice, reason=reason
     )
 
 
-def _decide(models: dict[str, PenaltySVC], X: Any) -> np.ndarray:
-    return np.array([model.decision_function(X) for model in models.values()])
-
-
-def _warnings(every_fit: list[dict[str, PenaltySVC]]) -> tuple[str, ...]:
-    found = []
-    spreads = [models["uniform"].spreads_ for models in every_fit]
-    if flat := sum(not has_spread(*pair) for pair in spreads if pair):
-        where = "" if flat == len(every_fit) else f" in {flat} of {len(every_fit)} fits"
-        found.append(
-            f"The density rule is undefined{where}, and takes the count ratio: a class's rows are "
-            "all equally far from the uniform boundary, as when that SVM gives every row the "
-            "same score."
-        )
-    if not all(model.converged_ for models in every_fit for model in models.values()):
-        found.append("An SVM did not converge, so its scores may be off. Try a lower C.")
-    return tuple(found)
+def _check_task(name: str, value: object, remedy: str) -> None:
+    if not isinstance(value, Task):
+        raise TypeError(f"{name} must be a Task, not {type(value).__name__}. Use {remedy}.")

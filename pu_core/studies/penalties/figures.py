@@ -10,9 +10,12 @@ from sklearn.metrics import precision_recall_curve
 from pu_core.studies import theme
 from pu_core.studies.confusion import Confusion
 from pu_core.studies.penalties.boundaries import Plane
-from pu_core.studies.penalties.compare import Comparison
-from pu_core.studies.penalties.report import SCORE_NAMES
+from pu_core.studies.penalties.choices import Choice
+from pu_core.studies.penalties.compare import PenaltyComparison
+from pu_core.studies.penalties.cuts import DIGITS, CutOffs
 from pu_core.studies.penalties.sweep import Sweep
+from pu_core.studies.penalties.verdict import shown
+from pu_core.studies.penalties.words import SCORE_NAMES
 
 _CLASSES = [("negative", theme.NEGATIVE), ("positive", theme.POSITIVE)]
 _UNIT_RANGE = [-0.02, 1.02]
@@ -26,6 +29,87 @@ def _line(rule: str, width: float = 3) -> dict[str, Any]:
 def _thinned(values: np.ndarray) -> np.ndarray:
     """Evenly spaced entries, the first and the last among them."""
     return values[np.linspace(0, len(values) - 1, min(len(values), _MAX_MARKS)).astype(int)]
+
+
+def cut_offs(comparison: PenaltyComparison) -> go.Figure:
+    """F1 or cost as the cut-off falls from flagging nothing to flagging every row.
+
+    The rules' scores have different scales, so a cut-off is placed by the share that it flags.
+    That axis is in square roots, to give room to the few rows that a rare class needs.
+    """
+    y, miss_cost = comparison.scored.y, comparison.miss_cost
+    name, form = ("F1", ".3f") if miss_cost is None else ("Cost", ",.6~g")
+    figure = theme.new_figure("Cut-off, as the share of rows flagged", name, 340)
+    for rule, fit in comparison.rules.items():
+        curve = CutOffs.of(y, fit.f_held)
+        share = (curve.tp + curve.fp) / len(y)
+        drawn = np.unique(np.searchsorted(share, np.linspace(0, 1, 300) ** 2))
+        figure.add_scatter(
+            x=share[drawn] ** 0.5,
+            y=curve.values(miss_cost)[drawn],
+            customdata=np.c_[curve.cuts, share][drawn],
+            name=rule,
+            mode="lines",
+            line=_line(rule, 2.5),
+            hovertemplate="cut-off %{customdata[0]:.2f} flags %{customdata[1]:.1%}: "
+            f"{name} %{{y:{form}}}",
+        )
+    marked = [_mark(figure, choice, miss_cost) for choice in comparison.choices.values()]
+    for words, symbol in ("own cut-off", "circle-open"), ("tuned", "star-open"):
+        marker = {"symbol": symbol, "size": 11, "color": theme.GUIDE, "line_width": 2}
+        figure.add_scatter(x=[None], y=[None], name=words, mode="markers", marker=marker)
+    _blankets(figure, y, miss_cost, max(marked))
+    ticks = np.array([0, 0.01, 0.1, 0.25, 0.5, 1])
+    labels = [f"{tick:.0%}" for tick in ticks]
+    figure.update_xaxes(tickvals=ticks**0.5, ticktext=labels, range=[-0.03, 1.03], tickangle=0)
+    return figure.update_layout(legend={"itemclick": False, "itemdoubleclick": False})
+
+
+def _value(counts: Confusion, miss_cost: float | None) -> float:
+    return counts.f1 if miss_cost is None else counts.cost(miss_cost)
+
+
+def _mark(figure: go.Figure, choice: Choice, miss_cost: float | None) -> float:
+    value = _value(choice.confusion, miss_cost)
+    figure.add_scatter(
+        x=[choice.flag.mean() ** 0.5],
+        y=[value],
+        name=choice.name,
+        mode="markers",
+        marker={
+            "symbol": "star" if choice.tuned else "circle",
+            "color": theme.RULE_COLOURS[choice.rule],
+            "size": 15 if choice.tuned else 13,
+            "line": {"width": 1, "color": "white"},
+        },
+        showlegend=False,
+        hovertemplate=f"flags {choice.flag.mean():.1%}: {shown(choice.confusion, miss_cost)}",
+    )
+    return value
+
+
+def _blankets(figure: go.Figure, y: np.ndarray, miss_cost: float | None, marked: float) -> None:
+    """Draw what flagging nothing and everything give, and fit the axis to what matters."""
+    ends = [Confusion.of(y, np.full(len(y), flag)) for flag in (0, 1)]
+    values = [_value(counts, miss_cost) for counts in ends]
+    # The worse of the two can cost a hundred times the rest. It is then named at the top edge.
+    reach = max(marked, min(values))
+    top = 1.15 * max(reach, *(v for v in values if v <= 3 * reach or miss_cost is None))
+    for side, what in enumerate(["nothing", "everything"]):
+        beyond = values[side] > top
+        figure.add_hline(values[side], line={"color": theme.GUIDE, "width": 1}, layer="below")
+        figure.add_annotation(
+            x=side,
+            y=min(values[side], top),
+            xref="paper",
+            xanchor="right" if side else "left",
+            yanchor="top" if beyond or (side and miss_cost is None) else "bottom",
+            xshift=30 * (not side and miss_cost is None),
+            text=f"{'↑ ' * beyond}flag {what}: {shown(ends[side], miss_cost)}",
+            font_size=13,
+            showarrow=False,
+        )
+    figure.update_yaxes(range=[-0.03 * top, top if miss_cost else min(top, 1.05)], showgrid=False)
 
 
 def boundaries(plane: Plane, base: str) -> go.Figure:
@@ -54,12 +138,13 @@ def boundaries(plane: Plane, base: str) -> go.Figure:
     return figure.update_layout(legend=legend)
 
 
-def precision_recall(comparison: Comparison) -> go.Figure:
+def precision_recall(comparison: PenaltyComparison) -> go.Figure:
     figure = theme.new_figure("Recall", "Precision", height=350)
     hover = "recall %{x:.3f}, precision %{y:.3f}"
     for rule, result in comparison.rules.items():
-        # Unrounded, the solver's last digits would rank rows that the model scores alike.
-        precision, recall, _ = precision_recall_curve(comparison.scored.y, result.f_held.round(5))
+        precision, recall, _ = precision_recall_curve(
+            comparison.scored.y, result.f_held.round(DIGITS)
+        )
         figure.add_scatter(
             x=_thinned(recall[:-1]),
             y=_thinned(precision[:-1]),
@@ -69,10 +154,10 @@ def precision_recall(comparison: Comparison) -> go.Figure:
             legendgroup=rule,
             hovertemplate=hover,
         )
-    for rule, result in comparison.rules.items():
+    for rule in comparison.rules:
         figure.add_scatter(
-            x=[result.confusion.recall],
-            y=[result.confusion.precision],
+            x=[comparison.choices[rule].confusion.recall],
+            y=[comparison.choices[rule].confusion.precision],
             name=rule,
             mode="markers",
             marker={"color": theme.RULE_COLOURS[rule], "size": 16, "line_width": 1.5},
@@ -83,7 +168,7 @@ def precision_recall(comparison: Comparison) -> go.Figure:
     return figure.update_layout(xaxis_range=_UNIT_RANGE, yaxis_range=_UNIT_RANGE)
 
 
-def distances(comparison: Comparison) -> go.Figure:
+def distances(comparison: PenaltyComparison) -> go.Figure:
     figure = theme.new_figure(
         "Distance from the uniform boundary (the margin is at 1)", "", 300, showlegend=False
     )
@@ -119,7 +204,7 @@ def distances(comparison: Comparison) -> go.Figure:
     )
 
 
-def ratio_sweep(sweep: Sweep, comparison: Comparison) -> go.Figure:
+def ratio_sweep(sweep: Sweep, comparison: PenaltyComparison) -> go.Figure:
     figure = theme.new_figure("C+/C−", "Score", 420)
     looks = [
         ("precision", theme.NEGATIVE, "square", 2),

@@ -8,12 +8,13 @@ import numpy as np
 from pu_core.penalty import PAPER_PENALTIES, PenaltySVC
 from pu_core.progress import Progress
 from pu_core.studies.confusion import Confusion
-from pu_core.studies.penalties.compare import Comparison, compare_penalties
+from pu_core.studies.penalties.compare import PenaltyComparison, compare_penalties
 from pu_core.studies.penalties.splits import (
     N_FOLDS,
-    Split,
+    HoldOut,
     folds_of,
     holding_out,
+    records_of,
     testing_on,
 )
 
@@ -32,17 +33,19 @@ class Sweep:
     best_score: Confusion
 
 
-def sweep_penalty(comparison: Comparison, progress: Progress) -> dict[float, dict[str, Confusion]]:
+def sweep_penalty(
+    comparison: PenaltyComparison, progress: Progress
+) -> dict[float, dict[str, Confusion]]:
     """Repeat the comparison at each of the paper's values of C."""
     found = {}
     for i, C in enumerate(PAPER_PENALTIES):
         progress(i / len(PAPER_PENALTIES))
-        rules = compare_penalties(comparison.task, comparison.test, C=C).rules
-        found[C] = {rule: result.confusion for rule, result in rules.items()}
+        choices = compare_penalties(comparison.task, comparison.test, C=C).choices
+        found[C] = {rule: choices[rule].confusion for rule in comparison.rules}
     return found
 
 
-def ratios_for(comparison: Comparison) -> np.ndarray:
+def ratios_for(comparison: PenaltyComparison) -> np.ndarray:
     """Return about a dozen powers of 2 or √2, 1 among them, that reach well past every rule."""
     own = np.log2([result.model.ratio_ for result in comparison.rules.values()])
     low, high = own.min() - 2, own.max() + 2
@@ -50,14 +53,14 @@ def ratios_for(comparison: Comparison) -> np.ndarray:
     return 2 ** (step * np.arange(np.floor(low / step), np.ceil(high / step) + 1))
 
 
-def sweep_ratio(comparison: Comparison, progress: Progress) -> Sweep:
+def sweep_ratio(comparison: PenaltyComparison, progress: Progress) -> Sweep:
     """Score every ratio as the comparison scored its rules."""
     task, test = comparison.task, comparison.test
-    ratios, fold = ratios_for(comparison), folds_of(task)
+    ratios, fold = ratios_for(comparison), folds_of(task, records_of(task))
     pairs = [] if test else list(combinations(range(N_FOLDS), 2))
     total, done = (N_FOLDS + (len(pairs) or 1)) * len(ratios), 0
 
-    def decide(split: Split) -> np.ndarray:
+    def decide(split: HoldOut) -> np.ndarray:
         nonlocal done
         f = []
         for ratio in ratios:

@@ -1,49 +1,116 @@
-"""One sentence on which rule did best, that does not mistake chance for a difference."""
+"""Which choice to use and what made the difference, in words that hold beside the table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
+from scipy.stats import norm
 
-from pu_core.penalty import RULES
+from pu_core.sampling import Indices
+from pu_core.studies.confusion import Confusion
+from pu_core.studies.penalties.choices import Choice
 
-_RESAMPLES = 4000
-_RISK = 0.05 / 6  # in all, over three pairs of rules and two directions
-_SMALLEST_GAIN = 0.01  # in F1; with enough rows, any difference is more than chance
-
-
-def verdict(y: np.ndarray, f: np.ndarray) -> str:
-    """Judge the rules' held-out decision values ``f`` (3, n) by F1, with a paired bootstrap."""
-    # A row is one of 16 kinds, by its class and the three answers, so resampling the rows is one
-    # multinomial draw however many there are.
-    kinds = np.bincount(8 * y + np.array([1, 2, 4]) @ (f > 0), minlength=16)
-    resampled = np.random.default_rng(0).multinomial(len(y), kinds / len(y), _RESAMPLES)
-    f1, draws = _f1(kinds), _f1(resampled)
-    best, second, last = np.argsort(-f1, kind="stable")
-
-    def behind(rule: int) -> bool:
-        lead = np.quantile(draws[:, best] - draws[:, rule], _RISK)
-        return lead > 0 and f1[best] - f1[rule] >= _SMALLEST_GAIN
-
-    def named(rule: int) -> str:
-        return f"{RULES[rule]} ({f1[rule]:.3f})"
-
-    if behind(second) and behind(last):
-        return (
-            f"The {RULES[best]} rule does best here, with an F1 of {f1[best]:.3f}, clearly ahead "
-            f"of {named(second)} and {named(last)}."
-        )
-    if behind(second) or behind(last):
-        level, worse = (second, last) if behind(last) else (last, second)
-        return (
-            f"There is no clear difference in F1 between {named(best)} and {named(level)}, but "
-            f"{named(worse)} is clearly behind {RULES[best]}."
-        )
-    return (
-        "There is no clear difference between the three rules here: "
-        f"F1 runs from {f1[last]:.3f} to {f1[best]:.3f}."
-    )
+_STANDARD_ERRORS = norm.isf(0.05 / 12)  # the best of six is picked, and then set against the rest
+# With enough rows, any difference is more than chance.
+_LEAST_F1, _LEAST_SHARE_OF_COST = 0.01, 0.02
 
 
-def _f1(kinds: np.ndarray) -> np.ndarray:
-    """Each rule's F1, (..., 3), from counts of the kinds of row, (..., 16)."""
-    bits = np.arange(16)[:, None] >> np.arange(4) & 1
-    flagged, positive = bits[:, :3], bits[:, 3:]
-    return 2 * (kinds @ (flagged * positive)) / np.maximum(kinds @ (flagged + positive), 1)
+def shown(confusion: Confusion, miss_cost: float | None) -> str:
+    """The figure that a choice is judged by, as every table and sentence writes it."""
+    if miss_cost is None:
+        return f"{confusion.f1:.3f}"
+    return f"{confusion.cost(miss_cost):,.3f}".rstrip("0").rstrip(".")
+
+
+@dataclass(frozen=True, eq=False)
+class Judge:
+    """Compares choices on the held-out labels ``y``. The rows of a ``record`` count as one."""
+
+    y: np.ndarray
+    record: Indices
+    miss_cost: float | None
+
+    def merit(self, choice: Choice) -> float:
+        """Higher is better. It is rounded as shown, so that a tie in the table is a tie."""
+        value = float(self._shown(choice).replace(",", ""))
+        return value if self.miss_cost is None else -value
+
+    def best(self, choices: Sequence[Choice]) -> Choice:
+        return max(choices, key=self.merit)
+
+    def clearly_ahead(self, leader: Choice, other: Choice) -> bool:
+        """The lead must matter, exceed the ± of both, and pass a paired test over the records."""
+        lead = round(self.merit(leader) - self.merit(other), 3)
+        if self.miss_cost is None:
+            least = max(_LEAST_F1, *(round(c.deviation("f1") or 0, 3) for c in (leader, other)))
+        else:
+            least = -_LEAST_SHARE_OF_COST * self.merit(other)
+        if lead <= least:
+            return False
+        by_record = np.bincount(self.record, self._influence(leader) - self._influence(other))
+        return lead > _STANDARD_ERRORS * np.linalg.norm(by_record)
+
+    def _influence(self, choice: Choice) -> np.ndarray:
+        """What each row adds to the F1 or the cost, to first order."""
+        y, flag = self.y, choice.flag
+        if self.miss_cost is not None:
+            return np.where(y == 1, self.miss_cost * ~flag, flag)
+        return (2 * y * flag - choice.confusion.f1 * (y + flag)) / (y + flag).sum()
+
+    def behind(self, choices: Sequence[Choice]) -> set[str]:
+        """Name those clearly behind the best. None is named unless all that do worse are too."""
+        best = self.best(choices)
+        level = min(self.merit(c) for c in choices if not self.clearly_ahead(best, c))
+        return {choice.name for choice in choices if self.merit(choice) < level}
+
+    def advice(self, best: Choice) -> str:
+        """Say what to use, beside what can be had with no model."""
+        blanket = self.best([self._blanket("every row", True), self._blanket("nothing", False)])
+        measure = "F1" if self.miss_cost is None else "cost"
+        cut = "with its cut-off tuned" if best.tuned else "at its own cut-off"
+        ours, theirs = f"{measure} {self._shown(best)}", self._shown(blanket)
+        if self.merit(best) <= self.merit(blanket):
+            return (
+                f"No rule does better than {blanket.rule} ({measure} {theirs}). The nearest is the "
+                f"{best.rule} rule {cut} ({ours})."
+            )
+        gain = "against" if self.clearly_ahead(best, blanket) else "though that is no clear gain on"
+        return f"Use the {best.rule} rule {cut}: {ours}, {gain} {theirs} for {blanket.rule}."
+
+    def difference(self, choices: Sequence[Choice]) -> str:
+        """Say whether the rule or the cut-off made it. ``choices`` has the untuned three first."""
+        behind = self.behind(choices)
+        pairs = [
+            pair for pair in zip(choices[:3], choices[3:], strict=True) if pair[0].name in behind
+        ]
+        lifted = [own for own, tuned in pairs if tuned.name not in behind]
+        weak = [tuned for _, tuned in pairs if tuned.name in behind]
+        by_cut = f"{self._are(lifted)} clearly behind until the cut-off is tuned"
+        by_rule = f"{self._are(weak)} clearly behind even with the cut-off tuned"
+        if lifted and weak:
+            return f"Both the rule and the cut-off made a difference: {by_rule}, and {by_cut}."
+        if lifted and not self.best(choices).tuned:
+            return f"Its cut-off made the difference: {by_cut}."
+        if lifted:
+            return f"The cut-off made the difference, not the rule: {by_cut}."
+        if weak:
+            return f"The rule made the difference: {by_rule}."
+        if harmed := [choice for choice in choices if choice.name in behind]:
+            return (
+                "The rule makes no clear difference, and tuning does not help: "
+                f"{self._are(harmed)} clearly behind once tuned."
+            )
+        return "Neither the rule nor the cut-off makes a clear difference on these rows."
+
+    def _blanket(self, what: str, flagged: bool) -> Choice:
+        flag = np.full(len(self.y), flagged)
+        return Choice(f"flagging {what}", False, 0.0, flag, (Confusion.of(self.y, flag),))
+
+    def _shown(self, choice: Choice) -> str:
+        return shown(choice.confusion, self.miss_cost)
+
+    def _are(self, choices: Sequence[Choice]) -> str:
+        names = [f"{choice.rule} ({self._shown(choice)})" for choice in choices]
+        if len(names) > 1:
+            return f"{', '.join(names[:-1])} and {names[-1]} are"
+        return f"{''.join(names)} is"

@@ -1,0 +1,142 @@
+"""The recommended rule and cut-off beside scikit-learn's tuner, and how long an answer takes."""
+
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import make_scorer
+from sklearn.model_selection import TunedThresholdClassifierCV
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+from benchmarks.data import PUBLIC_DATA, noisy_linear, write_table
+from benchmarks.live import chromium, serve
+from pu_core.sampling import assign_folds, in_class_shares
+from pu_core.studies.confusion import Confusion
+from pu_core.studies.penalties.compare import compare_penalties, decide
+from pu_core.studies.penalties.fits import fit_all
+from pu_core.tables import Task, make_task, read_table
+
+Row = tuple[str, str, str]
+
+MISS_COST, MOST_ROWS, SHUFFLES = 10, 5000, 40
+TABLES: list[tuple[str, str | int, str]] = [
+    ("adult.csv", 15, ">50K"),
+    ("bank-additional.csv", "y", "yes"),
+    ("banknote_authentication.csv", 5, "1"),
+    ("spambase.data", "spam", "1"),
+    ("mushrooms.csv", "type", "p"),
+    ("HTRU_2.csv", "class", "1"),
+    ("breast-cancer-wisconsin.data", 11, "4"),
+    ("credit.csv", "default", "2"),
+    ("default-of-credit-card-clients.xlsx", "default payment next month", "1"),
+    ("sms_spam.csv", "type", "spam"),
+]
+
+
+def held_out(task: Task) -> pd.Series:
+    """Pool five outer folds. Every choice, that of the rule included, is made without the fold."""
+    task = task.subset(in_class_shares(task.y, MOST_ROWS))
+    fold, flags = assign_folds(task.y, 5, random_state=1), pd.DataFrame(index=range(len(task.y)))
+    saving = make_scorer(lambda y, flag: -Confusion.of(y, flag).cost(MISS_COST))
+    for k in range(5):
+        training, X = task.subset(np.flatnonzero(fold != k)), task.take(fold == k)
+        fits = fit_all(training, None, 1.0, None, None)
+        encoded = fits.encoder.transform(X)
+        f = {rule: fit.model.decision_function(encoded) for rule, fit in fits.rules.items()}
+        found = {rule: scores > 0 for rule, scores in f.items()}
+        for aim, miss_cost, scoring in ("f1", None, "f1"), ("cost", MISS_COST, saving):
+            best = decide(fits, miss_cost).best
+            assert best
+            found[f"ours {aim}"] = f[best.rule] > best.cut_off
+            svm = make_pipeline(task.encoder(), LinearSVC(class_weight="balanced", random_state=0))
+            peer = TunedThresholdClassifierCV(svm, scoring=scoring).fit(training.X, training.y)
+            found[f"peer {aim}"] = peer.predict(X)
+        for name, flag in found.items():
+            flags.loc[fold == k, name] = flag.astype(int)
+    counts = {name: Confusion.of(task.y, flags[name].to_numpy()) for name in flags}
+    blanket = min(MISS_COST * task.y.sum(), len(task.y) - task.y.sum())
+    scores = {
+        name: c.f1 if name.endswith("f1") else c.cost(MISS_COST) / blanket
+        for name, c in counts.items()
+    }
+    return pd.Series(scores | {"untuned": min(scores[rule] for rule in fits.rules)})
+
+
+def decisions(tasks: list[Task]) -> Iterator[Row]:
+    mean = pd.DataFrame(map(held_out, tasks)).mean()
+    peer = "against `TunedThresholdClassifierCV`"
+    for what, target, ours, theirs in [
+        (f"held-out F1, {peer}", "at least 0.98×", "ours f1", "peer f1"),
+        (f"held-out cost at 10 to 1, {peer}", "at most 1.02×", "ours cost", "peer cost"),
+        ("that cost, against each table's best untuned rule", "under 1×", "ours cost", "untuned"),
+    ]:
+        ratio = mean[ours] / mean[theirs]
+        yield what, target, f"{ratio:.3f}× ({mean[ours]:.3f} against {mean[theirs]:.3f})"
+
+
+def signal(tasks: list[Task]) -> Iterator[Row]:
+    real, shuffled = [], []
+    for task in tasks:
+        for seed in range(SHUFFLES):
+            rng = np.random.default_rng(seed)
+            sample = task.subset(np.sort(rng.permutation(len(task.y))[:300]))
+            if seed < 5:
+                real.append(compare_penalties(sample).best is not None)
+            sample.y[:] = rng.permutation(sample.y)
+            shuffled.append(compare_penalties(sample).best is None)
+    yield "no signal, on 300 shuffled rows", "95%", f"{sum(shuffled)} of {len(shuffled)}"
+    yield "signal, on 300 rows as they are", "", f"{sum(real)} of {len(real)}"
+
+
+def scoring(folder: Path) -> Row:
+    X, y = noisy_linear(5000, 20)
+    result = compare_penalties(
+        make_task(read_table(pd.DataFrame(X).add_prefix("x").assign(label=y)))
+    )
+    seconds = []
+    for rows in 20_000, 200_000:
+        path, times = write_table(folder / "new.csv", rows, 20, seed=1), []
+        for _ in range(3):
+            start = time.process_time()
+            result.predict(path, reasons=True)
+            times.append(time.process_time() - start)
+        seconds.append(min(times))
+    measured = f"{seconds[1] / seconds[0]:.1f}× ({seconds[0]:.2f} s and {seconds[1]:.2f} s)"
+    return "scoring 200,000 rows with reasons, against 20,000", "at most 12×", measured
+
+
+def upload(folder: Path) -> Row:
+    seconds = []
+    with serve() as server, chromium() as browser:
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page.goto(f"{server.url}/penalties")
+        for seed in range(5):
+            path = write_table(folder / f"table{seed}.csv", 5000, 50, seed)
+            page.get_by_text("Download the report").wait_for()
+            page.wait_for_selector("[data-test-script-state=notRunning]")
+            page.wait_for_timeout(1500)
+            start = time.perf_counter()
+            page.locator("input[type=file]").first.set_input_files(path)
+            page.wait_for_function(f"document.body.textContent.includes('rows of {path.name}')")
+            page.wait_for_selector("[data-test-script-state=notRunning]", state="attached")
+            seconds.append(time.perf_counter() - start)
+    measured = f"{median(seconds):.2f} s (median of 5; slowest {max(seconds):.2f})"
+    return "an upload of 5,000 × 50 to the full answer", "2 s", measured
+
+
+def run() -> Iterator[Row]:
+    folder = PUBLIC_DATA / "tables"
+    if all((folder / file).exists() for file, _, _ in TABLES):
+        tasks = [make_task(read_table(folder / file), at, value) for file, at, value in TABLES]
+        yield from decisions(tasks)
+        yield from signal(tasks)
+    else:
+        yield "decisions on the public tables", "", "not run"
+    with tempfile.TemporaryDirectory() as scratch:
+        yield scoring(Path(scratch))
+        yield upload(Path(scratch))

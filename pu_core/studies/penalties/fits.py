@@ -1,0 +1,183 @@
+"""Fit the uniform, count and density SVMs, and score rows that they have not seen."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from pu_core.errors import collecting_warnings
+from pu_core.penalty import RULES, PenaltySVC, fit_rules, has_spread
+from pu_core.progress import Progress
+from pu_core.sampling import Indices
+from pu_core.studies.copies import seen_in_training
+from pu_core.studies.penalties.cuts import CutOffs
+from pu_core.studies.penalties.splits import (
+    N_FOLDS,
+    class_sizes,
+    folds_of,
+    holding_out,
+    records_of,
+    sample_of,
+)
+from pu_core.tables import Task
+
+# With this many records of the rarer class for each feature, a linear model cannot learn its
+# training rows by heart. Their own scores then serve to tune the cut-off, with no further fit.
+_RECORDS_PER_FEATURE = 5
+# With this many, two folds of the other four are enough to tune on.
+_PLENTY = 250
+
+
+@dataclass(frozen=True, eq=False)
+class RuleFit:
+    """One rule: its model and decision values on all rows, and its values on held-out rows.
+
+    ``tuning`` is what the model's cut-off is chosen from, and ``fold_tuning`` the same for each
+    fold's model. No held-out row has any part in the tuning of the model that scores it.
+    """
+
+    model: PenaltySVC
+    f: np.ndarray
+    f_held: np.ndarray
+    tuning: CutOffs
+    fold_tuning: tuple[CutOffs, ...]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fits:
+    """All that does not depend on the cost of a miss.
+
+    ``fold``, ``record`` and ``seen`` describe the scored rows: a test file is one fold, copies
+    share a record, and a test row is seen if it is a training row too.
+    """
+
+    task: Task
+    test: Task | None
+    C: float
+    max_rows: int | None
+    encoder: Any
+    rules: dict[str, RuleFit]
+    fold: Indices
+    record: Indices
+    seen: np.ndarray
+    warnings: tuple[str, ...]
+
+    @property
+    def scored(self) -> Task:
+        return self.test or self.task
+
+
+class _Fitter:
+    """Fits the three rules again and again, with one count of progress and of trouble."""
+
+    def __init__(self, task: Task, C: float, progress: Progress | None) -> None:
+        self.task, self.C, self.progress = task, C, progress or (lambda share: None)
+        self.planned, self.done, self.flat, self.converged = 1, 0, 0, True
+
+    def fit(self, X: Any, y: np.ndarray) -> dict[str, PenaltySVC]:
+        with collecting_warnings():
+            models = fit_rules(X, y, self.C)
+        assert models["uniform"].spreads_
+        self.flat += not has_spread(*models["uniform"].spreads_)
+        self.converged &= all(model.converged_ for model in models.values())
+        self.done += 1
+        self.progress(self.done / self.planned)
+        return models
+
+    def without(self, held: np.ndarray) -> np.ndarray:
+        """Return each rule's scores of all rows, (3, n), from a fit that leaves ``held`` out."""
+        split, f = holding_out(self.task, held), np.empty((len(RULES), len(held)))
+        models = self.fit(split.X, split.y)
+        f[:, held], f[:, ~held] = _decide(models, split.X_held), _decide(models, split.X)
+        return f
+
+    def warnings(self) -> Iterator[str]:
+        if self.flat:
+            where = "" if self.flat == self.done else f" in {self.flat} of {self.done} fits"
+            yield (
+                f"The density rule is undefined{where}, and takes the count ratio: a class's rows "
+                "are all equally far from the uniform boundary, as when that SVM gives every row "
+                "the same score."
+            )
+        if not self.converged:
+            yield "An SVM did not converge, so its scores may be off. Try a lower C."
+
+
+def fit_all(
+    task: Task, test: Task | None, C: float, max_rows: int | None, progress: Progress | None
+) -> Fits:
+    """Fit the rules to all rows, and as often again as honest scores and cut-offs need."""
+    task = sample_of(task, max_rows or len(task.y))
+    record, encoder = records_of(task), task.encoder()
+    X = encoder.fit_transform(task.X)
+    rarer = min(class_sizes(task.y, record))
+    inner_folds = N_FOLDS <= rarer < _RECORDS_PER_FEATURE * X.shape[1]
+    folded = inner_folds or not test
+    fold = folds_of(task, record) if folded else np.zeros(0, dtype=int)
+    pairs = _pairs(rarer) if inner_folds and not test else []
+
+    fitter = _Fitter(task, C, progress)
+    fitter.planned += N_FOLDS * folded + len(pairs)
+    models = fitter.fit(X, task.y)
+    f = _decide(models, X)
+    del X
+    f_held, fold_tuning = _cross_validate(fitter, fold, pairs) if folded else (f, [])
+    tuning = _tuning(task.y, f_held if inner_folds else f)
+    seen, warnings = np.zeros(len(task.y), dtype=bool), list(fitter.warnings())
+    if test:
+        f_held, fold_tuning = _decide(models, encoder.transform(test.X)), [tuning]
+        fold, record = np.zeros(len(test.y), dtype=int), records_of(test)
+        if (seen := seen_in_training(task.X, task.y, test.X, test.y)).any():
+            warnings.insert(0, _overlap(seen, test))
+    rules = {
+        rule: RuleFit(models[rule], f[i], f_held[i], tuning[i], tuple(t[i] for t in fold_tuning))
+        for i, rule in enumerate(RULES)
+    }
+    return Fits(task, test, C, max_rows, encoder, rules, fold, record, seen, tuple(warnings))
+
+
+def _pairs(rarer: int) -> list[tuple[int, int]]:
+    if rarer >= _PLENTY:
+        return [(k, (k + 1) % N_FOLDS) for k in range(N_FOLDS)]
+    return list(combinations(range(N_FOLDS), 2))
+
+
+def _cross_validate(
+    fitter: _Fitter, fold: Indices, pairs: list[tuple[int, int]]
+) -> tuple[np.ndarray, list[list[CutOffs]]]:
+    """Return the held-out scores, (3, n), and each fold's tuning of each rule.
+
+    The model that leaves out a pair of folds scores each of them for the other's tuning.
+    With no pairs, a fold's model is tuned on its own training rows.
+    """
+    y = fitter.task.y
+    inner = np.full((N_FOLDS if pairs else 0, len(RULES), len(y)), np.nan)
+    for j, k in pairs:
+        f = fitter.without((fold == j) | (fold == k))
+        inner[j][:, fold == k], inner[k][:, fold == j] = f[:, fold == k], f[:, fold == j]
+    f_held, tunings = np.empty((len(RULES), len(y))), []
+    for k in range(N_FOLDS):
+        f = fitter.without(fold == k)
+        f_held[:, fold == k] = f[:, fold == k]
+        f, rows = (inner[k], ~np.isnan(inner[k, 0])) if pairs else (f, fold != k)
+        tunings.append(_tuning(y[rows], f[:, rows]))
+    return f_held, tunings
+
+
+def _tuning(y: np.ndarray, f: np.ndarray) -> list[CutOffs]:
+    return [CutOffs.of(y, scores).contenders() for scores in f]
+
+
+def _decide(models: dict[str, PenaltySVC], X: Any) -> np.ndarray:
+    return np.array([model.decision_function(X) for model in models.values()])
+
+
+def _overlap(seen: np.ndarray, test: Task) -> str:
+    rows = "All" if seen.all() else f"{seen.sum():,} of the"
+    sheet = ", such as another sheet of the workbook" if len(test.table.sheets) > 1 else ""
+    return (
+        f"{rows} {len(seen):,} test rows are also training rows, so the scores flatter the models. "
+        f"Test on rows that are not in the table{sheet}, or leave the test file out."
+    )

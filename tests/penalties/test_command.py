@@ -1,0 +1,108 @@
+import json
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from sklearn.metrics import f1_score
+
+from pu_core import compare_penalties
+from pu_core.cli import main
+from tests.penalties.made_up import frame
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Run the command on t.csv in a scratch folder, and return what it printed."""
+    monkeypatch.chdir(tmp_path)
+    frame().to_csv("t.csv", index=False)
+
+    def run(*arguments, status=0):
+        assert main(["penalties", "t.csv", *arguments]) == status
+        return capsys.readouterr()
+
+    return run
+
+
+def test_json_has_tuned_scores_costs_and_the_choice(run, comparison):
+    found = json.loads(run("--json", "--miss-cost", "5").out)
+    assert list(found) == ["rows", "positives", "rules", "signal", "best"]
+    assert (found["rows"], found["positives"]) == (300, (frame().label == "yes").sum())
+    assert list(found["rules"]["count"])[-2:] == ["cost", "tuned"]
+    assert list(found["rules"]["count"]["tuned"]) == [
+        "cut_off",
+        "precision",
+        "recall",
+        "f1",
+        "cost",
+    ]
+    assert found == compare_penalties(comparison.task, miss_cost=5).to_dict()
+
+
+def test_the_verdict_comes_last_and_each_warning_once_after_it(run, comparison):
+    assert run().out.endswith(f"{comparison.verdict}\n")
+    warnings = [
+        line for line in run("--test", "t.csv").err.splitlines()[::-1] if "training" in line
+    ]
+    assert len(warnings) == 1
+    assert warnings[0].startswith("warning: All 300 test rows")
+
+
+def test_new_rows_are_scored_in_order_and_as_written(run, comparison):
+    new = frame(n=50, seed=1).drop(columns="label").assign(ref=[f"{i:04}" for i in range(50)])
+    new[["ref", "d", "c", "b", "a"]].to_csv("new.csv", index=False, sep=";")
+    run("--score", "new.csv", "--out", "out.csv", "--reasons", "--report", "r.html")
+    out = pd.read_csv("out.csv", dtype={"ref": str})
+    assert list(out) == ["ref", "d", "c", "b", "a", "pu_score", "pu_flag", "pu_reasons"]
+    assert list(out.ref) == list(new.ref)
+    assert list(out.pu_flag) == list(comparison.predict(new).pu_flag)
+    assert list(out.pu_reasons.notna()) == list(out.pu_flag == 1)
+    assert f"Flagged {out.pu_flag.sum()} of the 50 rows of new.csv" in Path("r.html").read_text(
+        "utf-8"
+    )
+
+
+def test_without_new_rows_the_held_out_flags_are_written(run, comparison):
+    run("--out", "out.csv")
+    out = pd.read_csv("out.csv")
+    assert f1_score(out.label == "yes", out.pu_flag) == pytest.approx(comparison.best.confusion.f1)
+
+
+def test_a_missing_column_is_refused_and_a_shifted_one_warned_of(run):
+    frame().drop(columns="c").to_csv("new.csv", index=False)
+    assert "“c”" in run("--score", "new.csv", "--out", "out.csv", status=2).err
+    assert not Path("out.csv").exists()
+    frame().eval("b = b * 1000").to_csv("new.csv", index=False)
+    assert re.search("warning: .*“b”", run("--score", "new.csv", "--out", "out.csv").err)
+    assert "input file" in run("--score", "new.csv", "--out", "new.csv", status=2).err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["missing.csv"], "missing.csv"),
+        (["example:churn", "--label", "nothing"], "nothing"),
+        (["example:churn", "--positive", "perhaps"], "perhaps"),
+        (["example:churn", "--test", "example:wine"], "churned"),
+        (["example:churn", "--C", "0"], "C must be"),
+        (["example:churn", "--C", "nan"], "C must be"),
+        (["example:churn", "--C", "one"], "--C"),
+        (["example:churn", "--miss-cost", "0"], "cost of a miss"),
+        (["example:churn", "--score", "example:churn"], "--out"),
+        (["example:churn", "--reasons"], "--out"),
+        ([], "FILE"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_2(capsys, arguments, cause):
+    assert main(["penalties", *arguments]) == 2
+    out, err = capsys.readouterr()
+    assert out == ""
+    assert len(err.splitlines()) == 1
+    assert cause in err
+
+
+def test_a1a_on_its_test_file(shared, capsys):
+    a1a = shared / "libsvm" / "a1a"
+    assert main(["penalties", str(a1a), "--test", f"{a1a}.t", "--C", "1", "--json"]) == 0
+    rules = json.loads(capsys.readouterr().out)["rules"]
+    assert [rule["f1"] for rule in rules.values()] == pytest.approx([0.643, 0.659, 0.669], abs=1e-3)

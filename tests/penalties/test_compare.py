@@ -1,0 +1,192 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import accuracy_score, f1_score, precision_score, recall_score
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from pu_core import InputError, PenaltySVC, compare_penalties
+from pu_core.studies.penalties import fits, words
+from pu_core.studies.penalties.cuts import CutOffs
+from tests.penalties.made_up import frame, table_of, task_of
+
+SCORERS = {
+    "accuracy": accuracy_score,
+    "precision": precision_score,
+    "recall": recall_score,
+    "f1": f1_score,
+}
+
+
+def test_scores_match_scikit_learns_own_cross_validation(comparison):
+    task = comparison.task
+    folds = PredefinedSplit(comparison.fold)
+    references = {
+        "uniform": SVC(kernel="linear", tol=1e-6),
+        "count": PenaltySVC("count"),
+        "density": PenaltySVC("density"),
+    }
+    for rule, model in references.items():
+        guess = cross_val_predict(make_pipeline(StandardScaler(), model), task.X, task.y, cv=folds)
+        row = comparison.to_frame().loc[rule]
+        for name, scorer in SCORERS.items():
+            assert row[name] == pytest.approx(scorer(task.y, guess))
+        by_fold = [f1_score(task.y[held], guess[held]) for _, held in folds.split()]
+        assert row["f1_sd"] == pytest.approx(np.std(by_fold, ddof=1))
+
+
+def test_noise_leaves_the_density_rule_undefined_and_says_so():
+    result = compare_penalties(task_of(frame(d=2, signal=0)))
+    assert "density rule is undefined" in result.warnings[0]
+    assert result.rules["density"].model.ratio_ == result.rules["count"].model.ratio_
+
+
+def test_predictions_keep_every_row_and_leave_unscored_ones_blank():
+    table = frame()
+    table.loc[[0, 7], "label"] = None
+    result = compare_penalties(task_of(table, blank="drop"))
+    rows = result.predictions()
+    assert np.flatnonzero(rows.count_prediction.isna()).tolist() == [0, 7]
+    scored = rows.dropna(subset="count_prediction")
+    assert f1_score(scored.label == "yes", scored.count_prediction.astype(bool)) == pytest.approx(
+        result.to_dict()["rules"]["count"]["f1"]
+    )
+
+
+def test_a_sample_keeps_the_class_shares():
+    task = task_of(frame(n=1000))
+    found = compare_penalties(task, max_rows=200).to_dict()
+    assert (found["rows"], found["positives"]) == (200, round(task.y.sum() / 5))
+
+
+def test_too_few_of_a_class_is_named():
+    table = frame().assign(label=["yes"] * 4 + ["no"] * 296)
+    with pytest.raises(InputError, match="4 rows"):
+        compare_penalties(task_of(table))
+
+
+@pytest.mark.parametrize("miss_cost", [None, 0.2, 10])
+def test_the_tuned_cut_off_is_the_best_of_all(miss_cost):
+    def merit(flag):
+        cost = (miss_cost or 0) * np.sum(y > flag) + np.sum(y < flag)
+        return f1_score(y, flag) if miss_cost is None else -cost
+
+    for seed in range(5):
+        rng = np.random.default_rng(seed)
+        y = np.arange(40) % 4 // 3
+        f = (rng.normal(size=40) + y * (seed - 1)).round(seed % 2)
+        cut = CutOffs.of(y, f).contenders().best(miss_cost)
+        assert merit(f > cut) == max(merit(f > other) for other in [-np.inf, *np.unique(f)])
+
+
+@pytest.mark.parametrize(("d", "plenty"), [(2, 250), (20, 250), (20, 10)])
+def test_a_folds_labels_play_no_part_in_its_fit_or_tuning(monkeypatch, d, plenty):
+    task, fold = task_of(frame(n=120, d=d)), np.arange(120) % 5
+    monkeypatch.setattr(fits, "folds_of", lambda task, record: fold)
+    monkeypatch.setattr(fits, "_PLENTY", plenty)
+    flipped = replace(task, y=np.where(fold == 2, 1 - task.y, task.y))
+    before, after = (compare_penalties(one).choices for one in (task, flipped))
+    for name, choice in before.items():
+        assert list(choice.flag[fold == 2]) == list(after[name].flag[fold == 2])
+    assert any(list(choice.flag) != list(after[name].flag) for name, choice in before.items())
+
+
+def test_a_wide_table_is_tuned_on_scores_that_the_model_had_not_learned():
+    task = task_of(frame(n=100, d=26, signal=0.7))
+    result = compare_penalties(task, task.on(table_of(frame(d=26, seed=1))))
+    model = make_pipeline(StandardScaler(), PenaltySVC("count"))
+    folds = PredefinedSplit(compare_penalties(task).fold)
+    f = cross_val_predict(model, task.X, task.y, cv=folds, method="decision_function")
+    cut = result.to_dict()["rules"]["count"]["tuned"]["cut_off"]
+    assert f1_score(task.y, f > cut) == max(f1_score(task.y, f > other) for other in f)
+
+
+def test_a_dearer_miss_lowers_the_cut_off_and_the_cost_is_that_of_the_flags(comparison):
+    cheap, dear = (compare_penalties(comparison.task, miss_cost=K).to_dict() for K in (0.1, 20))
+    assert "cost" not in comparison.to_dict()["rules"]["count"]
+    y = comparison.task.y
+    for rule, scores in dear["rules"].items():
+        flag = comparison.rules[rule].f_held > 0
+        assert scores["cost"] == 20 * np.sum(y > flag) + np.sum(y < flag)
+        assert scores["tuned"]["cut_off"] < cheap["rules"][rule]["tuned"]["cut_off"]
+    assert dear["rules"]["uniform"]["tuned"]["cost"] < dear["rules"]["uniform"]["cost"]
+    best = dear["rules"][dear["best"]["rule"]]
+    costs = [s["cost"] for rule in dear["rules"].values() for s in (rule, rule["tuned"])]
+    assert (best["tuned"] if dear["best"]["tuned"] else best)["cost"] == min(costs)
+
+
+def test_copies_stay_in_one_fold_and_are_no_further_evidence():
+    noise = frame(n=40, d=20, signal=0, share=0.5)
+    result = compare_penalties(task_of(pd.concat([noise] * 4)))
+    assert np.ptp(result.fold.reshape(4, 40), axis=0).max() == 0
+    assert (result.to_dict()["signal"], result.to_dict()["best"]) == (False, None)
+    assert "count once as evidence, which leaves 40" in words.method(result)
+    with pytest.raises(InputError, match=r"rows \(not counting copies\)"):
+        compare_penalties(task_of(pd.concat([frame(n=12)] * 10)))
+
+
+def test_noise_has_no_signal_and_a_modest_real_one_is_found():
+    def signals(signal, n_tables):
+        tables = (frame(n=100, d=3, seed=seed, signal=signal) for seed in range(n_tables))
+        return sum(compare_penalties(task_of(rows)).to_dict()["signal"] for rows in tables)
+
+    assert signals(0, 20) <= 1
+    assert signals(0.8, 3) == 3
+
+
+def test_a_signal_in_a_few_rows_is_found():
+    rows = frame(n=600, d=2, signal=0)
+    rows.loc[rows.index[rows.label == "yes"][:12], "a"] += 12
+    assert compare_penalties(task_of(rows)).to_dict()["signal"]
+
+
+def test_test_rows_that_are_training_rows_are_warned_of_and_prove_nothing():
+    noise = task_of(frame(n=40, d=26, signal=0))
+    result = compare_penalties(noise, noise.on(noise.table))
+    assert result.warnings[0].startswith("All 40 test rows are also training rows")
+    assert result.to_frame().f1.min() > 0.7
+    assert not result.to_dict()["signal"]
+
+    task = task_of(frame())
+    mixed = compare_penalties(task, task.on(table_of(pd.concat([frame()[:50], frame(seed=1)]))))
+    assert mixed.warnings[0].startswith("50 of the 350 test rows")
+    assert mixed.to_dict()["signal"]
+    assert compare_penalties(task, task.on(table_of(frame(seed=1)))).warnings == ()
+
+
+def test_a_test_file_needs_no_folds_of_the_table():
+    task = task_of(frame(n=10, signal=5))
+    assert compare_penalties(task, task.on(table_of(frame(seed=1, signal=5)))).best
+
+
+def test_the_density_ratio_is_explained_even_when_it_favours_the_commoner_class(comparison):
+    ratio, negatives, span = map(float, re.findall(r"\d[\d.]*", words.density(comparison)))
+    assert negatives == pytest.approx(
+        (1 - comparison.task.y.mean()) / comparison.task.y.mean(), 0.01
+    )
+    assert ratio == pytest.approx(negatives * span, 0.01)
+    assert "commoner" not in words.density(comparison)
+    rows = frame(d=1, signal=2)
+    rows.loc[rows.index[rows.label == "no"][0], "a"] = -30
+    said = words.density(compare_penalties(task_of(rows)))
+    assert "favours the commoner class, the negatives" in said
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        ({"task": frame()}, "make_task"),
+        ({"test": "test.csv"}, "task.on"),
+        ({"C": "1"}, "C must be a number"),
+        ({"miss_cost": [10]}, "miss must be a number"),
+        ({"max_rows": "all"}, "max_rows must be a number"),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_named(comparison, arguments, advice):
+    with pytest.raises(TypeError, match=advice):
+        compare_penalties(**{"task": comparison.task} | arguments)

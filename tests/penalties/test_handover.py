@@ -1,0 +1,129 @@
+import html
+import io
+import runpy
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from sklearn.datasets import dump_svmlight_file
+from sklearn.metrics import f1_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from pu_core import PenaltySVC, compare_penalties, make_task, read_table
+from pu_core.studies.penalties import words
+from pu_core.studies.penalties.report import report
+from tests.penalties.made_up import frame, table_of, task_of
+
+
+@pytest.mark.parametrize("with_test", [False, True])
+def test_the_snippet_gives_the_same_numbers(tmp_path, monkeypatch, with_test):
+    awkward = '**x** "it\'s" \\ <b>'
+    table = frame().rename(columns={"label": awkward})
+    monkeypatch.chdir(tmp_path)
+    table.to_csv("my 'table'.csv", index=False)
+    table[:100].to_csv("test.csv", index=False)
+    upload = read_table((tmp_path / "my 'table'.csv").read_bytes(), "my 'table'.csv")
+    task = make_task(upload, awkward, "yes", exclude=["b"])
+    test = task.on(read_table("test.csv")) if with_test else None
+    shown = compare_penalties(task, test, C=10.0, miss_cost=3.0, max_rows=250)
+    (tmp_path / "snippet.py").write_text(words.snippet(shown))
+    assert runpy.run_path("snippet.py")["result"].to_dict() == shown.to_dict()
+
+
+def test_the_snippet_tells_two_files_of_one_name_apart(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = {"t.csv": frame(), "test-t.csv": frame(seed=1), "new-t.csv": frame(n=9, seed=2)}
+    for name, rows in files.items():
+        rows.to_csv(name, index=False)
+    table, test, new = (table_of(rows, "t.csv") for rows in files.values())
+    task = make_task(table)
+    shown = compare_penalties(task, task.on(test))
+    exec(words.snippet(shown, task.new_rows(new)), names := {})
+    assert names["result"].to_dict() == shown.to_dict()
+    assert len(names["rows"]) == 9
+
+
+def test_predict_applies_the_chosen_rule_and_cut_off_and_keeps_the_index():
+    rows, new = frame(), frame(n=60, seed=1).drop(columns="label").rename("id{}".format)
+    result = compare_penalties(make_task(read_table(rows.rename(lambda i: -i))), miss_cost=10)
+    best, untouched = result.to_dict()["best"], new.copy()
+    model = make_pipeline(StandardScaler(), PenaltySVC(best["rule"]))
+    f = model.fit(rows[list(new)], rows.label).decision_function(new)
+    scored = result.predict(new)
+    assert best["tuned"]
+    assert scored.pu_score.to_numpy() == pytest.approx(f, abs=1e-4)
+    assert list(scored.pu_flag) == list(f > best["cut_off"])
+    pd.testing.assert_frame_equal(scored[list(new)], untouched)
+    pd.testing.assert_frame_equal(new, untouched)
+    assert list(result.predictions().index) == [-i for i in range(300)]
+    with pytest.warns(UserWarning, match="“a”"):
+        result.predict(new.assign(a=new.a + 1000))
+    with pytest.raises(TypeError, match="ndarray"):
+        result.predict(new.to_numpy())
+
+
+def test_without_signal_no_row_is_flagged():
+    result = compare_penalties(task_of(frame(n=80, signal=0)))
+    with pytest.warns(UserWarning, match="left blank"):
+        scored = result.predict(frame(n=20), reasons=True)
+    assert scored.pu_flag.isna().all()
+    assert set(scored.pu_reasons) == {""}
+    assert b"No rule beats chance" in report(result)
+
+
+def test_the_top_rows_lead_with_their_true_cause():
+    rows = frame(signal=0).assign(label=lambda t: np.where(t.c + 30 * t.a > 80, "yes", "no"))
+    rows.loc[:9, "label"] = None
+    top = compare_penalties(task_of(rows, blank="drop")).scored_rows().top(10)
+    assert list(top)[:4] == ["file row", "pu_score", "pu_reasons", "c"]
+    assert top.pu_score.is_monotonic_decreasing
+    assert top.pu_reasons.str.startswith("c ").all()
+    assert list(top.c.astype(float)) == list(rows.c[top["file row"] - 2])
+
+
+@pytest.mark.parametrize("miss_cost", [None, 4])
+def test_the_chart_agrees_with_the_table(comparison, miss_cost):
+    result = compare_penalties(comparison.task, miss_cost=miss_cost)
+    figure, scores, y = result.plot(), result.to_frame(), comparison.task.y
+    ends = [0, f1_score(y, y >= 0)] if miss_cost is None else [4 * y.sum(), (1 - y).sum()]
+    column = "f1" if miss_cost is None else "cost"
+    traces = {(trace.name, trace.mode): trace for trace in figure.data}
+    for rule, row in scores.iterrows():
+        assert traces[rule, "lines"].y[[0, -1]] == pytest.approx(ends)
+        assert traces[rule, "markers"].y == (row[column],)
+        assert traces[rule, "markers"].x[0] ** 2 == pytest.approx((row.tp + row.fp) / 300)
+        assert traces[f"{rule}, tuned", "markers"].y == (row[f"tuned_{column}"],)
+    assert [shape.y0 for shape in figure.layout.shapes] == pytest.approx(ends)
+
+
+def test_the_report_and_the_notebook_show_the_answer_and_keep_text_as_text():
+    markup = "<img src=x></script>"
+    rows = frame().rename(columns={"label": markup, "a": f"a{markup}"})
+    rows.loc[0, markup] = None
+    result = compare_penalties(make_task(table_of(rows, markup), markup, "yes", "drop"))
+    warning = next(note for note in result.notes if note.warning)
+    for page in report(result).decode(), result._repr_html_():
+        assert "<img src=x>" not in page
+        assert html.escape(result.advice) in page
+        assert html.escape(warning) in page
+    assert html.escape(words.snippet(result)) in report(result).decode()
+    assert repr(result).startswith(result.verdict)
+
+
+def test_a_wide_sparse_file_is_never_made_dense():
+    rng, y = np.random.default_rng(0), np.arange(600) % 4 // 3
+    noise = sparse.random_array((600, 10_000), density=5e-4, rng=rng)
+    X = sparse.hstack([np.c_[y + rng.normal(0, 0.3, 600)], noise], "csr")
+    dump_svmlight_file(X, y, file := io.BytesIO(), zero_based=False)
+    task, shares = make_task(read_table(file.getvalue())), []
+    tracemalloc.start()
+    result = compare_penalties(task, progress=shares.append)
+    top = result.scored_rows().top(5)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 600 * 10_000 * 8 / 2
+    assert len(top) == 5
+    assert shares == pytest.approx(np.arange(1, 17) / 16)
