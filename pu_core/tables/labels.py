@@ -14,8 +14,8 @@ from pu_core.tables.table import Table
 MAX_CLASSES = 50
 FEW_ROWS = 5
 
-YES = {"1", "yes", "y", "true", "t", "ja", "oui", "si", "sí", "wahr", "vrai"}
-NO = {"0", "no", "n", "false", "f", "nein", "non", "falsch", "faux"}
+YES = {"1", "yes", "y", "true", "t", "ja", "oui", "si", "sí", "wahr", "vrai", "да", "是", "✓", "✔"}
+NO = {"0", "no", "n", "false", "f", "nein", "non", "falsch", "faux", "нет", "否", "✗", "✘"}
 # "None" may be an answer, as beside "cracked" and "dented".
 UNLABELLED = (MISSING - {"none", "nil"}) | {"pending", "undetermined", "undecided"}
 UNLABELLED |= {
@@ -121,7 +121,9 @@ def classes_of(table: Table, column: Column, *named: object) -> Classes:
 
 def _one_key_an_answer(keys: list[str]) -> list[str]:
     """Yes, Y and TRUE are one answer, but among letters that are codes, F and N are two."""
-    letters = {key for key in keys if len(key) == 1 and key.isalpha()} - {"u"}
+    if set(keys) - UNLABELLED - {"x"} <= YES:  # Among ticks, a cross is one too.
+        keys = ["1" if key == "x" else key for key in keys]
+    letters = {key for key in keys if len(key) == 1 and "a" <= key <= "z"} - {"u"}
     answers = letters <= {"y", "n"} or letters <= {"t", "f"} or letters == {"y", "n", "t", "f"}
     return [meaning(key) if answers or key not in letters else key for key in keys]
 

@@ -106,18 +106,8 @@ def _by_key(
 def _by_columns(
     table: Table, other: Table, theirs: dict[str, Column], used: list[Column], notes: list[Note]
 ) -> tuple[np.ndarray, np.ndarray]:
-    ours = {column.name: column for column in table.columns}
-    n = table.n_rows
-    if any(column.values is None for column in used):
-        # A LIBSVM row's label says nothing here, and its features sum to a signature.
-        weights = np.random.default_rng(0).random(len(used))
-        sums = [t.features(used, np.arange(t.n_rows)) @ weights for t in (table, other)]
-        hashes = {"": pd.util.hash_array(np.concatenate(sums))}
-    else:
-        hashes = {
-            name: _hashed(name, pd.concat(_comparable(table, ours[name], other, column)))
-            for name, column in theirs.items()
-        }
+    hashes, n = _hashes(table, other, theirs, used), table.n_rows
+    ids = [column.name for column in table.columns if column.kind == "id" and column.name in hashes]
     whole = np.sum(list(hashes.values()), axis=0)
     rows, found = _paired(whole[:n], whole[n:])
     if len(rows) > found.sum() and any(column.name not in theirs for column in used):
@@ -126,43 +116,57 @@ def _by_columns(
             "apart. Choose a key, or add the other columns to the file of positives.",
             "key",
         )
+    doubts = []
     if len(rows) > 1.5 * found.sum():
         # These are not copies of a record, but records that look alike: any of them will do.
         ranks = pd.Series(whole[rows]).groupby(whole[rows]).cumcount().to_numpy()
         rows = rows[ranks < pd.Series(whole[n:]).value_counts()[whole[rows]].to_numpy()]
-        text = "Many rows look alike, so the first of them stand for the positives. Choose a key."
-        notes.append(Note(text, "key", warning=True))
+        doubts.append("Many rows look alike, so the first stand for the positives. Choose a key.")
 
     # One column may have changed between the two exports, or number each file's rows afresh.
-    for name in hashes if not found.all() and len(hashes) > 3 else ():
+    for name in dict.fromkeys([*ids, *hashes] if len(hashes) > 3 else ids):
+        if found.all():
+            break
         rest = whole - hashes[name]
         more, also = _paired(rest[:n], rest[n:][~found])
         chance = 1 - len(pd.unique(rest[:n])) / n if also.any() else 1
-        if also.mean() > 5 * chance:
+        # The other columns must tell rows apart, and short of an ID, most rows must agree.
+        least = max((3 if name in ids else 20) * chance, 0 if set(ids) - {name} else 0.5)
+        if also.mean() > least:
             rows, found[~found] = np.union1d(rows, more), also
-            text = f"Matched {count(also.sum(), 'positive')} to rows that differ in {quote(name)}."
-            notes.append(Note(text, "key", warning=True))
-            if found.all():
-                break
-    for name in (name for name in hashes if name and ours[name].kind == "id"):
-        if same := np.isin(hashes[name][n:][~found], hashes[name][:n]).sum():
-            text = (
-                f"{count(same, 'positive')} not matched to a row of the table share its "
-                f"{quote(name)}. If that column names the rows, make it the key."
+            doubts.append(
+                f"Matched {count(also.sum(), 'row')} in spite of differing in {quote(name)}."
             )
-            notes.append(Note(text, "key", warning=True))
+            ids = [other for other in ids if other != name]
+    for name in ids:
+        if same := np.isin(hashes[name][n:][~found], hashes[name][:n]).sum():
+            doubts.append(
+                f"The table has the {quote(name)} of {count(same, 'positive')} that matched no "
+                "row. If that column names the rows, make it the key."
+            )
+    notes += [Note(text, "key", warning=True) for text in doubts]
     return rows, found
+
+
+def _hashes(
+    table: Table, other: Table, theirs: dict[str, Column], used: list[Column]
+) -> dict[str, np.ndarray]:
+    """For each shared column, the table's cells and then the positives', to add up by row."""
+    if any(column.values is None for column in used):
+        # A LIBSVM row's label says nothing here, and its features sum to a signature.
+        weights = np.random.default_rng(0).random(len(used))
+        sums = [t.features(used, np.arange(t.n_rows)) @ weights for t in (table, other)]
+        return {"": pd.util.hash_array(np.concatenate(sums))}
+    hashes = {}
+    for place, ours in enumerate(c for c in table.columns if c.name in theirs):
+        codes, _ = pd.factorize(pd.concat(_comparable(table, ours, other, theirs[ours.name])))
+        hashes[ours.name] = pd.util.hash_array(codes + (place << 32))
+    return hashes
 
 
 def _paired(ours: np.ndarray, theirs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     rows = np.flatnonzero(pd.Series(ours).isin(theirs))
     return rows, np.isin(theirs, ours[rows])
-
-
-def _hashed(name: str, cells: pd.Series) -> np.ndarray:
-    """Hashes that add up to one for the row, in which the same value differs by column."""
-    salt = pd.util.hash_array(np.array([name], dtype=object))
-    return pd.util.hash_array(pd.factorize(cells)[0].astype(np.uint64) + salt)
 
 
 def _comparable(table: Table, ours: Column, other: Table, theirs: Column) -> list[pd.Series]:
@@ -171,9 +175,14 @@ def _comparable(table: Table, ours: Column, other: Table, theirs: Column) -> lis
         return [_spelling(t.written(c.name)) for t, c in ((table, ours), (other, theirs))]
     if ours.kind == "category":
         return [_spelling(pd.Series(c.values).astype("str")) for c in (ours, theirs)]
-    # One file may hold fewer decimal places. Six is what single precision keeps.
+    # One file may hold fewer decimal places, or single precision.
     places = min(_decimal_places(ours.values), _decimal_places(theirs.values))
-    return [pd.Series(column.values.round(places) + 0.0) for column in (ours, theirs)]
+    cells, listed = (column.values.round(places) + 0.0 for column in (ours, theirs))
+    known = pd.Index(cells).dropna().unique().sort_values()
+    if len(known):
+        near = known.to_numpy()[known.get_indexer(np.nan_to_num(listed), method="nearest")]
+        listed = np.where(np.isclose(listed, near, 2e-7, 0) & (near % 1 != 0), near, listed)
+    return [pd.Series(cells), pd.Series(listed)]
 
 
 def _decimal_places(values: np.ndarray) -> int:

@@ -24,18 +24,20 @@ OUR_COLUMN = re.compile(
     r"( \((input|\d+)\)|\.\d+)*",
     re.IGNORECASE,
 )
+_PLAIN = 10  # What a name such as "label" counts for: more than being mostly blank.
 _LABEL_NAME = re.compile(r"\b(label|labell?ed|class|target|outcome|response)\b")
 _LIKELY_NAME = re.compile(
-    r"^(type|status|result)$|\b(default|fraud|churn|spam|diagnosis|positive|known|confirmed|"
-    r"surviv|attrition|convert|disease|malignant|flag)"
+    r"^(type|result)$|\bstatus$|\b(default|fraud|churn|spam|diagnosis|positive|known|confirmed|"
+    r"surviv|attrition|convert|disease|malignant|flag|exited|classification|verified)"
 )
+_FEATURE_NAME = re.compile(r"\b(sex|gender|marital|married)\b")
 _POSITIVE = re.compile(
     r"\+|pos|positive|known|labell?ed|(confirmed|fraud|spam|fault|defect|fail|malignant|malicious"
     r"|abnormal|anomal|churn|default|diseased|infected|phish).*"
 )
 _NEGATIVE = re.compile(
     r"-|-1|neg|negative|none|nil|normal|benign|ham|genuine|healthy|legit\w*|(not|no|non)[ _-].*"
-    r"|non(fraud|spam).*|false (positive|alarm)"
+    r"|non(fraud|spam).*|false (positive|alarm)|.*[ _-]free"
 )
 # These say which class is wanted only where few rows have a label, so that counts cannot.
 _HARMLESS = re.compile(r"good|ok|okay|fine|clean|clear|cleared|valid|safe|pass|passed|dismissed")
@@ -56,17 +58,26 @@ def propose_label(
         classes = {c: v for c, v in classes.items() if v.find(positive) is not None} or classes
     scores = {c: _label_score(table, c, values, blanks_count) for c, values in classes.items()}
     ranked = sorted((c for c in reversed(scores) if scores[c]), key=lambda c: -scores[c])
-    best = next((c for c in ranked if _may_be_label(c, classes[c])), None)
-    if best is None:
+    varied = [c for c in ranked if not _is_flat(classes[c])]
+    # An empty or constant label is still the label, and the error should say so.
+    to_beat = max((_telling(table, c) for c in varied), default=0)
+    flat = [c for c in ranked if _telling(table, c) > to_beat and _is_answer(table, c, classes[c])]
+    if not flat + varied:
         raise ChoiceError(
             "No column looks like a label, with two values or a few. Choose the label column.",
             "label",
         )
+    best = (flat + varied)[0]
     took = f"Took {quote(best.name)} as the label"
-    rivals = [c for c in ranked if c is not best and scores[c] > scores[best] - 3]
-    if flat := [c.name for c in rivals if _is_flat(classes[c]) and scores[c] >= scores[best]]:
-        text = f"{took}, since there is only one class in {listing(flat)}."
-    elif others := [c.name for c in rivals if not _is_flat(classes[c])]:
+    rivals = [c for c in varied if scores[c] > scores[best] - 3]
+    if _telling(table, best) <= 0:
+        named = (
+            c for c in table.columns if _telling(table, c) > 0 and not OUR_COLUMN.fullmatch(c.name)
+        )
+        rivals += [c for c in named if c in varied or table.n_rows / 2 < c.missing < table.n_rows]
+    if passed := [c.name for c in ranked[: ranked.index(best)]]:
+        text = f"{took}, since there is only one class in {listing(passed)}."
+    elif others := [c.name for c in dict.fromkeys(rivals) if c is not best]:
         text = f"{took}, though {listing(others, 3)} could be."
     else:
         return best, [Note(f"{took}.", "label")]
@@ -88,28 +99,33 @@ def _is_flat(classes: Classes) -> bool:
     return len(classes.names) + (classes.blank > 0) < 2
 
 
-def _may_be_label(column: Column, classes: Classes) -> bool:
-    """An empty or constant label is still the label, and the error should say so."""
-    if not _is_flat(classes) or _LABEL_NAME.search(_words(column)) or _words(column) == "y":
-        return True
+def _telling(table: Table, column: Column) -> int:
+    """How strongly a column's name says that it is the label."""
+    words = _words(column)
+    # Beside x, y is a coordinate.
+    short = words in ("y", "s") and all(c.name != "x" for c in table.columns)
+    if short or _LABEL_NAME.search(words):
+        return _PLAIN
+    return 3 * bool(words == "y" or _LIKELY_NAME.search(words)) - 3 * bool(
+        _FEATURE_NAME.search(words)
+    )
+
+
+def _is_answer(table: Table, column: Column, classes: Classes) -> bool:
     answers = any(value_key(name) in YES | NO for name in classes.names)
-    return answers and bool(_LIKELY_NAME.search(_words(column)))
+    return answers or _telling(table, column) == _PLAIN
 
 
 def _label_score(table: Table, column: Column, classes: Classes, blanks_count: bool) -> int:
-    n, words = len(classes.names) - len(classes.slips()), _words(column)
-    # Beside x, y is a coordinate.
-    short = words in ("y", "s") and n <= 10 and all(c.name != "x" for c in table.columns)
-    named = short or bool(_LABEL_NAME.search(words))
-    likely = 3 * bool(_LIKELY_NAME.search(words))
+    n, name = len(classes.names) - len(classes.slips()), _telling(table, column)
     place = 2 * (column is table.columns[-1]) + (column is table.columns[0])
     sparse = 6 * (blanks_count and 0 < n <= 3 and _is_mostly_blank(classes))
     if n <= 2 or sparse:
         ticks = n == 1 and classes.blank > 0
-        return 4 + 8 * (named or words == "y") + likely + place + ticks + sparse
-    if named and n <= MAX_CLASSES:
+        return 4 + name + place + ticks + sparse
+    if name == _PLAIN and n <= (MAX_CLASSES if len(column.name) > 1 else 10):
         return 7 + place
-    return place + likely if n <= 10 else 0
+    return max(place + name, 0) if n <= 10 else 0
 
 
 def _is_mostly_blank(classes: Classes) -> bool:
@@ -134,14 +150,14 @@ def propose_positive(classes: Classes, negative: int | None = None) -> tuple[int
             return i, True
     for i in open_to:
         if _POSITIVE.fullmatch(keys[i]) and not against[i]:
-            return i, True
+            return i, any(against) or classes.counts[i] <= len(classes.codes) / 2
     # A lone "f" or "n" may be a sex or a code, so only whole words rule a value out.
     ruled_out = [against[i] and key not in ("f", "n") for i, key in enumerate(keys)]
     open_to = [i for i in open_to if not ruled_out[i]] or open_to
     if len(common := [i for i in open_to if classes.counts[i] >= FEW_ROWS]) > 1:
         open_to = common
     rare = classes.counts[open_to[-1]] < 0.4 * sum(classes.counts) and not _is_mostly_blank(classes)
-    return open_to[-1], len(open_to) == 1 or rare
+    return open_to[-1], (len(open_to) == 1 or rare) and not ruled_out[open_to[-1]]
 
 
 def choose_positive(
@@ -168,7 +184,7 @@ def choose_positive(
         text = f"{quote(label)} has {len(names):,} values: {value} is set against {others}."
         notes.append(Note(text, "positive", warning=positive is None))
     elif positive is None:
-        doubt = "" if plain else ", only because it is the rarer"
+        doubt = "" if plain else ", which is a guess: check that it is the one to look for"
         notes.append(Note(f"Took {value} as the positive value{doubt}.", "positive", not plain))
     for rare, common in slips.items():
         text = (
@@ -197,7 +213,8 @@ def propose_negatives(classes: Classes, positive: int) -> tuple[list[int], str]:
     """
     keys, slips = [value_key(name) for name in classes.names], classes.slips()
     others = [i for i in range(len(keys)) if positive not in (i, slips.get(i))]
-    if not classes.blank and {keys[i] for i in others} == {"0", "-1"}:
+    # Of three values, the commonest may mean unlabelled, as 0 does between 1 and -1.
+    if not classes.blank and len(others) == 2 and _means_no(keys[others[1]], classes):
         return others[1:], f"Took {quote(classes.names[others[0]])}, the commoner, for unlabelled."
     if not classes.blank or not others:
         return [], ""

@@ -44,6 +44,8 @@ def warnings_of(task):
         (["1", "?", "1"], [1, 0, 1]),
         (["x", "", "x"], [1, 0, 1]),
         (["x", "NA", "x"], [1, 0, 1]),
+        (["x", "", "yes", "✓"], [1, 0, 1, 1]),
+        (["fault-free", "fault-free", "broken"], [0, 0, 1]),
         (["None", "Cracked", "Cracked"], [0, 1, 1]),
         (["a", "a", "b", "c", "c"], [0, 0, 1, 0, 0]),
         (["yes", "no", "NA", ""], [1, 0]),
@@ -77,16 +79,18 @@ def test_a_slip_is_never_the_positive_value_and_is_named():
     assert warnings_of(make_task(labelled({"safe": 300, "unsafe": 5}))) == ""
 
 
-def test_a_positive_value_chosen_by_a_small_difference_in_counts_is_a_warning():
+def test_a_positive_value_in_doubt_is_a_warning():
     assert "Took “red”" in warnings_of(make_task(labelled({"red": 48, "blue": 52})))
+    assert "Took “no”" in warnings_of(make_task(labelled({"no": 90, "": 10})))
+    assert "Took “default”" in warnings_of(make_task(labelled({"default": 90, "gold": 10})))
     assert warnings_of(make_task(labelled({"red": 20, "blue": 80}))) == ""
 
 
 def test_a_telling_name_beats_the_last_place_and_a_close_rival_is_named():
-    task = make_task(table_of(isFraud=[0, 1, 0], sex=["m", "f", "f"]))
+    task = make_task(table_of(isFraud=[0, 1, 0], member=["y", "n", "n"]))
     assert task.label == "isFraud"
-    assert "“sex” could be" in warnings_of(task)
-    assert warnings_of(make_task(table_of(sex=["m", "f", "f"], fraud=[0, 1, 0]))) == ""
+    assert "“member” could be" in warnings_of(task)
+    assert warnings_of(make_task(table_of(fraud=[0, 1, 0], sex=["m", "f", "f"]))) == ""
 
 
 def test_the_label_is_a_column_that_holds_the_positive_value():
@@ -100,6 +104,7 @@ def test_a_label_with_one_class_does_not_quietly_pass_to_another_column():
         make_task(table_of(churned=["no"] * 6, autopay=["yes", "no"] * 3))
     task = make_task(table_of(autopay=["yes", "no"] * 3, fate=["stayed"] * 6))
     assert "only one class in “fate”" in warnings_of(task)
+    assert make_task(table_of(fraud=[0, 1] * 3, flagged=[0] * 6)).label == "fraud"
 
 
 def test_our_own_columns_are_neither_label_nor_feature():
@@ -112,6 +117,9 @@ def test_in_a_search_a_mostly_blank_column_is_the_likeliest_label():
     table = table_of(review=["bad", "ok", *[""] * 8] * 4, default=["yes", "no"] * 20)
     assert make_task(table).label == "default"
     assert make_task(table, blank="negative").label == "review"
+    assert "“default” could be" in warnings_of(make_task(table, blank="negative"))
+    table = table_of(label=[1, 0] * 20, coupon=["SAVE", *[""] * 9] * 4)
+    assert make_task(table, blank="negative").label == "label"
 
 
 @pytest.mark.parametrize(
@@ -126,6 +134,7 @@ def test_in_a_search_a_mostly_blank_column_is_the_likeliest_label():
         ({"confirmed": 20, "suspected": 10, "": 70}, 0, False),
         ({"1": 20, "-1": 10, "0": 70}, 10, True),
         ({"1": 20, "0": 10, "-1": 70}, 10, True),
+        ({"fraud": 20, "legit": 10, "open": 70}, 10, True),
         ({"red": 20, "blue": 25, "": 55}, 25, True),
         ({"1": 20, "0": 78, "": 2}, 0, True),
         ({"1": 20, "0": 80}, 0, False),

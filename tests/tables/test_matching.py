@@ -118,9 +118,18 @@ def test_positives_match_though_one_column_has_changed():
     listed = people()[::10].assign(age=lambda f: f.age + 1)
     task = make_task(read(people()), positives=read(listed))
     assert np.flatnonzero(task.y).tolist() == list(range(0, 200, 10))
-    assert "differ in “age”" in warnings_of(task)
+    assert "differing in “age”" in warnings_of(task)
     task = make_task(read(people()), positives=read(listed.assign(spend=1.5)))
     assert "make it the key" in warnings_of(task)
+
+
+def test_positives_match_in_single_precision_and_with_their_rows_numbered_afresh():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 2)), columns=["a", "b"])
+    listed = frame[::10].astype("float32").reset_index(drop=True)
+    task = make_task(
+        read_table(frame.to_csv().encode()), positives=read_table(listed.to_csv().encode())
+    )
+    assert np.flatnonzero(task.y).tolist() == list(range(0, 100, 10))
 
 
 def test_a_column_that_outside_positives_lack_is_not_left_to_mark_them():
