@@ -98,8 +98,11 @@ export class FreePlayView {
     };
     return new Stage(find(this.element, `[data-learner=${learner}] .stage`), {
       paint: (pen) => this.#paint(pen, learner),
-      grab: () => this.data.settings.shape === "drawn" || undefined,
-      drag: (_, at) => spray(at),
+      grab: (at) => this.data.settings.shape === "drawn" ? at : undefined,
+      drag: (start, at) => {
+        if (!this.sketch.stroking) spray(start);
+        spray(at);
+      },
       drop: (_, at) => {
         spray(at);
         this.sketch.lift();

@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 from pages.intro.points import EXTENT, Scene
 from pu_core.elkan_noto import ElkanNoto
+from pu_core.errors import collecting_warnings
 from pu_core.retraining import PMPURetrainer
 
 ROUNDS = 8
@@ -17,7 +18,7 @@ GRID_X, GRID_Y = (np.linspace(-half - 0.2, half + 0.2, round(10 * half) + 3) for
 GRID = np.stack(np.meshgrid(GRID_X, GRID_Y), axis=-1).reshape(-1, 2)
 
 _SHARPNESS = 6.0  # a vote then carries about 0.4, the standard deviation of its kernel
-_LONE_VOTE = 1e-3  # for "negative", so that empty space is not flagged
+_LONE_VOTE = 0.1  # for "negative", so that empty space is not flagged
 
 
 class NeighbourVote(ClassifierMixin, BaseEstimator):
@@ -60,14 +61,18 @@ class Chances:
 
 def learn(scene: Scene, X: np.ndarray, s: np.ndarray, places: np.ndarray) -> Chances:
     """Fit the three learners to what is observed, and ask them about ``places``."""
-    corrected = ElkanNoto(NeighbourVote(), cv=3).fit(X, s)
+    corrected = ElkanNoto(NeighbourVote(), cv=3)
     retrained = PMPURetrainer(
         NeighbourVote(),
         tau_quantile=scene.tau,
         n_rounds=ROUNDS,
         guard=scene.guard,
         random_state=scene.seed,
-    ).fit(X, s)
+    )
+    # The picture itself shows what they would warn of: a collapse, or labels on most points.
+    with collecting_warnings():
+        corrected.fit(X, s)
+        retrained.fit(X, s)
     return Chances(
         # The correction's first move is the naive fit: labelled against unlabelled.
         corrected.estimator_.predict_proba(places)[:, 1],

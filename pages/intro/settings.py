@@ -73,8 +73,8 @@ PROMPTS = [
     ),
     Prompt(
         "Make PMPU too cautious",
-        "With few labels and the paper's τ, its boundary shrinks until it finds nothing. Switch "
-        "the guard on, and it finds most.",
+        "With few labels and the paper's τ, its boundary shrinks until it misses most. Switch "
+        "the guard on, and it holds its ground.",
         IntroSettings("rings", labelled=0.1, tau=0.75, step=FREE_PLAY),
     ),
 ]

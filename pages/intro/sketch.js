@@ -4,6 +4,7 @@ import { clamp } from "../kit/static/numbers.js";
 
 /** @import { Point } from "../kit/static/numbers.js" */
 
+const DRAWN = /([pn])(-?\d(?:\.\d+)?)y(-?\d(?:\.\d+)?)/g;
 const SPACING = 0.16; // along a stroke
 const SCATTER = 0.2; // either side of it
 
@@ -18,9 +19,7 @@ export class Sketch {
   /** @param {string} text As the link holds it. @param {{ extent: number[], most: number }} limits */
   constructor(text, limits) {
     this.limits = limits;
-    this.points = text.split("_").filter(Boolean).map((word) => {
-      return [...word.slice(1).split("y").map(Number), Number(word[0] === "p")];
-    });
+    this.points = [...text.matchAll(DRAWN)].map(([, k, x1, x2]) => [+x1, +x2, Number(k === "p")]);
   }
 
   get text() {

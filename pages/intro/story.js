@@ -3,13 +3,15 @@
 import { find, setText } from "../kit/static/dom.js";
 import { drawLegend } from "../kit/static/pen.js";
 import { Stage } from "../kit/static/stage.js";
+import { theme } from "../kit/static/theme.js";
 import { FrameClock, legendOf, paintFrames } from "./chance_map.js";
 
 /**
  * @import { Pen } from "../kit/static/pen.js"
  * @import { Frame } from "./chance_map.js"
  * @import { Data } from "./intro.js"
- * @typedef {Record<"name" | "title" | "text" | "action" | "result", string> & { frames: Frame[] }} Step
+ * @typedef {Record<"name" | "title" | "text" | "action" | "result", string> &
+ *   { frames: Frame[], margin?: { w: number[], b: number } }} Step
  */
 
 export class StoryView {
@@ -68,7 +70,7 @@ export class StoryView {
       ...(answer && answer.found < answer.hidden && { missed: "missed fraud" }),
       ...(answer?.alarms && { alarm: "false alarm" }),
     };
-    const entries = legendOf(marks, answer && "suspicion");
+    const entries = legendOf(marks, answer && "score");
     if (this.#legend === (this.#legend = entries.map(([words]) => words).join())) return;
     drawLegend(find(element, ".legend"), entries);
   }
@@ -76,14 +78,15 @@ export class StoryView {
   /** @param {Pen} pen */
   #paint(pen) {
     if (!this.#shown) return;
-    const [{ data, step: { frames } }, { time }] = [this.#shown, this.clock];
+    const [{ data, step: { frames, margin } }, { time }] = [this.#shown, this.clock];
     paintFrames(pen, data.grid, data.story.points, frames, time);
-    if (frames.length <= 2) return;
-    // The step with rounds is the one about the margin.
+    if (!margin) return;
+    const [{ w, b }, { x: [left], y: [bottom, top] }] = [margin, pen.frame];
+    pen.band(w, -1 - b, 1 - b, { colour: theme.band });
+    const low = bottom + 0.25;
+    pen.text([-(b + w[1] * low) / w[0], low], "the margin", { size: 16, align: "center" });
     const round = Math.round(time) - 1;
-    const corner = [pen.frame.x[0], pen.frame.y[1]];
-    if (round >= 0) {
-      pen.text(corner, round ? `Round ${round}` : "First guess", { size: 16, shift: [10, 18] });
-    } else pen.text([-0.75, 2.15], "the margin", { size: 16, align: "center" });
+    const words = round ? `Round ${round}` : "First guess";
+    if (round >= 0) pen.text([left, top], words, { size: 16, shift: [10, 18] });
   }
 }

@@ -8,6 +8,7 @@ import numpy as np
 from pages.intro.frames import Frame, contest, frame
 from pages.intro.learners import GRID, NeighbourVote
 from pages.intro.points import Scene, points_of
+from pu_core.penalty import PenaltySVC
 
 FAIR = Scene("blobs", gap=0.8, labelled=0.4)
 
@@ -19,16 +20,17 @@ def story(scene: Scene = FAIR) -> dict[str, Any]:
     fair, biased = contest(scene), contest(replace(scene, obvious=True))
     [naive], [corrected], [fooled] = fair["naive"], fair["elkan_noto"], biased["elkan_noto"]
     frauds, known, c = y_true.sum(), s.sum(), fair["labelFrequency"]
+    widest = PenaltySVC("uniform", C=1000).fit(X, y_true)
     steps = [
         {
             "name": "Labels",
             "title": "Catching fraud, with every label",
             "text": f"Here are {len(X)} card payments. Someone has checked each one, and {frauds} "
-            "are fraud. A classifier judges a payment by its neighbours: if more than half are "
-            "fraud, it raises a flag.",
+            "are fraud. A classifier judges a payment by its neighbours. Its score is the "
+            "share of them that are fraud, and above 50% it raises a flag.",
             "action": "Train the classifier",
-            "result": f"It flags what lies inside the line, and {_outcome(full)}. With every "
-            "label, this is easy.",
+            "result": f"It flags everything inside the green boundary, and "
+            f"{_outcome(full)}. With every label, this is easy.",
             "frames": [frame(y_true, None), full],
         },
         {
@@ -49,12 +51,12 @@ def story(scene: Scene = FAIR) -> dict[str, Any]:
             "train as before?",
             "action": "Take unlabelled for honest",
             "result": f"It {_outcome(naive)}. Even among the frauds, most neighbours have no "
-            "label, so the known ones are outvoted. Only a faint suspicion is left.",
+            "label, so the known ones are outvoted. Only a faint score is left.",
             "frames": [frame(y_true, s), naive],
         },
         {
             "name": "A correction",
-            "title": "The suspicion is in the right place",
+            "title": "The score is in the right place",
             "text": f"It is only too weak. Known frauds themselves score just {c:.0%} on average, "
             "so about that share of all frauds must have a label. Scale every score up to match.",
             "action": f"Divide the scores by {c:.2f}",
@@ -82,6 +84,7 @@ def story(scene: Scene = FAIR) -> dict[str, Any]:
             "result": f"The boundary spreads until the gap stops it, and "
             f"{_outcome(biased['pmpu'][-1])}. The bet does not always pay: try to break it.",
             "frames": [{"known": fooled["known"]}, *biased["pmpu"]],
+            "margin": {"w": widest.coef_[0].tolist(), "b": float(widest.intercept_[0])},
         },
     ]
     return {"points": fair["points"], "steps": steps}

@@ -28,14 +28,14 @@ export class DotEditor {
 
   /**
    * @param {HTMLElement} root
-   * @param {{ paint: Paint, describe(dot: Dot): string | undefined, changed(): void }} owner
+   * @param {{ paint: Paint, describe(dot?: Dot): string | undefined, changed(): void }} owner
    */
   constructor(root, { paint, describe, changed }) {
     this.changed = changed;
     /** @type {Stage<Dot>} */
     this.stage = new Stage(find(root, ".stage"), {
       paint,
-      hover: (at) => [this.#dotAt(at)].map((dot) => dot && describe(dot))[0],
+      hover: (at) => describe(this.#dotAt(at)),
       grab: (at) => this.#dotAt(at),
       drag: (dot, at) => this.#drag(dot, at),
       drop: (dot, at, moved) => this.#drop(dot, at, moved),

@@ -8,6 +8,9 @@ import { placed, trainingDots } from "./clouds.js";
  *   stay deleted when a slider changes the sample.
  */
 
+const DELETED = /d(\d+)/g;
+const ADDED = /([pn])(-?\d(?:\.\d+)?)y(-?\d(?:\.\d+)?)/g;
+
 export class EditedSample {
   /** A new array after every change. @type {Dot[]} */
   dots = [];
@@ -26,13 +29,11 @@ export class EditedSample {
   draw(clouds, text) {
     this.#drawn = trainingDots(clouds);
     if (text === undefined) return this.#apply(this.#edits);
-    const words = text.split("_");
-    const rows = words.filter((word) => word.startsWith("d")).map((word) => Number(word.slice(1)));
     this.#history = [];
     this.#apply({
-      deleted: rows.flatMap((row) => this.#drawn[row]?.id ?? []),
-      added: words.filter((word) => word.includes("y")).map((word) =>
-        this.#make(word.slice(1).split("y").map(Number), Number(word[0] === "p"))
+      deleted: [...text.matchAll(DELETED)].flatMap(([, row]) => this.#drawn[+row]?.id ?? []),
+      added: [...text.matchAll(ADDED)].map(([, k, x1, x2]) =>
+        this.#make([+x1, +x2], Number(k === "p"))
       ),
     });
   }

@@ -37,7 +37,8 @@ export default class Playground {
   /** @type {(Preset & { button: HTMLElement })[]} */
   #presets = [];
   #frame = 0;
-  #sending = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #sending;
 
   /** @param {HTMLElement} root @param {Send} send */
   constructor(root, send) {
@@ -181,9 +182,11 @@ export default class Playground {
     const { solver, watcher, editor: { held }, settings: { rule } } = this;
     const svm = this.#chosen;
     const compared = svm && !watcher.svm;
-    if (svm) paintBoundary(pen, solver, rule, svm, true);
+    if (svm) {
+      paintBoundary(pen, solver, rule, svm, { margins: true, slack: svm.settled || !watcher.svm });
+    }
     for (const other of compared ? this.#rulesDrawn : []) {
-      if (other !== rule) paintBoundary(pen, solver, other, solver.svm(other), false);
+      if (other !== rule) paintBoundary(pen, solver, other, solver.svm(other));
     }
     paintDots(pen, solver.dots, svm);
     if (compared && rule === "density") paintExtremes(pen, solver);
@@ -191,10 +194,10 @@ export default class Playground {
     if (held) pen.markers([held.at], { colour: theme.highlight, size: 30, hollow: true });
   }
 
-  /** @param {Dot} dot */
+  /** @param {Dot} [dot] */
   #describe(dot) {
-    const [svm, i] = [this.#chosen, this.solver.dots.indexOf(dot)];
-    if (!svm || i < 0) return undefined;
+    const [svm, i] = [this.#chosen, this.solver.dots.findIndex((other) => other === dot)];
+    if (!dot || !svm || i < 0) return undefined;
     const f = svm.f[i];
     const slack = Math.max(0, 1 - svm.y[i] * f).toFixed(2);
     return `${CLASS_NAMES[dot.y]}: f = ${f.toFixed(2)}, slack ${slack}, α = ${

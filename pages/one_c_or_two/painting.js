@@ -59,27 +59,25 @@ export function legendOf(rule) {
 }
 
 /**
- * Draw an SVM's boundary and, if it is the `chosen` one, its margins and each point's slack.
+ * Draw an SVM's boundary and, on request, its margins and each point's slack.
  * @param {Pen} pen @param {RuleSolver} solver @param {string} rule @param {Smo} svm
- * @param {boolean} chosen
  */
-export function paintBoundary(pen, solver, rule, svm, chosen) {
+export function paintBoundary(pen, solver, rule, svm, { margins = false, slack = false } = {}) {
   const w = solver.fitting.kernel === "linear" ? weightsOf(svm, solver.dots) : undefined;
   if (w && Math.hypot(...w) < 1e-3) return; // flat: its slope is rounding
   const grid = w ? CORNERS : FINE;
   const surface = grid.probe.f(svm, solver);
-  if (chosen) {
-    const { colour } = ruleStyle(rule);
-    const { b, f } = svm;
-    const margins = [-1, 1].map((level) => contours(grid, surface, level));
+  if (margins) {
+    const [{ colour }, { b, f }] = [ruleStyle(rule), svm];
+    const curves = [-1, 1].map((level) => contours(grid, surface, level));
     if (w) pen.band(w, -1 - b, 1 - b, { colour, alpha: 0.1 });
-    for (const curve of margins.flat()) pen.path(curve, { colour, width: 1.2 });
+    for (const curve of curves.flat()) pen.path(curve, { colour, width: 1.2 });
     solver.dots.forEach(({ at, y }, i) => {
-      const end = svm.y[i] * f[i] < 0.999 && closestOn(margins[y], at);
+      const end = slack && svm.y[i] * f[i] < 0.999 && closestOn(curves[y], at);
       if (end) pen.path([at, end], { colour: classStyle(y).colour, width: 1.2, alpha: 0.45 });
     });
   }
-  for (const curve of contours(grid, surface, 0)) pen.path(curve, ruleStyle(rule, chosen ? 4 : 3));
+  for (const curve of contours(grid, surface, 0)) pen.path(curve, ruleStyle(rule, margins ? 4 : 3));
 }
 
 /** Draw the points, each as large as its α. @param {Pen} pen @param {Dot[]} dots @param {Smo} [svm] */

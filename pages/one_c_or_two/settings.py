@@ -87,7 +87,7 @@ PRESETS = [
     Prompt(
         "Unequal counts",
         "With one C the many negatives push the boundary into the few positives. A larger C+ "
-        "pushes back (the paper's Hypothesis 1).",
+        "pushes back (Hypothesis 1 of the density paper).",
         COUNTS,
     ),
     Prompt(

@@ -69,7 +69,8 @@ export function densityWorking(negative, positive) {
     return [`${name} =`, [difference, `${count}`], `= ${figures(D, digits)}`];
   };
   return [
-    ["More room per point means a higher price. Room is D = (farthest − nearest) ÷ count."],
+    ["More room per point, D, means a higher price."],
+    ["D = (farthest − nearest) ÷ count"],
     room("D+", positive),
     room("D−", negative),
     ["C+/C− =", ["D+", "D−"], `= ${ratio}`],

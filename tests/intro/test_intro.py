@@ -24,7 +24,9 @@ def f1(frame):
 def shrinks_unless_guarded(scene, shown):
     guarded = contest(replace(scene, guard=True))
     start, end = shown["pmpu"][0], shown["pmpu"][-1]
-    return recall(start) > 0.5 and recall(end) == 0 and recall(guarded["pmpu"][-1]) > 0.5
+    return (
+        recall(start) > 0.5 and recall(end) < 0.5 and recall(guarded["pmpu"][-1]) >= recall(start)
+    )
 
 
 CLAIMS = {
@@ -78,12 +80,12 @@ def test_the_story_quotes_its_own_frames_and_needs_no_symbol():
     assert all((step["text"] + step["action"] + step["result"]).isascii() for step in steps)
 
 
-def test_the_vote_is_kernel_regression():
+def test_the_vote_is_kernel_regression_with_a_small_standing_vote_for_negative():
     X, _, y_true = points_of(Scene("rings", gap=0.3))
     weights = np.random.default_rng(0).random(len(X))
     kernel = np.exp(-3 * cdist(X, X, "sqeuclidean")) * weights
     chance = NeighbourVote().fit(X, y_true, weights).predict_proba(X)[:, 1]
-    assert chance == pytest.approx(kernel @ y_true / kernel.sum(axis=1), abs=0.03)
+    assert chance == pytest.approx(kernel @ y_true / (kernel.sum(axis=1) + 0.06), abs=0.03)
 
 
 @pytest.mark.parametrize("obvious", [False, True])
