@@ -1,4 +1,4 @@
-"""Hidden positives beside pulearn, a linear SVM and the paper's two methods."""
+"""Hidden positives: the count from checks, and the ranking beside pulearn and three others."""
 
 import time
 import warnings
@@ -17,6 +17,9 @@ from sklearn.svm import LinearSVC
 from benchmarks.data import PUBLIC_DATA
 from pu_core import ElkanNoto, PMPURetrainer
 from pu_core.studies.find import find_positives
+from pu_core.studies.find.answer import conclude
+from pu_core.studies.find.counting import CHECKS, draw_checks
+from pu_core.studies.find.practice import hide_positives, true_quality
 from pu_core.tables import Task, make_task, read_table
 
 Row = tuple[str, str, str]
@@ -42,8 +45,10 @@ OTHERS: list[Spec] = [
     ("example:digits", "class", "3"),
     ("example:breast-cancer", "class", "benign"),
 ]
+SMS: Spec = ("tables/sms_spam.csv", 1, "spam")
 # Tuning used seeds below this one.
 FIRST_SEED = 1000
+LABELLINGS, SHEETS = 2, 50  # of each table, and for each labelling
 PEERS = ("pulearn", "SVM", "PMPU", "Elkan-Noto")
 
 
@@ -135,6 +140,92 @@ def _rows(title: str, samples: Iterator[tuple[Task, np.ndarray]], targets: bool)
     return [(f"{title}: {what}", target * targets, measured) for what, target, measured in rows]
 
 
+def check(task: Task, keep_obvious: bool, seed: int) -> Iterator[dict[str, Any]]:
+    """Hide three quarters of the positives, rank once, and count from many sheets."""
+    rows = np.sort(np.random.default_rng(seed).permutation(len(task.y))[:5000])
+    hidden, classes = hide_positives(task.subset(rows), 0.75, keep_obvious, seed)
+    before = find_positives(hidden)
+    truth = classes[before.listed]
+    total = truth.sum()
+    best = np.max(2 * np.cumsum(truth) / (np.arange(1, len(truth) + 1) + total))
+    for sheet in range(-1, SHEETS):
+        findings = before
+        if sheet >= 0:
+            checks = draw_checks(before.search, before.answers, CHECKS, seed + sheet)
+            findings = conclude(before.search, checks.assign(answer=classes[checks.row]))
+        count, stated = findings.hidden, findings.quality
+        true = true_quality(np.arange(len(truth)) < findings.n_flagged, classes[findings.listed])
+        yield {
+            "checked": sheet >= 0,
+            "error": abs(count.estimate / total - 1) if count else 1,
+            "holds": bool(count and count.low <= total <= count.high),
+            "width": count.high / max(count.low, 1) if count else np.inf,
+            "F1 lost": best - true.f1,
+            "precision error": abs(stated.precision - true.precision) if stated else 1,
+        }
+
+
+def _check_rows() -> Iterator[Row]:
+    specs = [*TUNED_ON, SMS, *OTHERS]
+    if not (tasks := load(specs)):
+        return
+    runs = pd.DataFrame(
+        run | {"table": table, "obvious": obvious}
+        for table, task in enumerate(tasks)
+        for obvious in (True, False)
+        for seed in range(FIRST_SEED, FIRST_SEED + LABELLINGS * SHEETS, SHEETS)
+        for run in check(task, obvious, seed)
+    )
+    groups = {
+        "ten tables": [i for i, spec in enumerate(specs) if spec[0].startswith("tables/")],
+        "untuned tasks": range(len(TUNED_ON), len(specs)),
+    }
+    for group, tables in groups.items():
+        for obvious, labelling in (True, "obvious first"), (False, "at random"):
+            some = runs[runs.table.isin(tables) & (runs.obvious == obvious)]
+            for what, target, measured in _check_figures(some[some.checked], some[~some.checked]):
+                yield f"{group}, {labelling}: {what}", target * (group == "ten tables"), measured
+
+
+def _check_figures(runs: pd.DataFrame, unchecked: pd.DataFrame) -> list[Row]:
+    tables = runs.groupby("table")
+    return [
+        (
+            "with no checks",
+            "",
+            f"error {unchecked.error.median():.0%}, range holds {unchecked.holds.mean():.0%}",
+        ),
+        (f"median error with {CHECKS} checks", "10% or less", f"{runs.error.median():.1%}"),
+        (
+            "the 90% range holds",
+            "88%, and 75% on every table",
+            f"{runs.holds.mean():.0%} of {len(runs):,}, and {tables.holds.mean().min():.0%}",
+        ),
+        ("median high ÷ low", "1.9 or less", f"{runs.width.median():.2f}"),
+        (
+            "F1 under that of the best cut",
+            "0.04 or less",
+            f"{runs['F1 lost'].mean():.3f} (worst table {tables['F1 lost'].mean().max():.3f})",
+        ),
+        (
+            "median error of the stated precision",
+            "0.08 or less",
+            f"{runs['precision error'].median():.3f}",
+        ),
+    ]
+
+
+def _text() -> Iterator[Row]:
+    start = time.process_time()
+    for task in load([SMS]):
+        hidden, classes = hide_positives(task, 0.75, seed=FIRST_SEED)
+        findings = find_positives(hidden)
+        taken, rows = time.process_time() - start, findings.listed
+        precision = average_precision_score(classes[rows], findings.scores[rows])
+        measured = f"{precision:.3f}, in {taken:.1f} s of CPU from the file"
+        yield "SMS, a quarter of the spam known: average precision", "0.92, within 10 s", measured
+
+
 def _shuffled(tasks: Sequence[Task]) -> Row:
     rng = np.random.default_rng(FIRST_SEED)
     refusals = [
@@ -161,6 +252,8 @@ def _speed() -> list[Row]:
     ours = seconds(find_positives, task)
     peer = seconds(ScarEMPriorEstimator().estimate, task.X.to_numpy(), task.y)
     peer += seconds(_bagging(task.y).fit, task.X.to_numpy(), task.y)
+    predict = find_positives(task).predict
+    small, large = (seconds(predict, generated(n_rows).X) for n_rows in (20_000, 200_000))
     larger = [seconds(find_positives, generated(n_rows)) for n_rows in (50_000, 250_000)]
     return [
         (
@@ -173,12 +266,19 @@ def _speed() -> list[Row]:
             "linear",
             " and ".join(f"{taken / ours:.1f}× ({taken:.0f} s)" for taken in larger),
         ),
+        (
+            "score 200,000 new rows, against 20,000",
+            "12× or less",
+            f"{large / small:.1f}× ({large:.1f} s)",
+        ),
     ]
 
 
 def run() -> Iterator[Row]:
     tasks = load(TUNED_ON)
     with warnings.catch_warnings(action="ignore"):
+        yield from _check_rows()
+        yield from _text()
         yield from _rows("25% labelled", draws(tasks, 5, 0.25), targets=True)
         yield _shuffled(tasks)
         yield from _rows("10% labelled", draws(tasks, 3, 0.1), targets=False)

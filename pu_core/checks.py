@@ -79,7 +79,7 @@ def count_from_checks(answers: Floats, drawn: Drawn) -> Hidden:
     start = min(np.searchsorted(places, unchecked.argmax()), max(len(places) - STRETCH // 2, 0))
     places, weights = places[start:], _scaled(places[start:], weights[start:], unchecked)
     y = answers[places]
-    total = weights @ y
+    total = np.sum(weights * y)
     # An answer's distance from its two neighbours leaves out what the ranking explains.
     padded = np.pad(y, 1, "reflect")
     variance = weights * (weights + 1) @ (y - (padded[2:] + padded[:-2]) / 2) ** 2 / 1.5
@@ -103,12 +103,12 @@ def bounds_from_checks(answers: Floats, drawn: Drawn) -> Hidden:
     places, weights = _weights(drawn)
     y = answers[places]
     positives, negatives = (
-        _gamma_quantile(weights @ kind, weights * (weights + 1) @ kind, RANGE[0])
+        _gamma_quantile(np.sum(weights * kind), np.sum(weights * (weights + 1) * kind), RANGE[0])
         for kind in (y, 1 - y)
     )
     curve = _curve(places, y, None, len(answers))
     # Whoever marks nothing but positives most likely means that the rest are not.
-    total = weights @ y if y.all() else curve[unchecked].sum()
+    total = np.sum(weights * y) if y.all() else curve[unchecked].sum()
     chances = _summing_to(total, curve, unchecked)
     return with_answers(answers, chances, positives, unchecked.sum() - negatives)
 

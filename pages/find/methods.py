@@ -1,17 +1,21 @@
 """The find page's slower sections: PMPU's margin, and the methods side by side."""
 
+from functools import cache, partial
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pages.find.work import Search
+from pages.find.work import Job, digest
 from pages.kit.charts import show
 from pu_core.prior import Quality
-from pu_core.studies.find import methods, words
+from pu_core.progress import Progress
+from pu_core.studies.find import Findings, methods, words
 from pu_core.studies.find.figures import round_figure
-from pu_core.studies.find.methods import Outcome
+from pu_core.studies.find.methods import MethodRows, Outcome, try_method
 from pu_core.studies.find.practice import true_quality
-from pu_core.studies.find.rounds import Rounds, outlook
+from pu_core.studies.find.rounds import Rounds, outlook, trace_rounds
+from pu_core.studies.find.search import Search
 
 _ABOUT = """
 - **PMPU** starts from a linear SVM of the known positives against as many unlabelled rows, and
@@ -24,10 +28,34 @@ _ABOUT = """
 """
 
 
-def show_margin(search: Search, rounds: Rounds, outcomes: dict[str, Outcome]) -> None:
-    verdict, reason = outlook(rounds, outcomes[methods.PMPU_START], outcomes[methods.PMPU])
+def _outcomes(job: Job, search: Search, *names: str) -> dict[str, Outcome]:
+    """Work that a click interrupts is taken up at the method where it stopped."""
+    sample = cache(partial(MethodRows.of, search.task))
+
+    def outcome(name: str, progress: Progress) -> Outcome:
+        progress(names.index(name) / len(names))
+        return try_method(name, sample(), search)
+
+    return {
+        name: job.keep(f"Trying {name}…", partial(outcome, name), digest(search.reopened))
+        for name in names
+    }
+
+
+def show_margin(job: Job, search: Search) -> None:
+    st.caption(
+        "A margin is a stretch of scores, between negatives and positives, with few rows in it. "
+        "PMPU relies on one: it retrains a model on the rows that it is sure about."
+    )
+    start, end = _outcomes(job, search, methods.PMPU_START, methods.PMPU).values()
+    rounds = job.keep(
+        "Recording PMPU's rounds…",
+        lambda _: trace_rounds(MethodRows.of(search.task)),
+        digest(search.reopened),
+    )
+    verdict, reason = outlook(rounds, start, end)
     st.markdown(f"**{verdict}** {reason}")
-    _step_through(rounds, search.key)
+    _step_through(rounds, job.task.fingerprint + job.practice)
     st.caption(
         "Each round, PMPU calls unlabelled rows positive from the threshold τ up and negative "
         "below 0, leaves out the band between, and refits. τ is the score that a quarter of the "
@@ -45,12 +73,12 @@ def _step_through(rounds: Rounds, key: str) -> None:
     st.markdown(f"In round {shown}, the band holds {rounds.in_band[shown]:.1%} of unlabelled rows.")
 
 
-def show_methods(search: Search, outcomes: dict[str, Outcome], y_true: np.ndarray | None) -> None:
-    s = search.task.y
+def show_methods(job: Job, findings: Findings, truth: np.ndarray | None) -> None:
+    outcomes = _outcomes(job, findings.search, methods.DEFAULT, *methods.METHODS)
     truths = {
-        name: true_quality(outcome.flagged, s[outcome.rows], y_true[outcome.rows])
+        name: true_quality(outcome.flagged, truth[outcome.rows])
         for name, outcome in outcomes.items()
-        if y_true is not None
+        if truth is not None
     }
     st.markdown(
         f"The list above comes from the **default ranking**: {words.RANKING}. Here each method "
@@ -60,19 +88,19 @@ def show_methods(search: Search, outcomes: dict[str, Outcome], y_true: np.ndarra
     st.table(pd.DataFrame.from_dict(rows, orient="index"), border="horizontal")
 
     notes = [
-        "Precision, recall and F1 are estimates that rest on the count above"
-        + (", with the truth in brackets." if truths else "."),
+        "Every list is rated in one way, from the known positives that it catches, taking them "
+        "for a random sample. That is rougher than the rating of the list above, and ignores any "
+        "checks." + " The truth is in brackets." * bool(truths),
         "AUC needs no count: it is the chance that a known positive outranks an unlabelled row. "
         "Differences of a few points may be luck.",
         *(outcome.remark for outcome in outcomes.values()),
     ]
     if any(outcome.quality is None for outcome in outcomes.values()):
         notes.append("“?” stands where the estimate would need more positives than the list holds.")
-    if (sampled := len(outcomes[methods.PMPU].rows)) < len(s):
-        notes.append(f"All but the default ran on a sample of {sampled:,} rows.")
+    if (sampled := len(outcomes[methods.PMPU].rows)) < len(findings.search.order):
+        notes.append(f"They were compared on a sample, with {sampled:,} of the unlabelled rows.")
     st.caption(" ".join(notes))
-    with st.expander("What each method does"):
-        st.markdown(_ABOUT)
+    st.markdown(_ABOUT)
 
 
 def _cells(outcome: Outcome, truth: Quality | None) -> dict[str, str]:

@@ -1,135 +1,135 @@
 """Find, count and rank the positives hidden among a table's unlabelled rows."""
 
-from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
+from pages.find.checking import show_next_step, show_sheet, take_sheet
 from pages.find.methods import show_margin, show_methods
-from pages.find.practice import choose_reveal, choose_search, show_truth
-from pages.find.work import answer, comparison
+from pages.find.practice import choose_job, choose_reveal, show_truth
+from pages.find.rows import choose_cut, show_downloads, show_list
+from pages.find.ticks import ticks_of
+from pages.find.work import Job, digest, search_with
 from pages.kit import charts
+from pages.kit.handover import choose_miss_cost, choose_new_rows, show_rows
 from pages.kit.routes import ROUTES
 from pages.kit.table.picker import choose_task
 from pages.kit.table.preview import show_reading
+from pages.kit.table.warnings import show_warnings
 from pages.kit.text import literal
-from pu_core.studies.find import words
-from pu_core.studies.find.figures import driver_figure, quality_figure, score_figure
-from pu_core.tables import to_csv
-
-ROWS_SHOWN, COLUMNS_SHOWN = 1_000, 100
+from pu_core.studies.find import Findings, words
+from pu_core.studies.find.answer import conclude
+from pu_core.studies.find.figures import SCORES_CAPTION, driver_figure, quality_figure, score_figure
+from pu_core.studies.find.search import Search
+from pu_core.studies.scored import ScoredRows
 
 
 def show() -> None:
     st.title(ROUTES["find"].title, anchor=False)
-    chosen = choose_task("find")
-    search = choose_search(chosen)
-    task = search.task
-    y_true = choose_reveal(search)
-    with st.container():
-        findings = answer(search)
+    task = choose_task("find")
+    job = choose_job(task)
+    # The cost and the capacity stand by the rows, but what is above them depends on them.
+    notices, head, marking = (st.container() for _ in range(3))
+    step, chart = st.columns([2, 3], gap="medium")
+    sheet, controls, rows = (st.container() for _ in range(3))
+    with notices:
+        ticks = ticks_of(job)
+        take_sheet(job, ticks)
+        truth = choose_reveal(job)
+        search, checks = search_with(job, ticks.checks)
+    findings, n_flagged = _conclude(search, checks, controls)
 
-    if (hidden := findings.hidden) is None:
-        st.warning(f"**{words.headline(findings)}** {words.advice(findings, 0)}")
-        if y_true is not None:
-            show_truth(search, findings, 0, y_true)
-        show_reading(chosen)
-        st.stop()
+    with head:
+        _show_answer(findings)
+    if truth is not None:
+        with marking:
+            show_truth(findings, n_flagged, truth)
+    with step.container(border=True):
+        show_next_step(job, findings, ticks)
+    with sheet:
+        show_sheet(job, ticks, digest(ticks.checks), words.headline(findings))
+    new = None
+    if search.verdict == "ok":
+        with chart:
+            charts.show(score_figure(findings, n_flagged), SCORES_CAPTION)
+        with rows.container():
+            show_list(job, findings, n_flagged, truth)
+        new = _score_new_rows(job, findings)
+    with rows:
+        show_downloads(findings, n_flagged, ticks, new)
+    if search.verdict == "ok":
+        _show_folded(job, findings, n_flagged, truth)
+    show_reading(task)
 
-    st.subheader(words.headline(findings), anchor=False)
-    summary = st.container(gap="xsmall")
-    # The slider spans the part of the ranking that is worth reading.
-    longest = min(findings.n_unlabelled, max(3 * findings.n_flagged, 2 * hidden.high, 50))
-    n_flagged = st.slider(
-        f"Cut-off: rows to flag (suggested: {findings.n_flagged:,})",
-        0,
-        longest,
-        findings.n_flagged,
-        key=f"cut-{search.key}",
-        help="A longer list finds more positives and holds more false alarms. The suggested length "
-        "has the best estimated F1.",
-        persist_state="session",
-    )
-    with summary:
-        st.markdown(f"{words.advice(findings, n_flagged)} {words.ASSUMPTION}")
-        st.caption(
-            f"The known positives are {findings.n_known:,} rows where {literal(task.label)} is "
-            f"{literal(task.positive)}; all other rows count as unlabelled."
-        )
-        if caution := words.caution(findings):
-            st.markdown(f":material/warning: {caution}")
-        if y_true is not None:
-            show_truth(search, findings, n_flagged, y_true)
-        elif search.y_true is None and hidden.low == 0:
-            st.caption("Is this table fully labelled? Try practice mode, in the sidebar.")
 
-    left, right = st.columns([3, 2])
-    with left:
-        known_scores = findings.scores[task.rows[task.y == 1]]
-        alt = "Scores of the unlabelled rows and of the known positives, with the cut-off"
-        charts.show(score_figure(findings, known_scores, n_flagged), alt)
-    with right:
-        if hidden.estimate:
-            alt = "Estimated precision, recall and F1 for each number of rows flagged"
-            charts.show(quality_figure(hidden, longest, n_flagged), alt)
-    if hidden.estimate:
-        precision, recall, f1 = map(words.percent, hidden.quality(n_flagged))
-        st.caption(
-            f"**Precision** ({precision}) is the share of flagged rows that are positive. "
-            f"**Recall** ({recall}) is the share of hidden positives that are flagged. **F1** "
-            f"({f1}) is high only when both are. Rows are ranked by {words.RANKING}."
-        )
-    show_reading(chosen)
+def _conclude(search: Search, checks: pd.DataFrame, place: Any) -> tuple[Findings, int]:
+    """Ask for a capacity and a cost, and return the findings and the length of the list."""
+    if search.verdict != "ok":
+        return conclude(search, checks), 0
+    place.header("Rows to review", anchor=False)
+    capacity, cost = place.columns(2, width=520)
+    with cost:
+        findings = conclude(search, checks, choose_miss_cost("find"))
+    with capacity:
+        return findings, choose_cut(findings)
 
-    left, right = st.columns([3, 2])
-    with left:
-        st.header("Your rows, ranked", anchor=False)
-        added = findings.columns(n_flagged)
-        top = np.argsort(findings.ranks)[: min(ROWS_SHOWN, findings.n_unlabelled)]
-        ours = {name: added[name][top] for name in ("pu_rank", "pu_flag", "pu_score")}
-        if y_true is not None:
-            ours["truly positive"] = y_true[np.searchsorted(task.rows, top)] == 1
-        theirs = task.table.cells.iloc[top, :COLUMNS_SHOWN].reset_index(drop=True)
-        shown = theirs.drop(columns=list(ours), errors="ignore").assign(**ours)
-        st.dataframe(
-            shown,
-            hide_index=True,
-            height=350,
-            column_order=[*ours, *shown.columns[: -len(ours)]],
-            column_config={"pu_score": st.column_config.NumberColumn(format="%.3f")},
-        )
-        st.download_button(
-            f"Download all {task.table.n_rows:,} rows",
-            lambda: to_csv(task.table.with_columns(added)),
-            f"{Path(task.table.name).stem}-ranked.csv",
-            "text/csv",
-            on_click="ignore",
-            icon=":material/download:",
-        )
-        st.caption(
-            f"These are the top {len(top):,} unlabelled rows. The download has every row in your "
-            "order, with its score, rank and flag. Known positives are not ranked or flagged."
-        )
-    with right:
-        st.header("What drives the score", anchor=False)
-        if findings.drivers:
-            charts.show(
-                driver_figure(findings.drivers), "The columns that the ranking depends on most"
-            )
-        st.caption(
-            "Under each column is how known positives differ. Its bar is what the ranking loses "
-            "when the column is shuffled, in AUC: the chance that a known positive outranks an "
-            "unlabelled row. Columns that repeat each other cover for each other."
-        )
 
-    st.header("Is there a margin here?", anchor=False)
+def _show_answer(findings: Findings) -> None:
+    with st.container(gap="xsmall"):
+        st.subheader(words.headline(findings), anchor=False)
+        refusal = words.refusal(findings) if findings.verdict != "ok" else ""
+        st.markdown(literal(f"{words.footing(findings)} {refusal}"))
+        show_warnings(findings.warnings)
+        st.caption(literal(words.setting(findings)))
+
+
+def _score_new_rows(job: Job, findings: Findings) -> ScoredRows | None:
+    with st.expander("Score new rows"):
+        if (new := choose_new_rows(job.task)) is None:
+            return None
+        key = new.table.digest, new.table.python_source(), digest(findings.count.answers)
+        depends_on = *key, findings.miss_cost
+        scored = job.keep("Scoring the new rows…", lambda _: findings.new_rows(new), *depends_on)
+        show_rows(scored, (job.task.fingerprint, job.practice, depends_on))
+        st.caption("They are flagged from the suggested cut-off, whatever capacity you typed.")
+    return scored
+
+
+def _show_folded(job: Job, findings: Findings, n_flagged: int, truth: np.ndarray | None) -> None:
+    """Nothing here is worked out until it is opened."""
+    sections = {
+        "What drives the score": lambda: _show_drivers(findings),
+        "A longer or a shorter list": lambda: _show_quality(findings, n_flagged),
+        "Is there a margin here?": lambda: show_margin(job, findings.search),
+        "Methods side by side": lambda: show_methods(job, findings, truth),
+    }
+    for title, show_section in sections.items():
+        with (fold := st.expander(title, key=f"find.{title}", on_change="rerun")):
+            if fold.open:
+                show_section()
+
+
+def _show_drivers(findings: Findings) -> None:
+    if findings.drivers:
+        charts.show(driver_figure(findings.drivers), "What the ranking depends on most")
     st.caption(
-        "A margin is a stretch of scores, between negatives and positives, with few rows in it. "
-        "PMPU is a method that relies on one: it retrains a model on the rows that it is sure "
-        "about."
+        f"Rows are ranked by {words.RANKING}. Under each column is how known positives differ. Its "
+        "bar is what the ranking loses when it is shuffled, in AUC: the chance that a known "
+        "positive outranks an unlabelled row. Columns that repeat each other cover for each other."
     )
-    with st.container():
-        rounds, outcomes = comparison(search, findings)
-    show_margin(search, rounds, outcomes)
-    st.header("Methods side by side", anchor=False)
-    show_methods(search, outcomes, y_true)
+
+
+def _show_quality(findings: Findings, n_flagged: int) -> None:
+    hidden = findings.hidden
+    assert hidden is not None
+    longest = min(findings.n_unlabelled, max(3 * n_flagged, 2 * hidden.high, 50))
+    alt = "Estimated precision, recall and F1 for each number of rows flagged"
+    charts.show(quality_figure(hidden, longest, n_flagged), alt)
+    precision, recall, f1 = map(words.percent, hidden.quality(n_flagged))
+    st.caption(
+        f"**Precision** ({precision}) is the share of flagged rows that are positive. **Recall** "
+        f"({recall}) is the share of hidden positives that are flagged. **F1** ({f1}) is high only "
+        "when both are."
+    )

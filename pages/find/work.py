@@ -1,59 +1,48 @@
 """What the find page works out for a visitor, remembered so that no widget causes a refit."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
+import pandas as pd
 
 from pages.kit.remember import remembered
-from pu_core.studies.find import Findings, find_positives
-from pu_core.studies.find.methods import (
-    DEFAULT,
-    METHODS,
-    MethodRows,
-    Outcome,
-    default_outcome,
-    try_method,
-)
-from pu_core.studies.find.rounds import Rounds, trace_rounds
+from pu_core.progress import Progress
+from pu_core.studies.find.answer import to_reopen
+from pu_core.studies.find.search import Search, search_rows
+from pu_core.studies.find.sheet import combine, written_into_label
 from pu_core.tables import Task
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Search:
-    """A task as the page runs it. ``key`` changes with the table and with the practice settings."""
+class Job:
+    """A task as the page runs it. Results may be shared between visitors: never change one."""
 
     task: Task
-    key: str
-    y_true: np.ndarray | None = None  # only in practice
+    practice: str = ""  # its settings
+    truth: np.ndarray | None = None  # in practice, the class of each row of the table
 
-    def keep(self, doing: str, work: Callable[[Any], T]) -> T:
-        return remembered((self.key, doing), doing, work)
+    def keep(self, doing: str, work: Callable[[Progress], T], *depends_on: object) -> T:
+        return remembered((self.task.fingerprint, self.practice, doing, depends_on), doing, work)
 
 
-def answer(search: Search) -> Findings:
-    return search.keep(
+def digest(values: pd.DataFrame | np.ndarray) -> str:
+    return hashlib.sha256(np.asarray(values, float).tobytes()).hexdigest()
+
+
+def search_with(job: Job, checks: pd.DataFrame) -> tuple[Search, pd.DataFrame]:
+    """Return the search, and the checks with any that were written into the label."""
+    task = job.task
+    if not job.practice:
+        checks = combine([checks, written_into_label(task)], task)
+    reopened = to_reopen(task, checks)
+    search = job.keep(
         "Scoring every row with models that have not seen it…",
-        lambda progress: find_positives(search.task, progress=progress),
+        lambda progress: search_rows(task, reopened, progress),
+        digest(reopened),
     )
-
-
-def comparison(search: Search, findings: Findings) -> tuple[Rounds, dict[str, Outcome]]:
-    """Run PMPU and the other methods. Work that a click interrupts is taken up where it stopped."""
-    sample = cache(partial(MethodRows.of, search.task))
-
-    def outcome(name: str, progress: Any) -> Outcome:
-        if name == DEFAULT:
-            return default_outcome(search.task, findings)
-        progress(list(METHODS).index(name) / len(METHODS))
-        return try_method(name, sample(), findings)
-
-    outcomes = {
-        name: search.keep(f"Comparing methods: {name}…", partial(outcome, name))
-        for name in (DEFAULT, *METHODS)
-    }
-    return search.keep("Recording PMPU's rounds…", lambda _: trace_rounds(sample())), outcomes
+    return search, checks

@@ -1,6 +1,4 @@
 import io
-import json
-import os
 
 import numpy as np
 import pandas as pd
@@ -9,26 +7,13 @@ from scipy import sparse
 from sklearn.datasets import dump_svmlight_file, make_circles
 from sklearn.metrics import average_precision_score, f1_score
 
-from pu_core.cli import main
 from pu_core.errors import InputError
 from pu_core.studies.find import find_positives, methods, ranking, words
+from pu_core.studies.find.answer import conclude
 from pu_core.studies.find.practice import hide_positives, true_quality
 from pu_core.studies.find.rounds import has_gap, outlook, trace_rounds
+from pu_core.studies.find.sheet import make_checks
 from pu_core.tables import make_task, read_table
-
-
-def table(n=800, shift=4.0, labelled=0.35, seed=0):
-    """A frame in which x0 and colour bear on the class, and the true classes."""
-    rng = np.random.default_rng(seed)
-    y_true = rng.random(n) < 0.3
-    frame = pd.DataFrame(rng.normal(size=(n, 4)).round(4)).add_prefix("x")
-    frame["x0"] = (frame.x0 - shift * y_true).round(4)
-    frame["colour"] = np.where(rng.random(n) < 0.3 + 0.1 * shift * y_true, "red", "blue")
-    return frame.assign(known=1 * (y_true & (rng.random(n) < labelled))), y_true
-
-
-def task_of(frame):
-    return make_task(read_table(frame.to_csv(index=False).encode()), "known", 1, "negative")
 
 
 def assert_finds(findings, s, y_true, rel=0.2):
@@ -38,8 +23,8 @@ def assert_finds(findings, s, y_true, rel=0.2):
 
 
 @pytest.fixture(scope="module")
-def solved():
-    frame, y_true = table()
+def solved(make_table, task_of):
+    frame, y_true = make_table()
     task = task_of(frame)
     return task, find_positives(task), y_true
 
@@ -50,7 +35,7 @@ def test_finds_counts_and_rates_the_hidden_positives(solved):
     flags = findings.columns()["pu_flag"]
     true_f1 = f1_score(y_true[task.y == 0], flags[task.y == 0])
     assert findings.quality.f1 == pytest.approx(true_f1, abs=0.07)
-    assert true_quality(flags == 1, task.y, y_true).f1 == pytest.approx(true_f1)
+    assert true_quality(flags[task.y == 0] == 1, y_true[task.y == 0]).f1 == pytest.approx(true_f1)
     directions = [(driver.column, driver.direction) for driver in findings.drivers]
     assert directions[0] == ("x0", "lower")
     assert dict(directions)["colour"] == "more often red"
@@ -68,9 +53,11 @@ def test_only_unlabelled_rows_are_ranked_and_flagged(solved):
     assert findings.columns(7)["pu_flag"].sum() == 7
 
 
-def test_a_table_sorted_by_label_and_larger_than_the_training_sample(monkeypatch):
+def test_a_table_sorted_by_label_and_larger_than_the_training_sample(
+    monkeypatch, make_table, task_of
+):
     monkeypatch.setattr(ranking, "MAX_TRAINING_ROWS", 100)
-    frame, y_true = table(3000)
+    frame, y_true = make_table(3000)
     order = np.lexsort([y_true, frame.known])
     task = task_of(frame.iloc[order])
     findings = find_positives(task)
@@ -78,7 +65,7 @@ def test_a_table_sorted_by_label_and_larger_than_the_training_sample(monkeypatch
     assert_finds(findings, task.y, y_true[order], rel=0.1)
 
 
-def test_finds_a_class_that_no_line_separates():
+def test_finds_a_class_that_no_line_separates(task_of):
     X, y_true = make_circles(1500, noise=0.08, factor=0.4, random_state=0)
     s = y_true * (np.arange(1500) % 3 == 0)
     assert_finds(
@@ -99,13 +86,13 @@ def test_wide_sparse_input():
 
 
 @pytest.mark.parametrize("copies", [1, 4, 15])
-def test_noise_has_no_signal_even_when_rows_are_repeated(copies):
-    frame, _ = table(300, shift=0)
+def test_noise_has_no_signal_even_when_rows_are_repeated(copies, make_table, task_of):
+    frame, _ = make_table(300, shift=0)
     findings = find_positives(task_of(pd.concat([frame] * copies)))
     assert (findings.verdict, findings.hidden, findings.quality) == ("no_signal", None, None)
 
 
-def test_identical_rows_share_a_score_and_a_flag():
+def test_identical_rows_share_a_score_and_a_flag(task_of):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({"kind": rng.choice(list("abcd"), 1200)})
     y_true = (frame.kind == "a").to_numpy()
@@ -116,21 +103,34 @@ def test_identical_rows_share_a_score_and_a_flag():
     assert list(findings.columns()["pu_flag"]) == list(y_true & (s == 0))
 
 
-def test_a_fully_labelled_table_has_nothing_to_flag():
-    findings = find_positives(task_of(table(shift=9, labelled=1)[0]))
+def test_a_cut_through_tied_rows_yields_what_it_promises(task_of):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.choice(["yes", "no"], (2000, 2)), columns=["a", "b"])
+    truth = np.sort(rng.random(2000) < 0.25)
+    frame.loc[truth, "a"] = "yes"
+    frame.loc[truth & (np.arange(2000) % 2 == 0), "b"] = "yes"
+    findings = find_positives(task_of(frame.assign(known=1 * (truth & (rng.random(2000) < 0.3)))))
+    tied = findings.listed[findings.scores[findings.listed] == np.max(findings.scores)]
+    assert truth[tied[:150]].mean() == pytest.approx(truth[tied].mean(), abs=0.1)
+    assert np.ptp(findings.hidden.chances[: len(tied)]) < 1e-9
+
+
+def test_a_fully_labelled_table_has_nothing_to_flag(make_table, task_of):
+    findings = find_positives(task_of(make_table(shift=9, labelled=1)[0]))
     assert (findings.hidden.estimate, findings.n_flagged, findings.quality) == (0, 0, (0, 0, 0))
-    assert words.headline(findings).startswith("Probably none")
+    assert words.headline(findings).startswith("Up to about")
+    assert "Only checks can tell" in findings.warnings[-1]
 
 
-def test_refuses_a_handful_of_positives_however_often_repeated():
-    frame, _ = table()
+def test_refuses_a_handful_of_positives_however_often_repeated(make_table, task_of):
+    frame, _ = make_table()
     frame.loc[frame.known.cumsum() > 4, "known"] = 0
     for copies in (1, 5):
         assert find_positives(task_of(pd.concat([frame] * copies))).verdict == "too_few_positives"
 
 
-def test_needs_rows_to_search():
-    frame, _ = table()
+def test_needs_rows_to_search(make_table, task_of):
+    frame, _ = make_table()
     with pytest.raises(InputError, match="All but 3 of the rows"):
         find_positives(task_of(frame.assign(known=1 * (frame.index >= 3))))
 
@@ -139,12 +139,21 @@ def test_an_estimate_is_never_shown_as_perfect():
     assert [words.percent(share) for share in (0.874, 0.996, 1)] == ["87%", "over 99%", "over 99%"]
 
 
-def test_practice_hides_the_share_asked_and_skips_blank_labels():
-    frame, y_true = table(labelled=1)
+def test_practice_hides_the_share_asked_and_skips_blank_labels(make_table, task_of):
+    frame, y_true = make_table(labelled=1)
     practice, truth = hide_positives(task_of(frame.assign(known=frame.known[100:])), 0.75)
-    assert list(truth) == list(y_true[100:]) and list(practice.rows) == list(range(100, 800))
-    assert (practice.y <= truth).all()
+    assert list(truth[100:]) == list(y_true[100:]) and list(practice.rows) == list(range(100, 800))
+    assert (practice.y <= truth[100:]).all()
     assert practice.y.sum() == pytest.approx(truth.sum() / 4, abs=0.5)
+
+
+def test_practice_can_keep_the_obvious_positives(make_table, task_of):
+    frame, _ = make_table(2000, shift=2, labelled=1)
+    percentile = frame.x0.where(frame.known == 1).rank(ascending=False, pct=True)
+    means = [
+        percentile[hide_positives(task_of(frame), 0.75, way)[0].y == 1].mean() for way in (0, 1)
+    ]
+    assert means == pytest.approx([0.5, 0.8], abs=0.06)
 
 
 def test_other_methods_are_rated_near_their_true_quality(solved, monkeypatch):
@@ -152,9 +161,10 @@ def test_other_methods_are_rated_near_their_true_quality(solved, monkeypatch):
     task, findings, y_true = solved
     sample = methods.MethodRows.of(task)
     assert len(sample.rows) < 800
-    outcomes = {name: methods.try_method(name, sample, findings) for name in methods.METHODS}
+    names = [methods.DEFAULT, *methods.METHODS]
+    outcomes = {name: methods.try_method(name, sample, findings.search) for name in names}
     for outcome in outcomes.values():
-        true = true_quality(outcome.flagged, sample.s, y_true[sample.rows])
+        true = true_quality(outcome.flagged, y_true[outcome.rows])
         assert outcome.quality.f1 == pytest.approx(true.f1, abs=0.15)
     naive, pmpu = outcomes["Unlabelled is negative"], outcomes["PMPU"]
     assert pmpu.n_flagged == pytest.approx(findings.hidden.estimate, rel=0.25)
@@ -164,10 +174,17 @@ def test_other_methods_are_rated_near_their_true_quality(solved, monkeypatch):
     assert "harm" in outlook(rounds, pmpu, naive)[0]
     assert "little" in outlook(rounds, pmpu, pmpu)[0]
 
+    search = findings.search
+    same_rows = search.scores[sample.rows] - search.threshold(search.assumed)
+    monkeypatch.setattr(methods, "_cross_validate", lambda name, sample: (same_rows, ""))
+    assert methods.try_method("PMPU", sample, search).quality == outcomes[methods.DEFAULT].quality
+
 
 @pytest.mark.parametrize(("shift", "expected"), [(2, False), (8, True)])
-def test_a_table_has_a_margin_only_if_its_classes_are_apart(shift, expected):
-    assert trace_rounds(methods.MethodRows.of(task_of(table(shift=shift)[0]))).has_gap == expected
+def test_a_table_has_a_margin_only_if_its_classes_are_apart(shift, expected, make_table, task_of):
+    assert (
+        trace_rounds(methods.MethodRows.of(task_of(make_table(shift=shift)[0]))).has_gap == expected
+    )
 
 
 @pytest.mark.parametrize(("separation", "expected"), [(0, False), (2, False), (5, True)])
@@ -177,91 +194,79 @@ def test_a_gap_is_a_dip_between_two_humps(separation, expected):
     assert has_gap(rng.normal(separation, size=150), unlabelled) == expected
 
 
-@pytest.fixture
-def source(tmp_path):
-    frame, _ = table(400)
-    frame = frame.assign(known=frame.known.map({1: "1", 0: ""}), code="007", note="=1+1")
-    frame.to_csv(path := tmp_path / "in.csv", index=False)
-    return path
+def test_known_negatives_are_neither_counted_nor_flagged_nor_offered(make_table, task_of):
+    frame, truth = make_table(500)
+    labels = np.where(frame.known, "yes", "")
+    labels[np.flatnonzero(frame.known == 0)[:100]] = "no"
+    # make_task drops blank labels unless told otherwise.
+    findings = find_positives(task_of(frame.assign(known=labels)))
+    assert findings.n_unlabelled == np.sum(labels == "")
+    assert truth[labels == "no"].any() and not findings.columns(500)["pu_flag"][labels != ""].any()
+    assert set(findings.to_check(500).known) == {""}
+    assert any("likely too low" in warning for warning in findings.warnings)
 
 
-def find(capsys, *arguments):
-    status = main(["find", *map(str, arguments), "--label", "known"])
-    return status, *capsys.readouterr()
+def test_positives_from_another_file_are_matched_and_not_found_again(make_table):
+    frame, truth = make_table()
+    rows = frame.drop(columns="known")
+    findings = find_positives(
+        make_task(read_table(rows[100:]), positives=read_table(rows[frame.known == 1]))
+    )
+    assert_finds(findings, frame.known[100:].to_numpy(), truth[100:], rel=0.25)
+    assert not findings.to_frame().pu_flag[frame.known[100:] == 1].any()
+    assert -findings.plot().data[2].y.sum() == frame.known.sum()
 
 
-def cells(path):
-    return pd.read_csv(path, dtype=str, keep_default_na=False)
+def test_a_dearer_miss_lengthens_the_list_and_costs_less(make_table, task_of):
+    frame, truth = make_table(1500, shift=2)
+    first = find_positives(task_of(frame))
+    flags = {
+        cost: conclude(first.search, make_checks([]), cost).columns()["pu_flag"][frame.known == 0]
+        for cost in (0.1, None, 10)
+    }
+    assert flags[0.1].sum() < flags[None].sum() == first.n_flagged < flags[10].sum()
+    truth = truth[frame.known == 0]
+    for cost in 0.1, 10:
+        paid = {
+            at: cost * np.sum(truth > flag) + np.sum(truth < flag) for at, flag in flags.items()
+        }
+        assert min(paid, key=paid.get) == cost
 
 
-def test_command_keeps_every_row_and_repeats_itself_even_on_its_own_output(source, capsys):
-    first, second = source.with_name("first.csv"), source.with_name("second.csv")
-    status, printed, _ = find(capsys, source, "--json", "--out", first)
-    answer = json.loads(printed)
-    assert (status, answer["verdict"]) == (0, "ok")
-    assert list(answer["hidden"]) == ["estimate", "low", "high"]
-    assert list(answer["quality"]) == ["precision", "recall", "f1"]
-    assert list(cells(first).columns[-3:]) == ["pu_score", "pu_rank", "pu_flag"]
-    assert cells(first).iloc[:, :-3].equals(cells(source).assign(note="'=1+1"))
-
-    _, printed, _ = find(capsys, first, "--out", second)
-    assert f"About {answer['hidden']['estimate']} of the" in printed
-    assert cells(second).iloc[:, -3:].equals(cells(first).iloc[:, -3:])
-    assert (cells(second).iloc[:, :-3].to_numpy() == cells(first).to_numpy()).all()
+def test_frames_keep_their_index_and_new_rows_are_flagged_like_old_ones(make_table, task_of):
+    frame, truth = make_table(1000)
+    frame.index = [f"r{i}" for i in range(1000)]
+    findings = find_positives(task_of(frame[:600]))
+    assert findings.to_frame()[list(frame)].equals(frame[:600])
+    scored = findings.predict(frame[600:].drop(columns="known"))
+    assert scored.index.equals(frame.index[600:])
+    assert f1_score(truth[600:], scored.pu_flag.astype(int)) > 0.93
+    assert repr(findings).startswith(words.headline(findings))
+    assert words.headline(findings) in findings._repr_html_()
+    with pytest.raises(InputError, match="x0"):
+        findings.predict(frame.drop(columns="x0"))
 
 
-def test_command_writes_a_refusal_without_scores(source, capsys):
-    cells(source).head(40).to_csv(source, index=False)
-    status, printed, _ = find(capsys, source, "--json", "--out", out := source.with_name("o.csv"))
-    assert status == 0
-    assert json.loads(printed) == {"verdict": "too_few_positives", "hidden": None, "quality": None}
-    assert cells(out).iloc[:, -3:].to_numpy().tolist() == [["", "", "0"]] * 40
+def test_words_are_among_the_drivers_and_the_reasons(task_of):
+    rng = np.random.default_rng(0)
+    truth = rng.random(500) < 0.3
+    common = ["please", "call", "about", "the", "order", "we", "sent", "last", "week", "and"]
+    text = [" ".join([*rng.choice(common, 9), *["refund"] * int(is_one)]) for is_one in truth]
+    frame = pd.DataFrame({"message": text, "known": 1 * (truth & (rng.random(500) < 0.4))})
+    findings = find_positives(task_of(frame))
+    assert_finds(findings, frame.known.to_numpy(), truth)
+    assert "refund" in findings.drivers[0].direction
+    assert "refund" in findings.flagged_sheet(1).pu_reasons.item()
 
 
-@pytest.mark.parametrize("link", [None, os.symlink, os.link])
-def test_command_never_overwrites_its_input(source, capsys, link):
-    before, out = source.read_bytes(), source.parent / ".." / source.parent.name / source.name
-    if link:
-        link(source, out := source.with_name("link.csv"))
-    status, printed, error = find(capsys, source, "--out", out)
-    assert (status, printed, source.read_bytes()) == (2, "", before)
-    assert "is the input file" in error
-
-
-@pytest.mark.parametrize("out", [".", "missing/out.csv", "in.csv/out.csv"])
-def test_command_refuses_an_unwritable_output_before_reading(source, capsys, out):
-    status, _, error = find(capsys, source.with_name("absent.csv"), "--out", source.parent / out)
-    assert status == 2 and error.count("\n") == 1 and "Cannot write" in error
-
-
-def test_a_failed_command_leaves_the_old_output_alone(source, capsys):
-    before = source.read_bytes()
-    assert find(capsys, source.with_name("absent.csv"), "--out", source)[0] == 2
-    assert source.read_bytes() == before
-
-
-def test_page_moves_the_cut_off_and_the_round_without_refitting(open_page, monkeypatch):
-    app = open_page("find")
-    expected = find_positives(make_task(read_table("example:claims")))
-    assert app.subheader[0].value == words.headline(expected)
-    assert list(app.table[0].value.index) == [methods.DEFAULT, *methods.METHODS]
-    for fit in ("find_positives", "try_method", "trace_rounds"):
-        monkeypatch.delattr(f"pages.find.work.{fit}")
-    app.main.slider[0].set_value(40)
-    app.main.slider[1].set_value(30).run()
-    assert not app.exception
-    text = " ".join(element.value for element in app.markdown)
-    assert words.advice(expected, 40) in text and "In round 30" in text
-    assert app.dataframe[-1].value.pu_flag.sum() == 40
-
-
-def test_page_practises_on_a_labelled_table_and_reveals_the_truth(open_page):
-    app = open_page("find")
-    app.toggle("practice").set_value(True).run()
-    app.sidebar.button[0].click().run()
-    assert len(app.table) == 1
-    app.toggle("reveal").set_value(True).run()
-    # Three quarters of the 212 malignant tumours.
-    assert app.table[0].value.loc["True", "Hidden positives"].startswith("159 ")
-    app.slider("hide").set_value(95).run()
-    assert "Too few positives" in app.warning[0].value and "201" in app.info[0].value
+def test_wrong_types_are_named(solved):
+    task, findings, _ = solved
+    for call in (
+        lambda: find_positives(task.X),
+        lambda: find_positives(task, miss_cost="ten"),
+        lambda: find_positives(task, checked=7),
+        lambda: findings.to_check(0.5),
+        lambda: findings.to_frame("all"),
+    ):
+        with pytest.raises(TypeError, match=r"not (DataFrame|str|int|float)"):
+            call()

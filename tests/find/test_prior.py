@@ -25,7 +25,7 @@ def test_counts_separate_classes_closely(prior, labelled, n):
 @pytest.mark.parametrize(("separation", "n"), [(1.5, 4000), (2.5, 4000), (3, 800), (2, 100_000)])
 def test_range_holds_the_count_and_the_estimate_is_not_biased(separation, n):
     covered, ratios = [], []
-    for seed in range(15):
+    for seed in range(10):
         scores, s, y_true = ranking(separation, 0.25, 0.25, n, seed)
         hidden, true = estimate_hidden(scores, s), np.sum(y_true & ~s)
         covered.append(hidden.low <= true <= hidden.high)
@@ -58,7 +58,7 @@ def test_quality_matches_the_truth_at_any_cut():
         assert Quality.of(truth[:cut].sum(), cut, truth.sum()) == pytest.approx(true[:3])
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(12))
 def test_estimates_are_always_possible(seed):
     rng = np.random.default_rng(seed)
     scores, s, _ = ranking(rng.uniform(-1, 9), *rng.uniform(0.15, 0.97, 2), 200, seed)

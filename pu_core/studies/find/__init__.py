@@ -1,7 +1,8 @@
 """Find the hidden positives in a table.
 
-``answer`` puts together the ``ranking``, the count and the ``drivers``; ``words`` says it. The page
-adds PMPU's ``rounds``, the other ``methods`` and ``practice``.
+``search`` does the slow part once: the ``ranking``, its ``drivers`` and the count that rests on an
+assumption. ``counting`` brings in the checks from a ``sheet``, ``answer`` joins the two, and
+``words`` says it. The page adds PMPU's ``rounds``, the other ``methods`` and ``practice``.
 """
 
 from pu_core.studies.find.answer import Findings, find_positives

@@ -8,10 +8,14 @@ import plotly.graph_objects as go
 
 from pu_core.prior import Hidden
 from pu_core.studies import theme
-from pu_core.studies.find import Findings
+from pu_core.studies.find.answer import Findings
 from pu_core.studies.find.drivers import Driver
 from pu_core.studies.find.rounds import Rounds
 
+SCORES_CAPTION = (
+    "Unlabelled rows by score, above the known positives. The hatched part is the estimate of the "
+    "hidden positives, and the shaded band is flagged."
+)
 _HEIGHT = 300
 _MEASURES = {
     "precision": ("Precision", theme.NEGATIVE, "dash"),
@@ -20,19 +24,20 @@ _MEASURES = {
 }
 
 
-def score_figure(findings: Findings, known_scores: np.ndarray, n_flagged: int) -> go.Figure:
+def score_figure(findings: Findings, n_flagged: int) -> go.Figure:
     """Unlabelled rows by score, split by the estimate, above the known positives."""
     assert findings.hidden is not None
-    ranked = findings.scores[np.argsort(findings.ranks)[: findings.n_unlabelled]]
+    ranked = findings.scores[findings.listed]
+    known_scores = findings.search.known_scores
     edges = np.histogram_bin_edges(np.r_[ranked, known_scores], 36)
     unlabelled, known = (np.histogram(z, edges)[0] for z in (ranked, known_scores))
-    hidden = np.histogram(ranked, edges, weights=np.diff(findings.hidden.found))[0]
+    hidden = np.histogram(ranked, edges, weights=findings.hidden.chances)[0]
     figure = theme.new_figure("Score: how like the known positives", "Rows", _HEIGHT)
     _bars(figure, edges, hidden, "Hidden (estimated)", theme.HIGHLIGHT, pattern_shape="/")
     _bars(figure, edges, unlabelled - hidden, "Other unlabelled", theme.UNLABELLED)
     _bars(figure, edges, -known, "Known positives", theme.POSITIVE)
     _mirror(figure, unlabelled, known, focus=2.5 * max(hidden.max(), known.max()))
-    if n_flagged:
+    if n_flagged > findings.n_confirmed:
         cut = ranked[n_flagged - 1]
         figure.add_vrect(cut, edges[-1], fillcolor=theme.BAND, line_width=0, layer="below")
         _rule(figure, cut, "flagged →" if cut < edges[-8] else "cut-off", left=cut >= edges[-8])
@@ -139,4 +144,4 @@ def _rule(figure: go.Figure, x: float, text: str, left: bool = False, dash: str 
 
 
 def _short(text: str) -> str:
-    return text if len(text) <= 26 else f"{text[:25]}…"
+    return text if len(text) <= 40 else f"{text[:39]}…"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,17 +14,20 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
 from pu_core.gram import as_matrix
-from pu_core.progress import Progress
+from pu_core.prior import Floats
+from pu_core.progress import Progress, heartbeat
 from pu_core.sampling import Indices, assign_folds, from_each_class
 from pu_core.studies.copies import distinct_rows, mean_by
-
-Floats = NDArray[np.float64]
+from pu_core.tables import Task
 
 FOLDS = 5
 C_GRID = (0.01, 0.1, 1.0, 10.0)
 # A model learns from at most this many rows of each kind, so that only scoring grows with rows.
 MAX_TRAINING_ROWS = 15_000
 MAX_ROWS_PER_TREE = 4_000
+TREES = 80
+# Between heartbeats, so that a run can be stopped.
+_TREES_AT_ONCE, _ROWS_AT_ONCE = 20, 30_000
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,10 @@ class Ranking:
     models: tuple["Blend", ...]  # one a fold
     fold: Indices  # (n_rows,)
 
+    def __call__(self, X: Any) -> Floats:
+        """Score rows that no model has seen."""
+        return np.mean([model(X) for model in self.models], axis=0)
+
 
 @dataclass(frozen=True)
 class Blend:
@@ -45,25 +52,60 @@ class Blend:
     forest: RandomForestClassifier
 
     def __call__(self, X: Any) -> Floats:
-        return (expit(self.linear.decision_function(X)) + self.forest.predict_proba(X)[:, 1]) / 2
+        scores = np.empty(X.shape[0])
+        for start in range(0, len(scores), _ROWS_AT_ONCE):
+            heartbeat()
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            linear = expit(self.linear.decision_function(X[rows]))
+            scores[rows] = (linear + self.forest.predict_proba(X[rows])[:, 1]) / 2
+        return scores
 
 
-def pull_in_tails(X: Any) -> Any:
-    """Return ``X`` with long tails pulled in, so that a few huge values cannot rule a model."""
-    if sparse.issparse(X):
-        return as_matrix(X.arcsinh().astype(np.float32))
-    pulled = np.empty(X.shape, np.float32)
-    for j, column in enumerate(np.asarray(X).T):
-        column = column.astype(float)
-        highest = column == column.max()
-        if np.all(highest | (column == column.min())):
-            pulled[:, j] = highest
-            continue
-        column = (column - np.median(column)) / column.std()
-        if kurtosis(column) > 3:  # Tails longer than a Laplace distribution's.
-            column = np.arcsinh(5 * column)
-        pulled[:, j] = (column - column.mean()) / column.std()
-    return pulled
+@dataclass(frozen=True)
+class Features:
+    """A task's encoding, with long tails pulled in so that no few values can rule a model."""
+
+    encoder: Any
+    # For each feature of a dense matrix: a shift and a scale, whether to take the arcsinh, and a
+    # second shift and scale.
+    steps: tuple[tuple[float, float, bool, float, float], ...]
+
+    @classmethod
+    def fit(cls, task: Task, X: Any) -> tuple[Self, Any]:
+        """Learn from some of the task's rows, and return their matrix too."""
+        encoder = task.encoder()
+        encoded = encoder.fit_transform(X)
+        dense = () if sparse.issparse(encoded) else np.asarray(encoded).T
+        features = cls(encoder, tuple(map(_steps, dense)))
+        return features, features.pull(encoded)
+
+    def __call__(self, X: Any) -> Any:
+        return self.pull(self.encoder.transform(X))
+
+    def pull(self, encoded: Any) -> Any:
+        if not self.steps:
+            return as_matrix(sparse.csr_matrix(encoded).arcsinh().astype(np.float32))
+        centre, scale, is_long, mean, deviation = map(np.array, zip(*self.steps, strict=True))
+        pulled = np.empty(encoded.shape, np.float32)
+        for start in range(0, len(pulled), _ROWS_AT_ONCE):
+            heartbeat()
+            rows = (encoded[start : start + _ROWS_AT_ONCE] - centre) / scale
+            rows[:, is_long] = np.arcsinh(rows[:, is_long])
+            pulled[start : start + _ROWS_AT_ONCE] = (rows - mean) / deviation
+        return pulled
+
+
+def _steps(column: Floats) -> tuple[float, float, bool, float, float]:
+    heartbeat()
+    column = column.astype(float)
+    low, high = column.min(), column.max()
+    if np.all((column == low) | (column == high)):
+        return low, (high - low) or 1, False, 0, 1
+    if kurtosis(column) <= 3:  # Tails no longer than a Laplace distribution's.
+        return column.mean(), column.std(), False, 0, 1
+    centre, scale = np.median(column), column.std() / 5
+    pulled = np.arcsinh((column - centre) / scale)
+    return centre, scale, True, pulled.mean(), pulled.std()
 
 
 def rank_rows(X: Any, s: NDArray[Any], record: Indices, progress: Progress) -> Ranking:
@@ -94,6 +136,7 @@ def _best_linear(X: Any, s: NDArray[Any], fold: Indices) -> list[LogisticRegress
     for C in C_GRID:
         models, chance = [], np.empty(len(s))
         for train, test in _splits(s, fold):
+            heartbeat()
             model = LogisticRegression(C=C, class_weight="balanced", max_iter=1000)
             models.append(model.fit(X[train], s[train]))
             chance[test] = model.predict_proba(X[test])[:, 1]
@@ -107,11 +150,15 @@ def _best_linear(X: Any, s: NDArray[Any], fold: Indices) -> list[LogisticRegress
 def _forest(X: Any, s: NDArray[Any]) -> RandomForestClassifier:
     """Fit a forest whose trees each see about as many known positives as unlabelled rows."""
     n_features = X.shape[1]
-    return RandomForestClassifier(
-        n_estimators=80,
+    forest = RandomForestClassifier(
         min_samples_leaf=5,
         max_features=int(max(n_features**0.5, min(n_features / 5, 30))),
         max_samples=min(max(3 * int(np.bincount(s).min()), 100), len(s), MAX_ROWS_PER_TREE),
-        class_weight="balanced",
+        class_weight=dict(enumerate(len(s) / 2 / np.bincount(s))),
+        warm_start=True,
         random_state=0,
-    ).fit(X, s)
+    )
+    for n_trees in range(_TREES_AT_ONCE, TREES + 1, _TREES_AT_ONCE):
+        heartbeat()
+        forest.set_params(n_estimators=n_trees).fit(X, s)
+    return forest

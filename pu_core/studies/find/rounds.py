@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from pu_core.errors import collecting_warnings
 from pu_core.prior import Floats
 from pu_core.studies.find.methods import METHODS, PMPU, MethodRows, Outcome
 
@@ -25,7 +26,7 @@ class Rounds:
 
 
 def trace_rounds(sample: MethodRows) -> Rounds:
-    with threadpool_limits(1):
+    with threadpool_limits(1), collecting_warnings():
         model = METHODS[PMPU]().fit(sample.X, sample.s)
         scores = np.array(list(model.staged_decision_function(sample.X)))
     known, unlabelled = scores[:, sample.s == 1], scores[:, sample.s == 0]

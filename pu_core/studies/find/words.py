@@ -1,13 +1,24 @@
-"""The findings in plain sentences. None of them holds any of the user's text."""
+"""The findings in plain sentences, the same on the page, in the terminal and in the report."""
 
-from pu_core.studies.find.answer import MIN_ROWS, Findings
-from pu_core.tables.messages import count
+from __future__ import annotations
 
-ASSUMPTION = (
-    "This assumes that the known positives are typical of all positives, as if picked at random."
-)
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from pu_core.prior import Hidden
+from pu_core.studies.find.counting import CHECKS, MIN_ANSWERS, ONLY_YES
+from pu_core.studies.find.search import MIN_ROWS
+from pu_core.tables.messages import Note, count, quote
+
+if TYPE_CHECKING:
+    from pu_core.studies.find.answer import Findings
+
 RANKING = "a logistic model and a random forest, averaged"
 WIDE_RANGE = 2.5  # high ÷ low
+_REFUSALS = {
+    "too_few_positives": "Too few positives to learn from.",
+    "no_signal": "No signal: nothing here tells the known positives from the other rows.",
+}
 
 
 def percent(share: float) -> str:
@@ -16,55 +27,183 @@ def percent(share: float) -> str:
 
 
 def headline(findings: Findings) -> str:
-    """Return the count with its range, or the refusal to give one."""
-    if findings.verdict == "too_few_positives":
-        return "Too few positives to learn from."
+    """Return the count with its range and what it rests on, or the refusal to give one."""
     if (hidden := findings.hidden) is None:
-        return "No signal: nothing here tells the known positives from the other rows."
-    among = f"of the {findings.n_unlabelled:,} unlabelled rows"
+        return _REFUSALS[findings.verdict]
+    verb = "is" if (hidden.estimate or hidden.high) == 1 else "are"
+    among = f"of the {findings.n_unlabelled:,} unlabelled rows {verb} positive"
+    if not findings.n_unchecked:
+        return f"Exactly {hidden.estimate:,} {among}: every one was checked."
+    footing = "if the known positives are a random sample of all positives"
+    if findings.basis == "checks":
+        footing = f"going by {count(findings.count.n_drawn, 'check')}"
+    if findings.count.bounded:
+        return f"Between {hidden.low:,} and {hidden.high:,} {among}, {footing}."
     if hidden.estimate == 0:
-        at_most = f" (at most about {hidden.high:,})" if hidden.high else ""
-        return f"Probably none {among} is positive{at_most}."
-    return (
-        f"About {hidden.estimate:,} {among} {'is' if hidden.estimate == 1 else 'are'} positive "
-        f"(likely range {hidden.low:,} to {hidden.high:,})."
+        return f"Up to about {max(hidden.high, 2):,} {among.replace(' is ', ' are ')}, {footing}."
+    return f"About {hidden.estimate:,} {among} (likely range {_range(hidden)}), {footing}."
+
+
+def details(findings: Findings, n_flagged: int) -> list[str]:
+    return list(filter(None, [footing(findings), advice(findings, n_flagged), next_step(findings)]))
+
+
+def footing(findings: Findings) -> str:
+    """Return how far the count can be trusted, with the other count beside one from checks."""
+    if findings.hidden is None:
+        return ""
+    confirmed = f"That includes the {findings.n_confirmed:,} confirmed. " * (
+        0 < findings.n_unchecked < findings.n_unlabelled
     )
+    if findings.basis == "assumption":
+        higher = "If the obvious cases were labelled first, the truth may be several times higher."
+        return confirmed + higher
+    text = f"{confirmed}The count needs no assumption about the known positives."
+    if findings.assumed and not findings.count.contradicted:
+        text += f" {_assuming(findings.assumed)}, which the checks do not rule out."
+    return text
 
 
-def advice(findings: Findings, n_flagged: int) -> str:
-    """Return how good the list of the top ``n_flagged`` rows is, or what to do about a refusal."""
+def refusal(findings: Findings) -> str:
+    """Return why the rows were not ranked, and what to do about it."""
     known = count(findings.n_known, "known positive")
     if findings.verdict == "too_few_positives":
         copies = ", nearly all copies of each other" if findings.n_known >= MIN_ROWS else ""
         return (
-            f"The table has {known}{copies}, and any count would be a guess. "
+            f"The search has {known}{copies}, and any list would be a guess. "
             f"Label at least {MIN_ROWS} different ones; 50 or more give a useful range."
         )
-    if (hidden := findings.hidden) is None:
+    return (
+        f"The {known} scored no higher than luck would allow, so any list would be a guess. "
+        "Check the label column, add columns that bear on it, or label more positives."
+    )
+
+
+def advice(findings: Findings, n_flagged: int) -> str:
+    """Return what the top ``n_flagged`` rows will yield, or what to do about a refusal."""
+    if findings.verdict != "ok" or (hidden := findings.hidden) is None:
+        return refusal(findings)
+    confirmed, more = findings.n_confirmed, n_flagged - findings.n_confirmed
+    if not more:
         return (
-            f"The {known} scored no higher than luck would allow, so any list would be a guess. "
-            "Check the label column, add columns that bear on it, or label more positives."
+            f"The {confirmed:,} confirmed are flagged, and no other row."
+            if confirmed
+            else ("No row is flagged.")
         )
-    if n_flagged == 0:
-        return "No row is flagged."
-    flagged = f"{count(n_flagged, 'row')} {'is' if n_flagged == 1 else 'are'} flagged."
+    flagged = f"{count(more, 'row')} {'is' if more == 1 else 'are'} flagged"
+    flagged += f" beside the {confirmed:,} confirmed." if confirmed else "."
+    same = " On the same assumption, expect" if findings.basis == "assumption" else " Expect"
     if hidden.estimate == 0:
-        return f"{flagged} Expect no positives among them."
-    quality = hidden.quality(n_flagged)
+        return f"{flagged}{same} hardly any to be positive."
+    found = round(hidden.found[n_flagged]) - confirmed
     return (
-        f"{flagged} Expect {percent(quality.precision)} of them to be positive, and the list to "
-        f"hold {percent(quality.recall)} of the hidden positives."
+        f"{flagged}{same} about {found:,} of these {more:,} to be positive, and the list to hold "
+        f"{percent(hidden.quality(n_flagged).recall)} of the hidden positives."
     )
 
 
-def caution(findings: Findings) -> str:
-    """Return a reason to doubt the estimates, if the range shows one."""
-    hidden = findings.hidden
-    if hidden is None or hidden.estimate == 0 or hidden.high <= WIDE_RANGE * hidden.low:
+def next_step(findings: Findings) -> str:
+    if more := findings.more_checks:
+        return f"About {float(f'{more:.2g}'):,.0f} more checks would halve the range."
+    if findings.basis == "checks":
         return ""
-    if hidden.low == 0:
-        return "There may be none at all: a few negatives that resemble positives look the same."
+    rows = f"{CHECKS} rows, drawn at random," if findings.n_unchecked > CHECKS else "the rows"
+    return f"Check {rows} for a count that needs no assumption."
+
+
+def setting(findings: Findings) -> str:
+    """Return which rows were taken for what."""
+    task = findings.search.task
+    text = f"The known positives are {count(findings.n_known, 'row')} {task.known_as}."
+    if negatives := int(task.known_negative.sum()):
+        text += (
+            f" Known negatives ({quote(task.negative)}, {count(negatives, 'row')}) are left out."
+        )
+    return text
+
+
+def driving(findings: Findings) -> str:
+    columns = ", ".join(f"{d.column} ({d.direction})" for d in findings.drivers[:5])
+    return columns and f"Columns that drive the score: {columns}."
+
+
+def aim(findings: Findings) -> str:
+    if findings.miss_cost is None:
+        return "The suggested cut-off has the best estimated F1."
     return (
-        "The range is wide, because the classes overlap or few positives are known. If the true "
-        "count is near its low end, the list is much less precise than estimated."
+        "The suggested cut-off has the least estimated cost, with a miss costing "
+        f"{findings.miss_cost:g} false alarms."
     )
+
+
+def doubts(findings: Findings) -> list[Note]:
+    """Return the warnings that belong beside the headline."""
+    found = [*_about_checks(findings)]
+    if findings.basis == "assumption":
+        found += _about_the_assumption(findings)
+    return [Note(text, warning=True) for text in found]
+
+
+def _about_checks(findings: Findings) -> Iterator[str]:
+    counted, reopened = findings.count, len(findings.search.reopened)
+    if counted.contradicted and findings.assumed:
+        verdict = (
+            "The checks contradict the assumption that the known positives are a random sample"
+        )
+        if findings.basis == "checks":
+            yield f"{verdict}. {_assuming(findings.assumed)}; go by the checks."
+        else:
+            yield f"{verdict}, so do not rely on this count. Check rows drawn at random."
+    if counted.selective:
+        how = (
+            "A sheet has only yes for an answer. If a blank or missing row means no, write no."
+            if counted.selective == ONLY_YES
+            else "A sheet is part filled, and not at random: its answered rows go by "
+            f"{quote(counted.selective)}. Finish it."
+        )
+        yield f"{how} Until then, " + (
+            "the range allows for any answer to the rest."
+            if counted.bounded
+            else "its answers count for those rows alone."
+        )
+    if reopened:
+        yield (
+            f"Labels were added to {count(reopened, 'row')} after an earlier search. They count "
+            "for those rows alone, and not as typical positives."
+        )
+
+
+def _about_the_assumption(findings: Findings) -> Iterator[str]:
+    task, hidden = findings.search.task, findings.hidden
+    if checked := findings.n_unlabelled - findings.n_unchecked:
+        yield (
+            f"The answers for {count(checked, 'row')} count for those rows alone. To speak for the "
+            f"rest, at least {MIN_ANSWERS} must come from a drawn sheet, with its pu_chance."
+        )
+    elif "pu_checked" in task.table.head(0):
+        yield "The table's column “pu_checked” is not used. Give the file as a checked sheet too."
+    if hidden is None:
+        return
+    if task.known_negative.any():
+        yield (
+            "Known negatives suggest that the labels come from a reviewed list, and not from a "
+            "random sample. If so, the count is likely too low."
+        )
+    if hidden.low <= findings.n_confirmed:
+        yield (
+            "The top of the ranking is nearly all known positives. Either few are left to find, or "
+            "the likeliest rows were labelled first and many are. Only checks can tell which."
+        )
+    elif hidden.high > WIDE_RANGE * hidden.low:
+        yield (
+            "The range is wide, because the classes overlap or few positives are known. If the "
+            "true count is near its low end, the list is much less precise than estimated."
+        )
+
+
+def _assuming(assumed: Hidden) -> str:
+    return f"Taking them for a random sample gives {assumed.estimate:,} ({_range(assumed)})"
+
+
+def _range(hidden: Hidden) -> str:
+    return f"{hidden.low:,} to {hidden.high:,}"

@@ -1,0 +1,115 @@
+"""The slow part of the answer. No cut-off, cost or tick changes it."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from pu_core.errors import InputError
+from pu_core.prior import Floats, Hidden, estimate_hidden, has_signal
+from pu_core.progress import Progress
+from pu_core.sampling import Indices
+from pu_core.studies.copies import find_records, mean_by
+from pu_core.studies.find.drivers import Driver, find_drivers
+from pu_core.studies.find.ranking import FOLDS, Features, Ranking, rank_rows
+from pu_core.studies.reasons import Reasons, explain
+from pu_core.tables import Task
+
+# With fewer, even well-separated classes often fail the test for signal.
+MIN_ROWS = 15
+
+Verdict = Literal["ok", "no_signal", "too_few_positives"]
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """A table's unlabelled rows in order. Unless the verdict is "ok", the order is random."""
+
+    task: Task  # with the reopened rows unlabelled
+    reopened: Indices  # rows of the table that were labelled only after a search
+    order: Indices  # rows of the table, likeliest first
+    scores: Floats  # (rows of the table,)
+    verdict: Verdict = "too_few_positives"
+    assumed: Hidden | None = None  # down ``order``, if the known positives are a random sample
+    drivers: tuple[Driver, ...] = ()
+    model: tuple[Features, Ranking] | None = None
+
+    @property
+    def known_scores(self) -> Floats:
+        """The scores of the known positives, those from a separate file included."""
+        assert self.model is not None
+        return self.model[1].score[self.task.y == 1]
+
+    def threshold(self, hidden: Hidden, miss_cost: float | None = None) -> float:
+        """Return the score above which it is best to flag, given a count down ``order``."""
+        ranked = self.scores[self.order]
+        between = np.r_[2, (ranked[:-1] + ranked[1:]) / 2, -1]
+        return between[hidden.best_cut(whole_cuts(ranked), miss_cost)]
+
+    def score(self, X: Any) -> Floats:
+        """Score new rows, typed as the task's are."""
+        if self.model is None:
+            return np.full(X.shape[0], np.nan)
+        features, ranking = self.model
+        with threadpool_limits(1):
+            return ranking(features(X)).round(6)
+
+    def explain(self, X: Any) -> Reasons:
+        assert self.model is not None
+        features, ranking = self.model
+        with threadpool_limits(1):
+            return explain(self.task, features.encoder, lambda E: ranking(features.pull(E)), X)
+
+
+def whole_cuts(ranked: Floats) -> Indices:
+    """Return the list lengths that flag rows with equal scores together or not at all."""
+    return np.flatnonzero(np.diff(ranked, prepend=2, append=-1))
+
+
+def labelled_among(task: Task, rows: Any) -> Indices:
+    """Return those of the table's ``rows`` that are known positives or known negatives."""
+    return np.intersect1d(task.rows[(task.y == 1) | task.known_negative], rows)
+
+
+def search_rows(task: Task, reopened: Indices, progress: Progress) -> Search:
+    """Rank the unlabelled rows, and count the positives among them from the known ones.
+
+    Rows labelled because a search pointed at them are not typical positives: taken for such, they
+    bring the count down to nothing. So they are ``reopened``, and searched as if still unlabelled.
+    """
+    s = np.where(np.isin(task.rows, reopened), 0, task.y)
+    task = replace(task, y=s, negatives=np.setdiff1d(task.negatives, reopened))
+    counted = ~task.known_negative
+    # Ties are broken at random, because files are often sorted by label.
+    order = np.random.default_rng(0).permutation(task.rows[counted & (s == 0)])
+    scores = np.full(task.table.n_rows, np.nan)
+    refusal = Search(task, reopened, order, scores)
+    if s.sum() < MIN_ROWS:
+        return refusal
+    if len(order) < MIN_ROWS:
+        raise InputError(
+            f"All but {len(order)} of the rows are labelled, and a search needs {MIN_ROWS} "
+            "unlabelled rows. Add the rows to search, or choose another positive value."
+        )
+
+    # One thread: visitors share the server, and sums come out the same on any number of cores.
+    with threadpool_limits(1):
+        features, X = Features.fit(task, task.X)
+        record = find_records(X, s)
+        n_records = len(np.unique(record[s == 1]))
+        if n_records < FOLDS:
+            return refusal
+        ranking = rank_rows(X, s, record, progress)
+        if not has_signal(mean_by(record, ranking.held_out), mean_by(record, s)):
+            return replace(refusal, verdict="no_signal")
+        assumed = estimate_hidden(ranking.held_out[counted], s[counted], s.sum() / n_records)
+        dates = {column.name for column in task.table.columns if column.kind == "date"}
+        drivers = find_drivers(X, s, ranking, features.encoder, dates)
+
+    scores[task.rows[task.own]] = ranking.score[task.own].round(6)
+    order = order[np.argsort(-scores[order], kind="stable")]
+    tie = pd.factorize(scores[order])[0]
+    assumed = Hidden.of(mean_by(tie, assumed.chances)[tie], assumed.low, assumed.high)
+    return Search(task, reopened, order, scores, "ok", assumed, drivers, (features, ranking))

@@ -1,0 +1,255 @@
+"""Sheets as people leave them, and the count that each gives."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pu_core.errors import InputError
+from pu_core.studies.find import find_positives, words
+from pu_core.studies.find.answer import conclude
+from pu_core.studies.find.sheet import combine, read_sheet
+from pu_core.tables import make_task, read_table, to_csv
+
+
+def numbers(findings):
+    return findings.hidden.low, findings.hidden.estimate, findings.hidden.high
+
+
+@pytest.fixture(scope="module")
+def again(obvious):
+    """The findings with some sheets, without ranking the table anew."""
+    search = obvious[2].search
+    return lambda *sheets: conclude(
+        search, combine([read_sheet(sheet, search.task) for sheet in sheets], search.task)
+    )
+
+
+@pytest.fixture(scope="module")
+def fill(obvious):
+    return lambda sheet: sheet.assign(pu_checked=np.where(obvious[1][sheet.index], "yes", "no"))
+
+
+@pytest.fixture(scope="module")
+def sheet(obvious, fill):
+    return fill(obvious[2].to_check())
+
+
+@pytest.fixture(scope="module")
+def true_count(obvious):
+    return obvious[1].sum() - obvious[0].known.sum()
+
+
+def test_a_sheet_in_the_stored_format_keeps_its_meaning():
+    table = "name,size,label\n" + "".join(
+        f"n{i},{i % 7}.50,{'yes' * (i > 40)}\n" for i in range(1, 45)
+    )
+    stored = b"""name,size,label,pu_row,pu_chance,pu_checked\r
+n31,3.50,,31,0.25,no\r
+n2,2.50,,2,0.5,yes\r
+n19,5.50,,19,0.25,no\r
+n7,0.50,,7,0.5,yes\r
+n23,2.50,,23,0.25,yes\r
+n11,4.50,,11,0.25,no\r
+n40,5.50,,40,0.25,no\r
+n4,4.50,,4,0.5,no\r
+n15,1.50,,15,0.25,no\r
+n27,6.50,,27,0.25,no\r
+n35,0.50,,35,0.25,no\r
+n9,2.50,,9,0.5,yes\r
+"""
+    task = make_task(read_table(table.encode()), "label")
+    assert read_sheet(stored, task).iloc[1].tolist() == [1, 0.5, 1, 0]
+    # Three answers of yes stand for two rows each, and one for four.
+    assert find_positives(task, checked=stored).hidden.estimate == 10
+
+
+def test_the_sheet_is_shuffled_shows_no_score_and_repeats_itself(obvious, sheet):
+    frame, _, findings = obvious
+    assert list(sheet) == [*frame, "pu_row", "pu_chance", "pu_checked"]
+    assert sheet[list(frame)].equals(frame.iloc[sheet.pu_row - 1]) and not sheet.known.any()
+    assert abs(sheet.pu_chance.corr(pd.Series(range(100), sheet.index))) < 0.3
+    assert findings.to_check().pu_checked.isna().all()
+    assert findings.to_check().pu_row.equals(sheet.pu_row)
+
+
+def test_checks_mend_a_count_that_obvious_labels_spoil(obvious, again, sheet, true_count):
+    before, after = obvious[2], again(sheet)
+    assert before.basis == "assumption" and before.hidden.high < true_count / 2
+    assert after.basis == "checks" and after.hidden.low <= true_count <= after.hidden.high
+    assert after.hidden.estimate == pytest.approx(
+        (1 / sheet.pu_chance) @ (sheet.pu_checked == "yes"), rel=0.05
+    )
+    assert after.assumed == before.hidden and "contradict" in after.warnings[0]
+    flags = after.columns()["pu_flag"]
+    assert list(flags[sheet.index]) == list(sheet.pu_checked == "yes")
+    assert after.quality.precision == pytest.approx(obvious[1][flags == 1].mean(), abs=0.1)
+    assert obvious[1][flags == 1].sum() > 0.75 * true_count
+
+
+def excel(sheet):
+    file = io.BytesIO()
+    cells = {"id": sheet.id.astype(int), "filed": pd.to_datetime(sheet.filed)}
+    sheet.assign(**cells, pu_checked=sheet.pu_checked == "yes").to_excel(file, index=False)
+    return file.getvalue()
+
+
+def german(sheet):
+    dates = pd.to_datetime(sheet.filed).dt.strftime("%d.%m.%Y")
+    rows = sheet.pu_row.map("{:,}".format).str.replace(",", ".")
+    answers = sheet.pu_checked.map({"yes": "WAHR", "no": "FALSCH"})
+    sheet = sheet.assign(filed=dates, pu_row=rows, pu_checked=answers).round({"x1": 1})
+    return sheet.to_csv(index=False, sep=";", decimal=",").encode("utf-16")
+
+
+FORMS = {
+    "csv": to_csv,
+    "excel": excel,
+    "german": german,
+    "sorted": lambda s: s.sort_values("pu_checked"),
+    "y/n": lambda s: s.assign(pu_checked=s.pu_checked.str[0].str.upper() + " "),
+    "1/0": lambda s: s.assign(pu_checked=1.0 * (s.pu_checked == "yes")),
+    "percent": lambda s: s.assign(pu_chance=s.pu_chance.map("{:.2%}".format)),
+    "scientific": lambda s: s.assign(pu_chance=s.pu_chance.map("{:.3E}".format)),
+    "only ours": lambda s: s[["pu_checked", "pu_chance", "pu_row"]].assign(note="seen"),
+    "no pu_row": lambda s: excel(s.drop(columns="pu_row")),
+    "a cell corrected": lambda s: s.assign(x2=s.x2.mask(s.pu_row == s.pu_row.max(), 9)),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_way_of_saving_gives_the_same_count(again, sheet, form):
+    assert numbers(again(FORMS[form](sheet))) == pytest.approx(numbers(again(sheet)), abs=1)
+
+
+def test_chances_rounded_even_to_nothing_barely_move_the_count(again, sheet):
+    rounded = again(sheet.round({"pu_chance": 1}))
+    assert (sheet.pu_chance.round(1) == 0).any() and not rounded.count.bounded
+    assert numbers(rounded) == pytest.approx(numbers(again(sheet)), rel=0.08)
+
+
+def test_copies_and_parts_of_a_sheet_are_one_round(again, sheet):
+    sheet = sheet.sort_values("pu_chance")
+    upper = np.arange(100) < 50
+    halves = [sheet.assign(pu_checked=sheet.pu_checked.where(mine)) for mine in (upper, ~upper)]
+    for sheets in [sheet, sheet], halves, [halves[0], sheet], [sheet[:30], sheet[30:]]:
+        assert numbers(again(*sheets)) == numbers(again(sheet))
+
+
+@pytest.mark.parametrize("deleted", [False, True])
+@pytest.mark.parametrize(
+    ("by", "ascending"), [(None, 0), ("pu_chance", True), ("pu_chance", False), ("x3", True)]
+)
+def test_half_a_sheet(again, sheet, true_count, by, ascending, deleted):
+    part = sheet.sort_values(by, ascending=ascending) if by else sheet
+    part = part[:50] if deleted else part.assign(pu_checked=[*part.pu_checked[:50], *[""] * 50])
+    findings = again(part)
+    assert findings.basis == "checks" and findings.hidden.low <= true_count <= findings.hidden.high
+    assert findings.count.bounded == bool(by)
+    assert any("not at random" in warning for warning in findings.warnings) == bool(by)
+    assert words.headline(findings).startswith("Between" if by else "About")
+
+
+def test_marking_only_the_positives_does_not_make_every_row_positive(again, sheet):
+    findings = again(sheet.assign(pu_checked=sheet.pu_checked.replace("no", "")))
+    assert findings.hidden.estimate == pytest.approx(again(sheet).hidden.estimate, rel=0.05)
+    assert any("write no" in warning for warning in findings.warnings)
+
+
+def test_later_rounds_offer_new_rows_and_may_come_in_any_order(again, sheet, fill, true_count):
+    second = fill(again(sheet).to_check(300))
+    assert not set(second.pu_row) & set(sheet.pu_row)
+    both = again(sheet, second)
+    assert numbers(both) == numbers(again(second, sheet))
+    joined = pd.concat([sheet, second])
+    assert numbers(both) == numbers(again(joined.assign(pu_round=[1] * 100 + [2] * 300)))
+    assert again(joined).hidden.estimate == pytest.approx(true_count, rel=0.15)
+    assert both.hidden.high - both.hidden.low < 0.6 * np.ptp(numbers(again(sheet)))
+
+    everything = again(sheet, second, fill(both.to_check(10_000)))
+    assert numbers(everything) == (true_count,) * 3 and everything.quality == (1, 1, 1)
+    with pytest.raises(InputError, match="none is left"):
+        everything.to_check()
+
+
+def test_picked_rows_count_for_themselves_alone(obvious, again, sheet, fill, true_count):
+    before = obvious[2]
+    top = fill(before.flagged_sheet(100))
+    assert "pu_chance" not in top and top.pu_rank.tolist() == list(range(1, 101))
+    after = again(top)
+    assert after.basis == "assumption" and "do not rely" in after.warnings[0]
+    rest = before.hidden.found[-1] - before.hidden.found[100]
+    assert after.hidden.estimate == round(rest + (top.pu_checked == "yes").sum())
+    assert not set(top.pu_row) & {*after.to_check().pu_row, *after.flagged_sheet(300).pu_row}
+    for mixed in again(top, sheet), again(top, fill(after.to_check())):
+        assert mixed.basis == "checks" and mixed.hidden.low <= true_count <= mixed.hidden.high
+
+    download = before.to_frame().sort_values("pu_rank").assign(pu_checked=top.pu_checked)
+    assert numbers(again(to_csv(download))) == numbers(after)
+
+
+def test_outcomes_written_into_the_label_are_not_typical_positives(make_table, task_of):
+    frame, truth = make_table(1200, shift=3)
+    findings = find_positives(task_of(frame))
+    left = truth.sum() - frame.known.sum()
+    for _ in range(2):
+        frame = findings.to_frame()
+        found = (frame.pu_rank <= 60).fillna(False) & truth
+        frame.loc[found, "known"], left = 1, left - found.sum()
+        findings = find_positives(task_of(frame))
+        assert findings.hidden.estimate == pytest.approx(left, rel=0.25)
+        assert np.isnan(findings.ranks[found]).all() and "Labels were added" in findings.warnings[0]
+    assert "pu_score" not in findings.to_check()
+
+
+def test_a_sheet_outlives_its_ranking_and_its_answers_being_copied_to_the_label(
+    obvious, sheet, task_of, true_count
+):
+    confirmed = sheet.index[sheet.pu_checked == "yes"]
+    frame = obvious[0].assign(known=obvious[0].known | obvious[0].index.isin(confirmed))
+    findings = find_positives(task_of(frame, exclude=["x1", "colour"]), checked=sheet)
+    assert findings.hidden.low <= true_count - len(confirmed) <= findings.hidden.high
+    assert findings.n_unlabelled == obvious[2].n_unlabelled - len(confirmed)
+    assert not findings.count.bounded
+
+
+def changed(name, value):
+    return lambda s: s.assign(**{name: [*s[name][:2], value, *s[name][3:]]}).astype({name: str})
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda s: s.drop(columns="pu_checked"), "no column “pu_checked”"),
+        (changed("pu_checked", "perhaps"), "Row 4 of .* “perhaps”"),
+        (changed("pu_chance", "7"), "Row 4 of .* no chance"),
+        (changed("pu_row", 9999), "Row 4 of .* “9999”"),
+        (changed("pu_row", 1), r"Row 4 of .* \(pu_row 1\) differs"),
+        (lambda s: s.assign(**{f"x{i}": s[f"x{i}"] + 1 for i in range(4)}), "Row 2 of .* “x0”"),
+        (lambda s: s.rename(columns=lambda n: n if "pu_" in n else n + "_b"), "none of the table"),
+        (lambda s: s.drop(columns="pu_row").assign(x0=0.5), "Row 2 of .* matches no row"),
+    ],
+)
+def test_a_bad_sheet_is_refused_by_its_row(again, sheet, spoil, message):
+    with pytest.raises(InputError, match=message):
+        again(to_csv(spoil(sheet)))
+
+
+def test_two_answers_for_a_row_are_refused(again, sheet):
+    other = sheet[5:6].replace({"pu_checked": {"yes": "no", "no": "yes"}})
+    for sheets in [sheet, other], [pd.concat([sheet, other])]:
+        with pytest.raises(InputError, match=f"pu_row {other.pu_row.item()} .* two answers"):
+            again(*sheets)
+
+
+def test_checks_count_where_there_is_no_signal(make_table, task_of):
+    frame, truth = make_table(600, shift=0)
+    first = find_positives(task_of(frame))
+    sheet = first.to_check()
+    assert first.hidden is None and sheet.pu_chance.nunique() == 1
+    sheet["pu_checked"] = truth[sheet.index]
+    findings = conclude(first.search, read_sheet(sheet, first.search.task))
+    assert (findings.verdict, findings.basis, findings.quality) == ("no_signal", "checks", None)
+    even = sheet.pu_checked.mean() * findings.n_unlabelled
+    assert findings.hidden.estimate == pytest.approx(even, rel=0.05)
