@@ -1,16 +1,26 @@
-"""The linear SVM solver against scikit-learn's two, and its growth with the rows."""
+"""The linear SVM solvers against scikit-learn's two, their growth, and how soon a fit can stop."""
 
 import time
 import tracemalloc
+import warnings
+from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
-from sklearn.datasets import load_svmlight_file
+import pandas as pd
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.preprocessing import scale
 from sklearn.svm import SVC, LinearSVC
 
 from benchmarks.data import PUBLIC_DATA, noisy_linear
-from pu_core.penalty import PAPER_PENALTIES, PenaltySVC
+from pu_core.gram import as_matrix
+from pu_core.penalty import PAPER_PENALTIES, PenaltySVC, penalties
+from pu_core.progress import on_heartbeat
+from pu_core.retraining import PMPURetrainer
+from pu_core.tables.formats.libsvm import parse_libsvm
 
 Row = tuple[str, str, str]
 
@@ -24,9 +34,9 @@ def _seconds(model: Any, X: Any, y: np.ndarray, repeats: int = 1) -> float:
     return float(np.median(times))
 
 
-def _objective(model: Any, X: Any, y: np.ndarray) -> float:
+def _objective(model: Any, X: Any, y: np.ndarray, cost: Any) -> float:
     w = np.ravel(np.ones(1) @ model.coef_)
-    return w @ w / 2 + model.C * np.maximum(0, 1 - y * (X @ w + model.intercept_[0])).sum()
+    return w @ w / 2 + np.sum(cost * np.maximum(0, 1 - y * (X @ w + model.intercept_[0])))
 
 
 def _against_peers() -> list[Row]:
@@ -37,14 +47,14 @@ def _against_peers() -> list[Row]:
         return [
             (w, t, "not run: libsvm/a9a is missing") for w, t in zip(what, targets, strict=True)
         ]
-    X, y = load_svmlight_file(path)
-    X.indices, X.indptr = X.indices.astype(np.int32), X.indptr.astype(np.int32)
+    X, y = parse_libsvm(path.read_bytes())
 
     def race(ours: list[Any], theirs: list[Any]) -> str:
         quick = sum(_seconds(model, X, y, repeats=3) for model in ours)
         slow = sum(_seconds(model, X, y) for model in theirs)
         gaps = [
-            _objective(b, X, y) / _objective(a, X, y) - 1 for a, b in zip(ours, theirs, strict=True)
+            _objective(b, X, y, a.C) / _objective(a, X, y, a.C) - 1
+            for a, b in zip(ours, theirs, strict=True)
         ]
         return (
             f"{slow / quick:.1f}× ({quick:.2f} s against {slow:.1f} s); "
@@ -87,5 +97,73 @@ def _growth() -> list[Row]:
     ]
 
 
+def _generated(odds: np.ndarray, n: int = 20_000) -> tuple[Any, np.ndarray]:
+    """Twenty values a row, in columns drawn by ``odds``: 5 MB as a LIBSVM file."""
+    rng = np.random.default_rng(1)
+    places = np.arange(20 * n) // 20, rng.choice(len(odds), 20 * n, p=odds / odds.sum())
+    X = sparse.csr_array((rng.random(20 * n), places), shape=(n, len(odds)))
+    return X, scale(X @ rng.normal(size=len(odds))) + 0.3 * rng.normal(size=n) > 1
+
+
+def _wide_problems() -> Iterator[tuple[str, Any]]:
+    yield "20,000 × 50,000, columns equally common", _generated(np.ones(50_000))
+    yield "20,000 × 50,000, as common as words are", _generated(1 / np.arange(10, 50_010))
+    sms, rcv1 = PUBLIC_DATA / "tables" / "sms_spam.csv", PUBLIC_DATA / "pmpu" / "rcv1_small.dat"
+    table = pd.read_csv(sms, encoding="latin-1") if sms.exists() else None
+    for name, most in ("1,000 words", 1000), ("every word", None):
+        words = TfidfVectorizer(max_features=most).fit_transform
+        found = None if table is None else (words(table["text"]), table["type"] == "spam")
+        yield f"SMS spam, TF-IDF of {name}", found
+    text = rcv1.read_bytes().replace(b"|f", b"") if rcv1.exists() else None
+    yield "rcv1_small", text and parse_libsvm(text)
+
+
+def _wide_race(X: Any, y: np.ndarray) -> str:
+    """Twelve fits: three values of C, two ratios, and with or without four dense columns."""
+    dense = scale(np.random.default_rng(0).normal(size=(len(y), 4)) + np.outer(y, [0.3, 0.3, 0, 0]))
+    forms, times, excess = [as_matrix(X), as_matrix(sparse.hstack([X, dense]))], [], []
+    for rows, C, ratio in product(forms, (0.01, 1, 100), (1, 6)):
+        C_pos, C_neg = penalties(C, ratio)
+        ours = PenaltySVC(ratio, C)
+        peer = LinearSVC(loss="hinge", class_weight={1: C_pos, -1: C_neg}, random_state=0)
+        with warnings.catch_warnings(action="ignore"):  # The peer often gives up at a large C.
+            times.append(_seconds(ours, rows, y, 3) / _seconds(peer, rows, y, 3))
+        cost = np.where(y > 0, C_pos, C_neg)
+        excess.append(_objective(ours, rows, y, cost) / _objective(peer, rows, y, cost) - 1)
+    return (
+        f"median {np.median(times):.1f}×, worst {max(times):.1f}×; "
+        f"objective {min(excess):+.2%} to {max(excess):+.2%}"
+    )
+
+
+def _wide() -> list[Row]:
+    return [
+        (
+            f'{name}, against `LinearSVC(loss="hinge")`',
+            "at most 3× its time, objective at most +0.1%",
+            _wide_race(found[0], np.where(found[1] > 0, 1, -1)) if found else "not run: no file",
+        )
+        for name, found in _wide_problems()
+    ]
+
+
+def _longest_silence(model: Any, X: Any, y: np.ndarray) -> float:
+    beats = [time.perf_counter()]
+    with on_heartbeat(lambda: beats.append(time.perf_counter())):
+        model.fit(X, y)
+    return np.diff([*beats, time.perf_counter()]).max()
+
+
+def _stopping() -> list[Row]:
+    silences = {
+        "wide": _longest_silence(PenaltySVC(), *_generated(np.ones(50_000), 200_000)),
+        "tall": _longest_silence(PenaltySVC(), *noisy_linear(10**6, 20)),
+        "RBF": _longest_silence(PenaltySVC("count", kernel="rbf"), *noisy_linear(15_000, 20)),
+        "retraining": _longest_silence(PMPURetrainer(n_rounds=2), *noisy_linear(10**6, 20)),
+    }
+    found = ", ".join(f"{name} {seconds:.2f} s" for name, seconds in silences.items())
+    return [("The longest stretch of a large fit in which it cannot be stopped", "2 s", found)]
+
+
 def run() -> list[Row]:
-    return _against_peers() + _growth()
+    return _against_peers() + _wide() + _growth() + _stopping()
