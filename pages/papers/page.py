@@ -1,29 +1,39 @@
-"""The papers, checked: every claim of both papers beside what we measured."""
+"""The papers, checked: what the rerun found, then every claim beside what we measured."""
 
+from typing import NamedTuple
+
+import plotly.graph_objects as go
 import streamlit as st
 
 from pages.kit import charts
 from pages.kit.routes import ROUTES
-from pages.papers import sections as papers
+from pages.papers import findings, rerun, sections
 from pages.papers.figures import panel
-from pu_core.studies.papers import density_claims, pmpu_claims, pmpu_views, theory_claims
-from pu_core.studies.papers.claims import VERDICT_RULE
-from pu_core.studies.papers.datasets import A_SETS, W_SETS
+from pages.papers.sections import stored
+from pu_core.studies.papers import density_claims, pmpu_claims, theory_claims
+from pu_core.studies.papers.claims import VERDICT_RULE, Claim
 from pu_core.studies.papers.variants import MAIN
 
-PICTURE_HEIGHT = 270
-TERMS = {
-    "pmpu": "**Retraining** guesses labels for the unlabelled rows and fits again, 30 times. "
+RETRAINING = (
+    "**Retraining** guesses labels for the unlabelled rows and fits again, 30 times. "
     "**τ** (tau) is the score that a guess must reach to be kept. "
     + " ".join(f"**{variant.title}** {variant.meaning}." for variant in MAIN.values())
-    + " Verdicts judge only the paper's τ. A **point** is one percent of the test rows.",
-    "density": "An SVM pays a penalty **C** for each row on the wrong side. **Uniform** uses one C "
-    "for both classes, **count** raises it for the rarer class, and **density** for the class with "
-    "the larger **D**, its spread per row. **Recall** is the share of positives found. The "
-    "**paper's F** combines recall with accuracy; the standard **F1** combines it with the share "
-    "of flagged rows that are right. The **a sets** are census records, a quarter positive; the "
-    "**w sets** are web pages, 3% positive.",
-}
+    + " Verdicts judge only the paper's τ, by its last round, averaged over the seeds. "
+    "A **point** is one percent of the test rows."
+)
+THEOREMS = (
+    "Checked on a Gaussian cloud with an empty band of width **τ** (tau), the margin, between its "
+    "classes. The **error** is the angle from the true boundary. A simulation can refute a "
+    "theorem, but not prove it."
+)
+PENALTIES = (
+    "An SVM pays a penalty **C** for each row on the wrong side. **Uniform** uses one C for both "
+    "classes, **count** raises it for the rarer class, and **density** for the class with the "
+    "larger **D**, its spread per row. **Recall** is the share of positives found. The paper's "
+    "**F** combines recall with accuracy; the standard **F1** combines it with the share of "
+    "flagged rows that are right."
+)
+HEADINGS = {"pmpu": "PMPU (Gong et al. 2018)", "density": "C+ and C− (Liu et al. 2014)"}
 CREDITS = {
     "pmpu": "Gong, Wang, Ye, Xu and Lin, *Margin Based PU Learning*, AAAI 2018",
     "density": "Liu, Lian, Bartolacci and Zeng, *Density-Based Penalty Parameter Optimization on "
@@ -32,73 +42,70 @@ CREDITS = {
 }
 
 
-def show() -> None:
-    pmpu, density = papers.stored("pmpu"), papers.stored("density")
-    experiments, theorems = pmpu_claims.claims(pmpu), theory_claims.claims(pmpu)
-    penalties = density_claims.claims(density)
+class ClaimTab(NamedTuple):
+    paper: str
+    terms: str
+    claims: list[Claim]
 
+
+def show() -> None:
     st.title(ROUTES["papers"].title, anchor=False)
     st.markdown(
-        "We reran both papers' experiments and judged each claim from the numbers. "
-        "The papers leave choices open, so a verdict is about **our reading** of them."
+        "We reran both papers' experiments. They leave choices open, so each answer is about "
+        "**our reading** of them."
     )
+    for column, paper in zip(st.columns(2, gap="large"), HEADINGS, strict=True):
+        with column:
+            _show_findings(paper)
 
-    left, right = st.columns(2, gap="large")
-    with left:
-        st.markdown(
-            "**PMPU (Gong et al. 2018): does retraining on its own guesses help?**  \n"
-            + papers.tally_badges(experiments + theorems)
-        )
-        charts.show(
-            panel(pmpu_views.overview_chart(pmpu, ratio=0.01), "", PICTURE_HEIGHT),
-            "Accuracy gained by retraining on each data set: published, and our three variants",
-        )
-        st.caption(
-            f"A higher start leaves less to gain. Ours and theirs: {pmpu_views.starts(pmpu)}."
-        )
-    with right:
-        st.markdown(
-            "**C+ and C− (Liu et al. 2014): does the density rule find the most?**  \n"
-            + papers.tally_badges(penalties)
-        )
-        recall = density_claims.chart(density, A_SETS + W_SETS, ["recall"], inverted=False)
-        charts.show(
-            panel(recall, "Recall", PICTURE_HEIGHT).update_yaxes(title_text="Positives found (%)"),
-            "Recall of the uniform, count and density rules on each data set",
-        )
-        st.caption("Averaged over the paper's five values of C. Finding more costs some accuracy.")
+    st.subheader("Check us", anchor=False)
+    theorems = _tabs()["PMPU: theorems"].claims
+    rerun.offer(sum(claim.verdict != "not run" for claim in theorems))
+    outcome = st.container(gap="xsmall")
 
-    sections = {
-        "PMPU: experiments": ("pmpu", pmpu, experiments),
-        "PMPU: theorems": ("pmpu", pmpu, theorems),
-        "C+ and C−": ("density", density, penalties),
+    st.subheader("Every claim", anchor=False)
+    tabs = st.tabs(list(_tabs()), key="claims", on_change="rerun")
+    for number, (tab, content) in enumerate(zip(tabs, _tabs().values(), strict=True)):
+        if tab.open:
+            with tab:
+                _show_claims(content, f"claim_{number}")
+    with outcome:
+        rerun.show_outcome()
+
+
+@st.cache_resource(max_entries=1, show_spinner=False)
+def _tabs() -> dict[str, ClaimTab]:
+    return {
+        "PMPU: experiments": ClaimTab("pmpu", RETRAINING, pmpu_claims.claims(stored("pmpu"))),
+        "PMPU: theorems": ClaimTab("pmpu", THEOREMS, theory_claims.claims(stored("pmpu"))),
+        "C+ and C−": ClaimTab("density", PENALTIES, density_claims.claims(stored("density"))),
     }
-    tabs = st.tabs(list(sections), key="claims", on_change="rerun")
-    for number, (tab, (paper, records, claims)) in enumerate(
-        zip(tabs, sections.values(), strict=True)
-    ):
-        if not tab.open:
-            continue
-        with tab:
-            if claims is theorems:
-                st.caption(
-                    "Checked on a Gaussian cloud with an empty band of width **τ** (tau), the "
-                    "margin, between its classes. The **error** is the angle from the true "
-                    "boundary. A simulation can refute a theorem, but not prove it."
-                )
-            else:
-                st.caption(TERMS[paper])
-            papers.claim_rows(claims, f"claim_{number}")
-            st.caption(f"{VERDICT_RULE} Published figures and words are from {CREDITS[paper]}.")
 
-            st.subheader("How it was run", anchor=False)
-            papers.how_it_was_run(paper, records)
-            if st.toggle("Show every figure, data set by data set", key=f"{paper}_figures"):
-                papers.all_figures(paper, records)
 
-            st.subheader("Check us", anchor=False)
-            st.markdown(
-                "The quick set needs no files and takes under a minute. "
-                f"`pu-lab reproduce {paper} --data DIR` reruns everything."
-            )
-            papers.rerun_quick(paper, records)
+@st.cache_resource(max_entries=2, show_spinner=False)
+def _summary(paper: str) -> tuple[list[findings.PaperFinding], go.Figure, str]:
+    found = findings.of_pmpu if paper == "pmpu" else findings.of_density
+    drawn = findings.pmpu_chart if paper == "pmpu" else findings.density_chart
+    chart, caption = drawn(stored(paper))
+    return found(stored(paper)), panel(chart, ""), caption
+
+
+def _show_findings(paper: str) -> None:
+    found, figure, caption = _summary(paper)
+    with st.container(gap="xsmall"):
+        st.markdown(f"##### {HEADINGS[paper]}", anchors=False)
+        for question, verdict, evidence in found:
+            answer = {"holds": "yes", "does not hold": "no"}.get(verdict, verdict)
+            st.markdown(f"{sections.badge(verdict, answer)} **{question}** {evidence}")
+        charts.show(figure, f"{HEADINGS[paper]}: {figure.layout.xaxis.title.text}, by data set")
+        st.caption(caption)
+
+
+def _show_claims(tab: ClaimTab, key: str) -> None:
+    st.markdown(sections.tally(tab.claims))
+    st.caption(tab.terms)
+    sections.claim_rows(tab.claims, key)
+    st.caption(f"{VERDICT_RULE} Published figures and words are from {CREDITS[tab.paper]}.")
+    if st.toggle("Show how it was run, and every figure", key=f"{tab.paper}_figures"):
+        sections.how_it_was_run(tab.paper)
+        sections.all_figures(tab.paper)

@@ -1,5 +1,6 @@
-"""The parts of the page that checks the papers."""
+"""The claims with their evidence, and the figures behind them."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import pandas as pd
@@ -7,11 +8,11 @@ import streamlit as st
 
 from pages.kit import charts
 from pages.papers import figures
-from pu_core.studies.papers import density_claims, pmpu_views, report, results, runner
-from pu_core.studies.papers.claims import Chart, Claim, tally
+from pu_core.studies.papers import density, density_claims, pmpu_views, report, results
+from pu_core.studies.papers.claims import Chart, Claim
 from pu_core.studies.papers.datasets import CATALOGUE
-from pu_core.studies.papers.results import Record, Records
-from pu_core.studies.papers.variants import MAIN, OTHER_READINGS
+from pu_core.studies.papers.results import Records
+from pu_core.studies.papers.variants import OTHER_READINGS, VARIANTS
 
 _BADGES = {
     "holds": ("green", "check_circle"),
@@ -27,9 +28,14 @@ def stored(paper: str) -> Records:
     return results.stored(paper)
 
 
-def tally_badges(claims: Sequence[Claim]) -> str:
-    counts = tally(claims).items()
-    return " ".join(_badge(verdict, f"{verdict}: **{count}**") for verdict, count in counts)
+def badge(verdict: str, text: str) -> str:
+    colour, icon = _BADGES[verdict]
+    return f":{colour}-badge[:material/{icon}: {text}]"
+
+
+def tally(claims: Sequence[Claim]) -> str:
+    counts = Counter(claim.verdict for claim in claims)
+    return " ".join(badge(verdict, f"{verdict}: **{counts[verdict]}**") for verdict in _BADGES)
 
 
 def claim_rows(claims: Sequence[Claim], key: str) -> None:
@@ -37,46 +43,41 @@ def claim_rows(claims: Sequence[Claim], key: str) -> None:
     with st.container(gap="xsmall"):
         for number, claim in enumerate(claims):
             label = (
-                f"{_badge(claim.verdict, claim.verdict)} **{claim.text}**  \n"
+                f"{badge(claim.verdict, claim.verdict)} **{claim.text}**  \n"
                 f"*Published:* {claim.published} ({claim.where}). *Ours:* {claim.ours}."
             )
             row = st.expander(label, key=f"{key}_{number}", on_change="rerun")
             if row.open:
                 with row:
-                    _evidence(claim, f"{key}_{number}")
+                    _evidence(claim)
 
 
-def show_chart(chart: Chart, key: str) -> None:
+def _evidence(claim: Claim) -> None:
+    if claim.verdict == "not run":
+        st.markdown(claim.note or "It needs data that we do not have.")
+        return
+    if claim.chart:
+        _show_chart(claim.chart, claim.text)
+    st.markdown(f"{claim.rule} {claim.note}")
+    checks = pd.DataFrame({f"{m.name} …{m.unit}": m.values.round(3) for m in claim.measures})
+    checks.insert(0, "Result", claim.passed.map({True: "passes", False: "fails"}))
+    checks.loc[claim.counterexamples, "Result"] = "counterexample"
+    st.dataframe(checks.sort_values("Result", kind="stable").rename_axis("Check"), width="content")
+
+
+def _show_chart(chart: Chart, about: str) -> None:
     titles = list(chart.panels)
-    drawn = {title: figures.panel(chart, title) for title in titles}
-    if chart.one_scale:
-        figures.share_y_range(list(drawn.values()))
     for first in range(0, len(titles), _PANELS_A_ROW):
         columns = st.columns(min(len(titles), _PANELS_A_ROW))
         for column, title in zip(columns, titles[first:], strict=False):
             with column:
                 st.markdown(f"**{title}**")
-                alt = f"{title}: {chart.y_title} by {chart.x_title}"
-                # Two claims may share a chart, and Streamlit refuses two that are identical.
-                charts.show(drawn[title].update_layout(meta=key), alt)
+                alt = f"{about} {title}: {chart.y_title} by {chart.x_title}"
+                charts.show(figures.panel(chart, title), alt)
 
 
-def all_figures(paper: str, records: Records) -> None:
-    """Draw one chosen data set's chart and table, then how everything was run."""
-    names = [name for name in CATALOGUE[paper] if "summary" in records.get(name, {})]
-    names.sort(key=lambda name: not CATALOGUE[paper][name].needs_files)
-    name = st.pills(
-        "Data set",
-        names,
-        default=names[0],
-        required=True,
-        format_func=lambda name: records[name]["title"],
-        key=f"{paper}_dataset",
-    )
-    _dataset(paper, name, records[name], "stored")
-
-
-def how_it_was_run(paper: str, records: Records) -> None:
+def how_it_was_run(paper: str) -> None:
+    records = stored(paper)
     ordered = [records[name] for name in CATALOGUE[paper] if name in records]
     lines = [f"**{record['title']}**: {report.description(record)}" for record in ordered]
     if absent := results.not_run(paper, records):
@@ -90,62 +91,33 @@ def how_it_was_run(paper: str, records: Records) -> None:
     )
 
 
-def rerun_quick(paper: str, records: Records) -> None:
-    """Offer to recompute the sets that need no files, and compare them with the stored ones."""
-    key = f"{paper}_live"
-    if st.button("Rerun the quick set now", icon=":material/play_arrow:", type="primary"):
-        bar = st.progress(0.0)
-        st.session_state[key] = {name: _run(paper, name, bar) for name in runner.quick_names(paper)}
-        bar.empty()
-    for name, record in st.session_state.get(key, {}).items():
-        gap = results.largest_difference(record["runs"], records[name]["runs"])
-        outcome = f"differs from the stored one by at most {gap:.2g}" if gap else "is as stored"
-        st.markdown(f"#### {record['title']}\nJust recomputed: every figure {outcome}.")
-        if "summary" in record:
-            _dataset(paper, name, record, "live")
-
-
-def _run(paper: str, name: str, bar: st.delta_generator.DeltaGenerator) -> Record:
-    def show(done: int, total: int) -> None:
-        bar.progress(done / total, f"{CATALOGUE[paper][name].title}: {done} of {total} runs")
-
-    return runner.run_dataset(paper, name, progress=show)
-
-
-def _dataset(paper: str, name: str, record: Record, key: str) -> None:
-    st.caption(report.description(record))
+def all_figures(paper: str) -> None:
+    """Draw one chosen data set's charts and table."""
+    records = stored(paper)
+    names = [name for name in CATALOGUE[paper] if "summary" in records.get(name, {})]
+    names.sort(key=lambda name: not CATALOGUE[paper][name].needs_files)
+    name = st.pills(
+        "Data set",
+        names,
+        default=names[0],
+        required=True,
+        format_func=lambda name: records[name]["title"],
+        key=f"{paper}_dataset",
+    )
     if paper == "density":
-        measures = ["accuracy", "recall", "f1"]
-        show_chart(density_claims.chart({name: record}, [name], measures, inverted=True), key)
+        means = density_claims.means(records, [name])
+        chart = density_claims.chart(means, "accuracy", "recall", "f1", rules=density.RULES)
     else:
-        shown = pmpu_views.variants(record)
-        if others := [OTHER_READINGS[variant] for variant in shown if variant not in MAIN]:
+        shown = [v for v in VARIANTS if any(r["variant"] == v for r in records[name]["summary"])]
+        if others := [OTHER_READINGS[variant] for variant in shown if variant in OTHER_READINGS]:
             st.markdown(
                 "We also tried these readings, in search of the paper's gains. "
                 + " ".join(f"**{other.title}** {other.meaning}." for other in others)
             )
-        show_chart(pmpu_views.rounds_chart(record, shown), key)
-    table = report.table(paper, record)
+        chart = pmpu_views.rounds_chart(records[name], shown)
+    _show_chart(chart, f"{records[name]['title']}.")
+    table = report.table(paper, records[name])
     decimals = st.column_config.NumberColumn(format="%.2f")
     formats = dict.fromkeys(table.select_dtypes("float"), decimals)
     st.dataframe(table, hide_index=True, column_config=formats, placeholder="")
     st.caption(report.TABLE_NOTES[paper])
-
-
-def _evidence(claim: Claim, key: str) -> None:
-    if not claim.checks:
-        st.markdown(claim.rule)
-        return
-    if claim.chart:
-        show_chart(claim.chart, key)
-    st.markdown(f"**{claim.n_passed} of {len(claim.checks)} checks pass.** {claim.rule}")
-    checks = pd.DataFrame(
-        {"Check": case, "Ours": round(value, 3), "Result": "passes" if passed else "fails"}
-        for case, value, passed in claim.checks
-    )
-    st.dataframe(checks, hide_index=True, width="content")
-
-
-def _badge(verdict: str, text: str) -> str:
-    colour, icon = _BADGES[verdict]
-    return f":{colour}-badge[:material/{icon}: {text}]"

@@ -2,10 +2,12 @@
 
 import argparse
 import sys
-from functools import partial
+import warnings
 from pathlib import Path
 
+from pu_core.cli.terminal import showing_progress
 from pu_core.errors import InputError
+from pu_core.saving import check_outputs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,17 +44,17 @@ def run(args: argparse.Namespace) -> None:
     from pu_core.studies.papers import report, results, runner
 
     names = _requested(args)
+    check_outputs([args.out])
     if args.out:
         results.read(args.out, args.paper)
     if args.download:
         _download(args, names)
-    names = _available(args, names)
-    if args.out:
-        results.add(args.out, args.paper, {})  # find out now, not after an hour, if it is writable
-
     records = {}
-    for name in names:
-        records[name] = runner.run_dataset(args.paper, name, args.data, partial(_show, name))
+    for name in _available(args, names):
+        with showing_progress(name) as progress, warnings.catch_warnings():
+            # The far end of the grid of C may not converge; it is then judged as it stands.
+            warnings.filterwarnings("ignore", "Liblinear failed to converge")
+            records[name] = runner.run_dataset(args.paper, name, args.data, progress)
         if args.out:
             results.add(args.out, args.paper, {name: records[name]})
     print(report.as_text(args.paper, records))
@@ -84,9 +86,8 @@ def _download(args: argparse.Namespace, names: list[str]) -> None:
     if not args.data:
         raise InputError("--download needs a folder to save into. Add --data DIR.")
     for name in names:
-        dataset = CATALOGUE[args.paper][name]
-        published = [source for source in dataset.sources if source.urls]
-        if published and not loading.locate(dataset, args.data):
+        published = [form for form in CATALOGUE[args.paper][name].forms if form.urls]
+        if published and not loading.locate(args.paper, name, args.data):
             print(f"{name}: downloading", file=sys.stderr)
             loading.download(published[0], args.data)
 
@@ -94,25 +95,10 @@ def _download(args: argparse.Namespace, names: list[str]) -> None:
 def _available(args: argparse.Namespace, names: list[str]) -> list[str]:
     """Drop the data sets whose files are absent, unless they were asked for by name."""
     from pu_core.studies.papers import loading, runner
-    from pu_core.studies.papers.datasets import CATALOGUE
 
-    known = CATALOGUE[args.paper]
-    absent = [n for n in names if known[n].needs_files and not loading.locate(known[n], args.data)]
-    if absent and args.datasets:
-        raise runner.missing_files(args.paper, absent[0])
-    found = [name for name in names if name not in absent]
-    if absent and not any(known[name].needs_files for name in found):
-        raise InputError(
-            f"{args.data} holds none of the paper's data sets, such as "
-            f"{loading.wanted_files(known[absent[0]])}. Check --data, or add --download."
-        )
+    quick = runner.quick_names(args.paper)
+    found = [name for name in names if name in quick or loading.locate(args.paper, name, args.data)]
+    absent = [name for name in names if name not in found]
+    if absent and (args.datasets or set(found) <= set(quick)):
+        raise loading.missing_files(args.paper, absent[0])
     return found
-
-
-def _show(name: str, done: int, total: int) -> None:
-    """Count up in place on a terminal; in a log, write a line for every quarter."""
-    line = f"{name}: {done} of {total} runs"
-    if sys.stderr.isatty():
-        print(f"\r{line}", end="\n" if done == total else "", file=sys.stderr, flush=True)
-    elif done and 4 * done // total > 4 * (done - 1) // total:
-        print(line, file=sys.stderr, flush=True)

@@ -1,36 +1,27 @@
-"""A claim, the checks made of it, and the one rule that turns checks into a verdict."""
+"""A claim, what is measured to check it, and the one rule that turns checks into a verdict."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
-VERDICTS = ("holds", "partly", "does not hold", "not run")
+import pandas as pd
+
 VERDICT_RULE = (
     "A claim holds if at least 9 in 10 of its checks pass, does not hold if at most 1 in 10 do, "
-    "and holds partly in between. Every verdict is about our reading of the paper."
+    "and holds partly in between. A claim of “always” must pass every check, and one clear "
+    "counterexample refutes it. Every verdict is about our reading of the paper."
 )
-
-
-class Check(NamedTuple):
-    case: str
-    value: float
-    passed: bool
-
-
-class Series(NamedTuple):
-    name: str
-    x: Sequence[float | str]
-    y: Sequence[float]
+_SIDES = {"above": "more than", "below": "less than"}
 
 
 @dataclass(frozen=True)
 class Chart:
-    """The numbers behind a claim: panels, by title, that share their axes' meaning."""
+    """Panels by title. A panel's index is x, and each of its columns is a line or a set of bars."""
 
     x_title: str
     y_title: str
-    panels: dict[str, list[Series]]
+    panels: dict[str, pd.DataFrame]
     kind: Literal["lines", "bars"] = "lines"
     log_x: bool = False
     log_y: bool = False
@@ -38,39 +29,72 @@ class Chart:
 
 
 @dataclass(frozen=True)
+class Measure:
+    """A value for each case, which should lie on one ``side`` of ``limit``.
+
+    A value that misses by no more than ``doubt`` fails, but is no clear counterexample.
+    """
+
+    name: str
+    values: pd.Series
+    side: Literal["above", "below"]
+    limit: float
+    unit: str = " points"
+    doubt: float = 0.0
+
+    @property
+    def lead(self) -> pd.Series:
+        over = (self.values.astype(float) - self.limit).round(9)
+        return over if self.side == "above" else -over
+
+
+@dataclass(frozen=True)
 class Claim:
-    """``rule`` says what each check measures and when it passes; ``ours`` sums the checks up."""
+    """Each case is one check, which passes if all the measures do."""
 
     text: str
     where: str
     published: str
-    rule: str
-    ours: str = "not run"
-    checks: list[Check] = field(default_factory=list)
+    measures: Sequence[Measure] = ()
     chart: Chart | None = None
+    note: str = ""
+    always: bool = False
 
-    @property
-    def n_passed(self) -> int:
-        return sum(bool(check.passed) for check in self.checks)
+    @cached_property
+    def passed(self) -> pd.Series:
+        return pd.DataFrame([measure.lead > 0 for measure in self.measures], dtype=bool).all()
+
+    @cached_property
+    def counterexamples(self) -> list[str]:
+        found = (m.values.index[m.lead <= -m.doubt] for m in self.measures if self.always)
+        return list(dict.fromkeys(case for cases in found for case in cases))
 
     @property
     def verdict(self) -> str:
-        if not self.checks:
+        if self.passed.empty:
             return "not run"
-        if 10 * self.n_passed >= 9 * len(self.checks):
-            return "holds"
-        return "partly" if 10 * self.n_passed > len(self.checks) else "does not hold"
+        if self.counterexamples or self.passed.mean() <= 0.1:
+            return "does not hold"
+        return "holds" if self.passed.mean() >= (1 if self.always else 0.9) else "partly"
+
+    @property
+    def ours(self) -> str:
+        if self.passed.empty:
+            return "not run"
+        spans = dict.fromkeys(f"{m.name} {span(m.values)}{m.unit}" for m in self.measures)
+        score = f"{self.passed.sum()} of {len(self.passed)} checks pass"
+        if self.counterexamples:
+            score += f", and “{self.counterexamples[0]}” is a counterexample"
+        return "; ".join([*spans, score])
+
+    @property
+    def rule(self) -> str:
+        needs = [f"{m.name} {_SIDES[m.side]} {span([m.limit], 3)}{m.unit}" for m in self.measures]
+        return f"A check needs {', and '.join(needs)}.".replace(" 1 points", " 1 point")
 
 
-def tally(claims: Iterable[Claim]) -> dict[str, int]:
-    counts = Counter(claim.verdict for claim in claims)
-    return {verdict: counts[verdict] for verdict in VERDICTS}
-
-
-def span(checks: Sequence[Check], wording: str, spec: str = "+.1f") -> str:
-    """Return ``wording`` with ``{}`` replaced by the range of the checks' values."""
-    if not checks:
-        return "not run"
-    values = [check.value for check in checks]
-    low, high = (format(end, spec).replace("-", "−") for end in (min(values), max(values)))
-    return wording.format(low if low == high else f"{low} to {high}")
+def span(values: Sequence[float] | pd.Series, digits: int = 2) -> str:
+    """Return the range of ``values`` in words."""
+    low, high = (round(end, digits) + 0 for end in (min(values), max(values)))
+    ends = [f"{low:g}"] if low == high else [f"{low:.3g}", f"{high:.3g}"]
+    return " to ".join(ends).replace("-", "−")

@@ -6,33 +6,33 @@ import numpy as np
 from joblib import delayed
 
 from pu_core.errors import InputError
-from pu_core.penalty import PenaltySVC
+from pu_core.penalty import PenaltySVC, fit_rules
 from pu_core.studies.confusion import Confusion
-from pu_core.studies.papers.files import Split
+from pu_core.studies.papers.files import TrainTest
 
 C_VALUES = (0.5, 1, 10, 50, 100)
 RULES = ("uniform", "count", "density", "inverted")
 MEASURES = {"accuracy": "Accuracy", "recall": "Recall", "paper_f": "The paper's F", "f1": "F1"}
 
 
-def jobs(split: Split) -> list[Any]:
-    if split.y_train.max() != 1 or set(split.y_test) != {0, 1}:
+def jobs(data: TrainTest) -> list[Any]:
+    if data.y_train.max() != 1 or set(data.y_test) != {0, 1}:
         raise InputError(
             "The density experiment needs the same two labels in the training and the test file. "
             "Check the files against docs/papers.md."
         )
-    return [delayed(compare_rules)(split, C) for C in C_VALUES]
+    return [delayed(compare_rules)(data, C) for C in C_VALUES]
 
 
-def compare_rules(split: Split, C: float) -> dict[str, Any]:
+def compare_rules(data: TrainTest, C: float) -> dict[str, Any]:
     """Return each rule's C₊/C₋ and its test scores in percent."""
-    models = {rule: PenaltySVC(rule, C).fit(*split[:2]) for rule in RULES[:3]}
-    models["inverted"] = PenaltySVC(1 / models["density"].ratio_, C).fit(*split[:2])
+    models = fit_rules(data.X_train, data.y_train, C)
+    models["inverted"] = PenaltySVC(1 / models["density"].ratio_, C).fit(*data[:2])
     return {
         "C": C,
         "rules": {
             rule: {"ratio": round(model.ratio_, 4)}
-            | scores(Confusion.of(split.y_test, model.decision_function(split.X_test)))
+            | scores(Confusion.of(data.y_test, model.decision_function(data.X_test)))
             for rule, model in models.items()
         },
     }

@@ -1,83 +1,101 @@
-"""Read the papers' data sets from the files that they come in."""
+"""Read each data set from the files that it comes in."""
 
+import bz2
 import gzip
-from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from sklearn.datasets import load_svmlight_files
+from sklearn.datasets import load_digits
+from sklearn.decomposition import PCA
+from sklearn.model_selection import train_test_split
+
+from pu_core.gram import as_matrix
+from pu_core.studies.papers.features import hog, make_waveform
+from pu_core.tables.formats.libsvm import parse_libsvm
 
 COVERTYPE_TRAIN, COVERTYPE_VALIDATION = 11_340, 3_780
-NPZ_KEYS = ("X_train", "y_train", "X_test", "y_test")
+MNIST_COMPONENTS = 50
 
 
-class Split(NamedTuple):
+class TrainTest(NamedTuple):
     X_train: Any
     y_train: Any
     X_test: Any
     y_test: Any
 
 
-def libsvm(train: Any, test: Any) -> Split:
-    """Read two LIBSVM files at one width."""
-    X_train, y_train, X_test, y_test = load_svmlight_files([train, test])
-    return Split(_narrow_indices(X_train), y_train, _narrow_indices(X_test), y_test)
+def generated_waveform() -> TrainTest:
+    return TrainTest(*make_waveform(2500, seed=0), *make_waveform(2500, seed=1))
 
 
-def vowpal_wabbit(train: Path, test: Path) -> Split:
-    """Read files that would be LIBSVM's but for a ``|f`` after each label."""
-    return libsvm(*(BytesIO(path.read_bytes().replace(b"|f", b"")) for path in (train, test)))
+def digits() -> TrainTest:
+    X, y = load_digits(return_X_y=True)
+    X_train, X_test, y_train, y_test = train_test_split(X, y, stratify=y, random_state=0)
+    return TrainTest(X_train, y_train, X_test, y_test)
 
 
-def npz(path: Path) -> Split:
+def libsvm(train: Path, test: Path) -> TrainTest:
+    """Read two LIBSVM files at one width. Vowpal Wabbit's ``|f`` after each label is ignored."""
+    texts = (
+        bz2.decompress(p.read_bytes()) if p.suffix == ".bz2" else p.read_bytes()
+        for p in (train, test)
+    )
+    (X_train, y_train), (X_test, y_test) = (parse_libsvm(t.replace(b"|f", b"")) for t in texts)
+    first = int(0 not in X_train.indices and 0 not in X_test.indices)
+    width = max(X_train.shape[1], X_test.shape[1])
+    for X in X_train, X_test:
+        X.resize(X.shape[0], width)
+    return TrainTest(as_matrix(X_train[:, first:]), y_train, as_matrix(X_test[:, first:]), y_test)
+
+
+def npz(path: Path) -> TrainTest:
     with np.load(path, allow_pickle=False) as arrays:
-        missing = [key for key in NPZ_KEYS if key not in arrays]
-        if missing:
+        if missing := [key for key in TrainTest._fields if key not in arrays]:
             raise ValueError(f"it lacks {', '.join(missing)}")
-        X_train, y_train, X_test, y_test = (arrays[key] for key in NPZ_KEYS)
-    return Split(X_train, y_train, X_test, y_test)
+        return TrainTest(*(arrays[key] for key in TrainTest._fields))
 
 
-def waveform(path: Path) -> Split:
+def waveform(path: Path) -> TrainTest:
     """Read a CSV with a header row and the class last; the first half trains."""
     rows = pd.read_csv(path).to_numpy(dtype=float)
     return _class_last(*np.array_split(rows, 2))
 
 
-def covertype(path: Path) -> Split:
+def covertype(path: Path) -> TrainTest:
     """Read UCI's whole file, whose rows come as training, validation and test sets."""
     rows = pd.read_csv(path, header=None).to_numpy(dtype=float)
-    return _class_last(rows[:COVERTYPE_TRAIN], rows[COVERTYPE_TRAIN + COVERTYPE_VALIDATION :])
+    return _by_range(rows[:COVERTYPE_TRAIN], rows[COVERTYPE_TRAIN + COVERTYPE_VALIDATION :])
 
 
-def covertype_sample(first_rows: Path, sample: Path) -> Split:
+def covertype_sample(first_rows: Path, sample: Path) -> TrainTest:
     """Read the head of UCI's file, and a random sample of it to stand in for the test set."""
     head = pd.read_csv(first_rows).drop(columns="Id").to_numpy(dtype=float)
     drawn = pd.read_csv(sample)
     drawn["Target"] = drawn["Target"].str.removeprefix("class")
     rows = drawn.to_numpy(dtype=float)
     seen = {row.tobytes() for row in head}
-    return _class_last(head[:COVERTYPE_TRAIN], rows[[row.tobytes() not in seen for row in rows]])
+    return _by_range(head[:COVERTYPE_TRAIN], rows[[row.tobytes() not in seen for row in rows]])
 
 
-def mnist(*paths: Path) -> Split:
-    """Read four gzipped IDX files, in the order of ``Split``. Images come back as 28 × 28."""
+def mnist(*paths: Path) -> TrainTest:
+    """Read four gzipped IDX files, in the order of ``TrainTest``, as components of HOG features."""
     X_train, y_train, X_test, y_test = (
         np.frombuffer(gzip.decompress(path.read_bytes()), np.uint8, offset=header)
         for path, header in zip(paths, (16, 8, 16, 8), strict=True)
     )
-    return Split(X_train.reshape(-1, 28, 28), y_train, X_test.reshape(-1, 28, 28), y_test)
-
-
-def _class_last(train: np.ndarray, test: np.ndarray) -> Split:
-    return Split(train[:, :-1], train[:, -1], test[:, :-1], test[:, -1])
-
-
-def _narrow_indices(X: Any) -> sparse.csr_array:
-    """LIBLINEAR and the trees take only 32-bit indices."""
-    return sparse.csr_array(
-        (X.data, X.indices.astype(np.int32), X.indptr.astype(np.int32)), shape=X.shape
+    train, test = (hog(pixels.reshape(-1, 28, 28)) for pixels in (X_train, X_test))
+    pca = PCA(MNIST_COMPONENTS, svd_solver="covariance_eigh")
+    return TrainTest(
+        pca.fit_transform(train.astype(float)), y_train, pca.transform(test), y_test
     )
+
+
+def _by_range(train: np.ndarray, test: np.ndarray) -> TrainTest:
+    span = np.append(np.maximum(np.ptp(train[:, :-1], axis=0), 1), 1)
+    return _class_last(train / span, test / span)
+
+
+def _class_last(train: np.ndarray, test: np.ndarray) -> TrainTest:
+    return TrainTest(train[:, :-1], train[:, -1], test[:, :-1], test[:, -1])

@@ -1,6 +1,5 @@
 """Find a data set's files, fetch them on request, and check what they hold."""
 
-import warnings
 import zlib
 from http.client import HTTPException
 from pathlib import Path
@@ -11,8 +10,8 @@ from sklearn.datasets import fetch_file
 from sklearn.utils import check_X_y
 
 from pu_core.errors import InputError
-from pu_core.studies.papers.datasets import Dataset, Source
-from pu_core.studies.papers.files import Split
+from pu_core.studies.papers.datasets import CATALOGUE, DatasetForm
+from pu_core.studies.papers.files import TrainTest
 
 MIN_CLASS_ROWS = 10
 MAX_CLASSES = 1000
@@ -24,21 +23,24 @@ _UNREADABLE = (
 )
 
 
-def locate(dataset: Dataset, folder: Path | None) -> Source | None:
-    """Return the first source whose files are all there."""
-    for source in dataset.sources:
-        if all(folder and (folder / path).is_file() for path in source.paths):
-            return source
+def locate(paper: str, name: str, folder: Path | None) -> DatasetForm | None:
+    """Return the first form of a data set whose files are all there."""
+    for form in CATALOGUE[paper][name].forms:
+        if all(folder and (folder / path).is_file() for path in form.paths):
+            return form
     return None
 
 
-def wanted_files(dataset: Dataset) -> str:
-    return ", or ".join(" and ".join(source.paths) for source in dataset.sources)
+def missing_files(paper: str, name: str) -> InputError:
+    forms = CATALOGUE[paper][name].forms
+    wanted = ", or ".join(" and ".join(form.paths) for form in forms)
+    fetch = ", or add --download" if any(form.urls for form in forms) else ""
+    return InputError(f"{name} needs {wanted}. Put that in the --data folder{fetch}.")
 
 
-def download(source: Source, folder: Path) -> None:
+def download(form: DatasetForm, folder: Path) -> None:
     """Fetch the files that ``folder`` lacks. A broken transfer leaves nothing behind."""
-    for path, url in zip(source.paths, source.urls, strict=True):
+    for path, url in zip(form.paths, form.urls, strict=True):
         target = folder / path
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -49,11 +51,11 @@ def download(source: Source, folder: Path) -> None:
             ) from error
 
 
-def load(source: Source, folder: Path | None) -> Split:
+def load(form: DatasetForm, folder: Path | None) -> TrainTest:
     """Return the rows, with classes coded 0, 1, …; a class that only the test set has is -1."""
-    paths = [Path(folder or "") / path for path in source.paths]
+    paths = [Path(folder or "") / path for path in form.paths]
     try:
-        return _checked(source.read(*paths))
+        return _checked(form.read(*paths), form.positive)
     except _UNREADABLE as error:
         cause = (str(error).strip() or type(error).__name__).splitlines()[0][:160].rstrip(".:")
         raise InputError(
@@ -62,10 +64,11 @@ def load(source: Source, folder: Path | None) -> Split:
         ) from error
 
 
-def _checked(split: Split) -> Split:
-    with warnings.catch_warnings(action="ignore"):  # labels in one column are as good as flat ones
-        X_train, y_train = check_X_y(*split[:2], accept_sparse="csr", dtype=np.float64)
-        X_test, y_test = check_X_y(*split[2:], accept_sparse="csr", dtype=np.float64)
+def _checked(data: TrainTest, positive: int | None) -> TrainTest:
+    (X_train, y_train), (X_test, y_test) = (
+        check_X_y(X, np.ravel(y if positive is None else y == positive), "csr", dtype=np.float64)
+        for X, y in (data[:2], data[2:])
+    )
     if X_train.shape[1] != X_test.shape[1]:
         raise ValueError(
             f"training rows have {X_train.shape[1]} features and test rows {X_test.shape[1]}"
@@ -86,4 +89,4 @@ def _checked(split: Split) -> Split:
     test_codes = np.array([code_of.get(label, -1) for label in y_test.tolist()])
     if test_codes.max() < 0:
         raise ValueError("no test label occurs among the training labels")
-    return Split(X_train, codes, X_test, test_codes)
+    return TrainTest(X_train, codes, X_test, test_codes)

@@ -1,6 +1,5 @@
 """Gong et al.'s experiments on real data: Tables 2 and 3, Figures 2 and 3."""
 
-import warnings
 from itertools import groupby
 from typing import Any
 
@@ -12,15 +11,15 @@ from sklearn.ensemble import (
     HistGradientBoostingClassifier,
     RandomForestClassifier,
 )
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 from pu_core.elkan_noto import ElkanNoto
 from pu_core.pseudo_labels import best_class
 from pu_core.retraining import UNLABELLED, PMPURetrainer
+from pu_core.stopping import fit_stoppably
 from pu_core.studies.papers.datasets import Plan
-from pu_core.studies.papers.files import Split
+from pu_core.studies.papers.files import TrainTest
 from pu_core.studies.papers.variants import MAIN, VARIANTS
 
 C_GRID = 10.0 ** np.arange(-6, 7)
@@ -48,17 +47,17 @@ DEPARTURES = (
 )
 
 
-def jobs(split: Split, plan: Plan) -> list[Any]:
-    split = scaled(split)
+def jobs(data: TrainTest, plan: Plan) -> list[Any]:
+    data = scaled(data)
     return [
-        delayed(fully_labelled_run)(split),
+        delayed(fully_labelled_run)(data),
         *(
-            delayed(svm_run)(split, plan, ratio, seed)
+            delayed(svm_run)(data, plan, ratio, seed)
             for ratio in plan.ratios
             for seed in range(plan.n_seeds)
         ),
         *(
-            delayed(classifier_run)(split, plan, model, ratio, seed)
+            delayed(classifier_run)(data, plan, model, ratio, seed)
             for model in CLASSIFIERS
             for ratio in plan.classifier_ratios
             for seed in range(plan.classifier_seeds)
@@ -78,25 +77,27 @@ def reductions(plan: Plan, n_train: int) -> list[str]:
     return notes
 
 
-def scaled(split: Split) -> Split:
+def scaled(data: TrainTest) -> TrainTest:
     """Put every data set on one scale, so that one value of C means much the same on each."""
-    X_train, y_train, X_test, y_test = split
+    X_train, y_train, X_test, y_test = data
     if not sparse.issparse(X_train):
         centre = X_train.mean(axis=0)
         X_train, X_test = X_train - centre, X_test - centre
     length = np.sqrt((X_train**2).sum() / len(y_train))
-    return Split(X_train / length, y_train, X_test / length, y_test)
+    return TrainTest(X_train / length, y_train, X_test / length, y_test)
 
 
-def hide_labels(split: Split, ratio: float, pool: int | None, seed: int) -> tuple[Any, np.ndarray]:
+def hide_labels(
+    data: TrainTest, ratio: float, pool: int | None, seed: int
+) -> tuple[Any, np.ndarray]:
     """Return training rows in random order, with ``ratio`` of each class labelled."""
-    order = np.random.default_rng(seed).permutation(len(split.y_train))
-    y = split.y_train[order]
+    order = np.random.default_rng(seed).permutation(len(data.y_train))
+    y = data.y_train[order]
     labelled = np.zeros(len(y), dtype=bool)
     for k, count in enumerate(np.bincount(y)):
         labelled[np.flatnonzero(y == k)[: max(2, round(ratio * count))]] = True
     used = np.r_[np.flatnonzero(labelled), np.flatnonzero(~labelled)[:pool]]
-    return split.X_train[order[used]], np.where(labelled, y, UNLABELLED)[used]
+    return data.X_train[order[used]], np.where(labelled, y, UNLABELLED)[used]
 
 
 def choose_C(X: Any, y: np.ndarray) -> float:
@@ -112,45 +113,45 @@ def choose_C(X: Any, y: np.ndarray) -> float:
     accuracy = np.zeros(len(C_GRID))
     for held in (fold == f for f in np.unique(fold)):
         for i, C in enumerate(C_GRID):
-            # The far end of the grid may not converge; it is then judged as it stands.
-            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                model = LinearSVC(C=C, dual=False).fit(X[~held], y[~held])
+            model = fit_stoppably(LinearSVC(C=C, dual=False), X[~held], y[~held])
             accuracy[i] += np.sum(model.predict(X[held]) == y[held]) / len(y)
     best = accuracy.max()
     good = C_GRID[accuracy >= best - np.sqrt(max(best * (1 - best), 0) / len(y)) - 1e-12]
     return float(good[np.abs(np.log10(good)).argmin()])
 
 
-def fully_labelled_run(split: Split) -> dict[str, Any]:
+def fully_labelled_run(data: TrainTest) -> dict[str, Any]:
     """The paper's "optimal": the SVM with every training label."""
-    X, y = hide_labels(split, 1, None, seed=0)
+    X, y = hide_labels(data, 1, None, seed=0)
     C = choose_C(X, y)
-    predicted = LinearSVC(C=C, dual=False).fit(X, y).predict(split.X_test)
-    return {"model": "fully_labelled", "C": C, "accuracy": _accuracy(predicted, split)}
+    predicted = fit_stoppably(LinearSVC(C=C, dual=False), X, y).predict(data.X_test)
+    return {"model": "fully_labelled", "C": C, "accuracy": _accuracy(predicted, data)}
 
 
-def svm_run(split: Split, plan: Plan, ratio: float, seed: int) -> dict[str, Any]:
+def svm_run(data: TrainTest, plan: Plan, ratio: float, seed: int) -> dict[str, Any]:
     """One draw of labels: test accuracy after each round of each variant, and LRPU's."""
-    X, s = hide_labels(split, ratio, plan.pool, seed)
+    X, s = hide_labels(data, ratio, plan.pool, seed)
     C = choose_C(X[s != UNLABELLED], s[s != UNLABELLED])
     curves = {}
     for name, variant in (VARIANTS if plan.other_readings else MAIN).items():
         svm = variant.svm(C=C * variant.C_factor, dual=False)
         model = variant.retrainer(svm, n_rounds=SVM_ROUNDS, random_state=seed, **variant.settings)
-        curves[name] = _curve(model.fit(X, s), split)
-    lrpu = _accuracy(lrpu_predict(X, s, split.X_test, seed), split)
+        curves[name] = _curve(model.fit(X, s), data)
+    lrpu = _accuracy(lrpu_predict(X, s, data.X_test, seed), data)
     return {"model": "svm", "ratio": ratio, "seed": seed, "C": C, "lrpu": lrpu, "curves": curves}
 
 
-def classifier_run(split: Split, plan: Plan, model: str, ratio: float, seed: int) -> dict[str, Any]:
+def classifier_run(
+    data: TrainTest, plan: Plan, model: str, ratio: float, seed: int
+) -> dict[str, Any]:
     """One draw of labels for a row of Table 3."""
-    X, s = hide_labels(split, ratio, plan.classifier_pool, seed)
+    X, s = hide_labels(data, ratio, plan.classifier_pool, seed)
     curves = {}
     for name, variant in MAIN.items():
         retrainer = PMPURetrainer(
             _classifier(model, X), n_rounds=CLASSIFIER_ROUNDS, random_state=seed, **variant.settings
         )
-        curves[name] = _curve(retrainer.fit(X, s), split)
+        curves[name] = _curve(retrainer.fit(X, s), data)
     return {"model": model, "ratio": ratio, "seed": seed, "curves": curves}
 
 
@@ -200,10 +201,10 @@ def _classifier(name: str, X: Any) -> Any:
     )
 
 
-def _curve(model: PMPURetrainer, split: Split) -> list[float]:
-    stages = model.staged_decision_function(split.X_test)
-    return [_accuracy(model.classes_[best_class(scores)], split) for scores in stages]
+def _curve(model: PMPURetrainer, data: TrainTest) -> list[float]:
+    stages = model.staged_decision_function(data.X_test)
+    return [_accuracy(model.classes_[best_class(scores)], data) for scores in stages]
 
 
-def _accuracy(predicted: np.ndarray, split: Split) -> float:
-    return round(100 * float(np.mean(predicted == split.y_test)), 2)
+def _accuracy(predicted: np.ndarray, data: TrainTest) -> float:
+    return round(100 * float(np.mean(predicted == data.y_test)), 2)

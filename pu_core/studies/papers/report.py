@@ -29,14 +29,10 @@ def table(paper: str, record: Record) -> pd.DataFrame:
 
 def description(record: Record) -> str:
     """Say how much was run, and where it falls short of the paper."""
-    if "size" not in record:
-        return " ".join(record["notes"])
-    size = record["size"]
-    facts = [
-        f"{size['train']:,} training rows, {size['test']:,} test rows, "
-        f"{size['features']:,} features, {size['classes']} classes."
-    ]
-    return " ".join(facts + record["notes"])
+    sizes = "{train:,} training rows, {test:,} test rows, {features:,} features, {classes} classes."
+    return " ".join(
+        ([sizes.format(**record["size"])] if "size" in record else []) + record["notes"]
+    )
 
 
 def departures(records: Records) -> list[str]:
@@ -53,14 +49,12 @@ def as_text(paper: str, records: Records) -> str:
             cells = table(paper, record).to_string(index=False, float_format="%.2f", na_rep="")
             parts[-1] += f"\n{cells}"
     parts.append("\n".join([TABLE_NOTES[paper], *departures(records)]))
-    lines = [
-        f"{claim.verdict:<14}{claim.text}\n{'':<14}{claim.where}: {claim.published}. "
-        f"Ours: {claim.ours}; {claim.n_passed} of {len(claim.checks)} checks pass."
-        if claim.checks
-        else f"{claim.verdict:<14}{claim.text}"
-        for claim in claims(paper, records)
-    ]
-    parts.append("\n".join([VERDICT_RULE, *lines]))
+    lines = [VERDICT_RULE]
+    for claim in claims(paper, records):
+        lines.append(f"{claim.verdict:<14}{claim.text}")
+        if claim.verdict != "not run":
+            lines.append(f"{'':<14}{claim.where}: {claim.published}. Ours: {claim.ours}.")
+    parts.append("\n".join(lines))
     if absent := not_run(paper, records):
         parts.append(f"Not run: {', '.join(absent)}.")
     return "\n\n".join(parts)
@@ -80,7 +74,7 @@ def _pmpu_table(record: Record) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Classifier": CLASSIFIERS.get(row["model"], "Linear SVM"),
-            "Labelled": pmpu_views.percent(row),
+            "Labelled": f"{row['ratio']:.0%}",
             "Variant": VARIANTS[row["variant"]].title,
             "Seeds": row["n_seeds"],
             "First": row["first"],
@@ -88,8 +82,7 @@ def _pmpu_table(record: Record) -> pd.DataFrame:
             "Last, by seed": f"{row['worst_last']:.1f} to {row['best_last']:.1f}",
             "Lowest": row["lowest"],
             "Highest": row["highest"],
-            "LRPU": pmpu_views.lrpu(record, row["ratio"]) if row["model"] == "svm" else None,
-            "All labels": pmpu_views.fully_labelled(record) if row["model"] == "svm" else None,
         }
+        | (pmpu_views.baselines(record, row["ratio"]) if row["model"] == "svm" else {})
         for row in record["summary"]
     )

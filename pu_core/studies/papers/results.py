@@ -1,11 +1,13 @@
 """The results file: one JSON object a paper, with an independent record for each data set."""
 
 import json
+import math
 from pathlib import Path
 from typing import Any
 
 from pu_core.errors import InputError
 from pu_core.paths import DATA
+from pu_core.saving import save
 from pu_core.studies.papers.datasets import CATALOGUE
 
 FORMAT = 1
@@ -53,21 +55,16 @@ def add(path: Path, paper: str, records: Records) -> None:
         "not_run": not_run(paper, merged),
         "datasets": dict(sorted(merged.items())),
     }
-    # Renamed into place, so that an interruption cannot cost the earlier records.
-    draft = path.with_name(f"{path.name}.part")
-    try:
-        draft.write_text(json.dumps(content, separators=(",", ":")) + "\n", encoding="utf-8")
-        draft.replace(path)
-    except OSError as error:
-        raise InputError(f"Cannot write {path} ({error.strerror}). Name another file.") from error
+    save(path, json.dumps(content, separators=(",", ":")).encode() + b"\n")
 
 
 def largest_difference(ours: Any, theirs: Any) -> float:
-    """Return the widest gap between matching numbers in two runs, or lists of runs."""
-    if isinstance(ours, dict):
-        return max(largest_difference(value, theirs[key]) for key, value in ours.items())
-    if isinstance(ours, list):
-        return max(largest_difference(*pair) for pair in zip(ours, theirs, strict=True))
-    if isinstance(ours, str):
-        return 0.0 if ours == theirs else float("inf")
-    return abs(ours - theirs)
+    """Return the widest gap between matching numbers in two runs: infinite if they do not match."""
+    match ours, theirs:
+        case dict(), dict() if ours.keys() == theirs.keys():
+            return largest_difference([*ours.values()], [theirs[key] for key in ours])
+        case list(), list() if len(ours) == len(theirs):
+            return max(map(largest_difference, ours, theirs), default=0.0)
+        case int() | float(), int() | float() if math.isfinite(ours - theirs):
+            return abs(ours - theirs)
+    return 0.0 if ours == theirs else math.inf

@@ -1,20 +1,17 @@
 """Run a paper's experiments on one data set, through joblib."""
 
 import platform
-from collections.abc import Callable
-from importlib.metadata import version
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from joblib import Parallel
 
-from pu_core.errors import InputError
+from pu_core.progress import Progress
 from pu_core.studies.papers import density, loading, pmpu, theory
 from pu_core.studies.papers.datasets import CATALOGUE
 from pu_core.studies.papers.results import Record
-
-Progress = Callable[[int, int], object]
 
 
 def quick_names(paper: str) -> list[str]:
@@ -23,62 +20,55 @@ def quick_names(paper: str) -> list[str]:
 
 
 def run_dataset(
-    paper: str, name: str, folder: Path | None = None, progress: Progress = lambda done, total: None
+    paper: str,
+    name: str,
+    folder: Path | None = None,
+    progress: Progress = lambda share: None,
+    runs: list[Record] | None = None,
 ) -> Record:
-    """Return the record of one data set, calling ``progress(done, total)`` as its runs finish.
+    """Return the record of one data set. Work that was stopped resumes if given the same ``runs``.
 
     The runs go wherever ``joblib.parallel_config`` sends them: by default, this process.
     """
     record, jobs = prepare(paper, name, folder)
-    runs: list[dict[str, Any]] = []
-    progress(0, len(jobs))
-    for run in Parallel(return_as="generator")(jobs):
+    runs = [] if runs is None else runs
+    progress(len(runs) / len(jobs))
+    for run in Parallel(return_as="generator")(jobs[len(runs) :]):
         runs.append(run)
-        progress(len(runs), len(jobs))
-    if CATALOGUE[paper][name].sources:
+        progress(len(runs) / len(jobs))
+    if CATALOGUE[paper][name].forms:
         record["summary"] = density.summarise(runs) if paper == "density" else pmpu.summarise(runs)
     return record | {"runs": runs}
 
 
 def prepare(paper: str, name: str, folder: Path | None) -> tuple[Record, list[Any]]:
     """Return what describes a data set's runs, and a joblib job for each, in the stored order."""
-    dataset = CATALOGUE[paper][name]
-    record: Record = {"title": dataset.title, "versions": _versions()}
-    if not dataset.sources:
-        return record | {
-            "seeds": list(range(theory.N_SEEDS)),
-            "notes": [theory.NOTE],
-        }, theory.jobs()
-
-    source = loading.locate(dataset, folder)
-    if source is None:
-        raise missing_files(paper, name)
-    split = loading.load(source, folder)
+    title, forms, plan = CATALOGUE[paper][name]
+    record: Record = {"title": title, "versions": _versions()}
+    if not forms:
+        return record | {"seeds": [*range(theory.N_SEEDS)], "notes": [theory.NOTE]}, theory.jobs()
+    form = loading.locate(paper, name, folder)
+    if form is None:
+        raise loading.missing_files(paper, name)
+    data, notes = loading.load(form, folder), [form.note] if form.note else []
     record["size"] = {
-        "train": len(split.y_train),
-        "test": len(split.y_test),
-        "features": split.X_train.shape[1],
-        "classes": int(split.y_train.max()) + 1,
+        "train": len(data.y_train),
+        "test": len(data.y_test),
+        "features": data.X_train.shape[1],
+        "classes": int(data.y_train.max()) + 1,
     }
-    notes = [source.note] if source.note else []
     if paper == "density":
-        record["size"]["test_positives"] = int(np.sum(split.y_test == 1))
-        return record | {"seeds": [], "notes": notes}, density.jobs(split)
-    return record | {
-        "seeds": list(range(dataset.plan.n_seeds)),
-        "notes": notes + pmpu.reductions(dataset.plan, len(split.y_train)),
-        "departures": list(pmpu.DEPARTURES),
-    }, pmpu.jobs(split, dataset.plan)
-
-
-def missing_files(paper: str, name: str) -> InputError:
-    dataset = CATALOGUE[paper][name]
-    fetch = ", or add --download" if any(source.urls for source in dataset.sources) else ""
-    return InputError(
-        f"{name} needs {loading.wanted_files(dataset)}. Put that in the --data folder{fetch}."
-    )
+        record["size"]["test_positives"] = int(sum(data.y_test == 1))
+        return record | {"seeds": [], "notes": notes}, density.jobs(data)
+    notes += pmpu.reductions(plan, len(data.y_train))
+    record |= {"seeds": [*range(plan.n_seeds)], "notes": notes, "departures": [*pmpu.DEPARTURES]}
+    return record, pmpu.jobs(data, plan)
 
 
 def _versions() -> dict[str, str]:
-    packages = ("pu-lab", "numpy", "scipy", "scikit-learn")
-    return {"python": platform.python_version()} | {name: version(name) for name in packages}
+    found = {"python": platform.python_version()}
+    for name in "pu-lab", "numpy", "scipy", "scikit-learn":
+        found[name] = "uninstalled"  # A checkout runs on its requirements alone.
+        with suppress(PackageNotFoundError):
+            found[name] = version(name)
+    return found

@@ -1,170 +1,156 @@
 """The theorems of Gong et al., and what they say of them, judged on the Gaussian toys."""
 
-from collections.abc import Callable
-from itertools import pairwise
+import pandas as pd
 
-from pu_core.studies.papers.claims import Chart, Check, Claim, Series, span
+from pu_core.pmpu import gamma
+from pu_core.studies.papers.claims import Chart, Claim, Measure
 from pu_core.studies.papers.results import Records
-from pu_core.studies.papers.theory import START_DEGREES, Lines
+from pu_core.studies.papers.theory import ITERATIONS, N_SEEDS
 
 _ANGLE = "Angle from the true direction (°)"
-_ERROR = "Error (°)"
 
 
 def claims(records: Records) -> list[Claim]:
-    runs = records["toys"]["runs"] if "toys" in records else []
-    found = {run["experiment"]: run["lines"] for run in runs}
     return [
-        *_whole_runs(lambda name: found.get(name, [])),
-        *_single_steps(lambda name: found.get(name, [])),
+        *_whole_runs(records),
+        *_single_steps(records),
         Claim(
             "Sums of random matrices stay near their mean (Bernstein's inequality).",
             "Lemma 1",
             "a textbook result",
-            "The paper quotes it from Tropp (2015) as a tool; it says nothing about PMPU.",
+            note="The paper quotes it from Tropp (2015) as a tool; it says nothing about PMPU.",
         ),
         Claim(
             "PMPU also solves regression.",
             "Abstract",
             "no algorithm or experiment",
-            "The paper gives no algorithm for regression, so there is nothing to run.",
+            note="The paper gives no algorithm for regression, so there is nothing to run.",
         ),
     ]
 
 
-def _whole_runs(lines: Callable[[str], Lines]) -> list[Claim]:
-    paths, starts, sizes = lines("convergence"), lines("any_start"), lines("sample_size")
-    plain, gapped = paths[:1], paths[1:]
-    path_chart = _chart(paths, "Iteration", _ERROR, log_y=True)
-    stuck = [Check("No margin", p["y"][-1], p["y"][-1] >= 0.9 * p["y"][0]) for p in plain]
-    ends = [Check(_tau(p), p["y"][-1], p["y"][-1] < 1) for p in gapped]
-    faster = [
-        Check(
-            f"{_tau(wide)} against {narrow['tau']:g}", wide["y"][5], wide["y"][5] < narrow["y"][5]
-        )
-        for narrow, wide in pairwise(gapped)
-    ]
-    anywhere = _each_point(starts, "from {}°", lambda error: error < 1)
-    fewer = [
-        Check(f"{_tau(wide)} against {narrow['tau']:g}, {n:,} rows", error, error < other)
-        for narrow, wide in pairwise(sizes)
-        for n, error, other in zip(wide["x"], wide["y"], narrow["y"], strict=True)
-    ]
+def measured(records: Records, experiment: str, key: str = "y") -> pd.DataFrame:
+    """Return an experiment's values, with a column for each τ. It is empty if they are absent."""
+    runs = records.get("toys", {}).get("runs", ())
+    lines = [line for run in runs if run["experiment"] == experiment for line in run["lines"]]
+    return pd.DataFrame({n["tau"]: pd.Series(n[key], n["x"]) for n in lines if key in n})
+
+
+def _whole_runs(records: Records) -> list[Claim]:
+    paths, sizes = measured(records, "convergence"), measured(records, "sample_size")
+    starts = measured(records, "any_start", "by_seed")
+    each_run = {
+        f"{case}, seed {seed}": error
+        for case, errors in _cases(starts, "from {}°").items()
+        for seed, error in enumerate(errors)
+    }
+    first, fifth, last = (paths.reindex([t]) for t in (0, 5, ITERATIONS))
+    plain, path_chart = paths.columns == 0, _chart(paths, "Iteration", "Error (°)", log_y=True)
+    left = _cases(100 * last.loc[:, plain] / first.loc[0, plain])
     return [
         Claim(
             "With no margin between the classes, iterating does not improve the boundary.",
             "Figure 1a",
             "“hardly better”",
-            "Error after 30 iterations, in degrees. Passes if 90% or more of the first is left.",
-            span(stuck, f"{START_DEGREES}° off becomes {{}}°", ".0f"),
-            stuck,
+            [Measure("a final error of", left, "above", 90, "% of the first")],
             path_chart,
         ),
         Claim(
             "With a margin τ, the error dies away geometrically.",
             "Equation 2",
             "at most (3γ)ᵗ of the first error, for τ large enough",
-            "Error after 30 iterations, in degrees. Passes if under 1°.",
-            span(ends, f"{START_DEGREES}° off becomes {{}}°", ".2f"),
-            ends,
+            [Measure("a median final error of", _cases(last.loc[:, ~plain]), "below", 1, "°")],
             path_chart,
         ),
         Claim(
             "A wider margin converges faster.",
             "Equation 2",
             "γ of order exp(−τ²)",
-            "Error after 5 iterations, in degrees. Passes if below that of the narrower margin.",
-            span(faster, "{}° left after 5 iterations", ".1f"),
-            faster,
+            [_below_narrower("an error after five iterations of", fifth.loc[:, ~plain])],
             path_chart,
         ),
         Claim(
             "It converges from any start.",
-            "After equation 2",
-            "“globally”",
-            "Error after 30 iterations, in degrees. Passes if under 1°.",
-            span(anywhere, "ends {}° off", ".2f"),
-            anywhere,
-            _chart(starts, "Starting angle (°)", "Final error (°)", log_y=True),
+            "Global convergence",
+            "“globally”, after equation 2",
+            [Measure("a final error of", pd.Series(each_run), "below", 1, "°", doubt=9)],
+            _chart(starts.map(max), "Starting angle (°)", "Worst final error (°)", log_y=True),
+            f"Each of {N_SEEDS} samples counts, so medians cannot settle it. A run that ends 10° "
+            "off or more is a counterexample. The paper needs τ large enough, and names no value.",
+            always=True,
         ),
         Claim(
             "A wider margin needs fewer rows.",
             "After Theorem 2",
             "rows of order d·exp(−τ²)/ε²",
-            "Final error in degrees. Passes if below that of the narrower margin on as many rows.",
-            span(fewer, "ends {}° off", ".2f"),
-            fewer,
+            [_below_narrower("a final error of", sizes, "{:,} rows")],
             _chart(sizes, "Unlabelled rows", "Final error (°)", log_x=True, log_y=True),
         ),
     ]
 
 
-def _single_steps(lines: Callable[[str], Lines]) -> list[Claim]:
-    shrinks = _each_point(lines("theorem_1"), "from {}°", lambda factor: factor < 1)
-    normalised = _each_point(lines("proposition_1"), "from {}°", lambda factor: factor <= 3)
-    aligned = _each_point(lines("lemma_2"), "{}° off", lambda gap: gap < 0.01)
-    isometry = [
-        Check(
-            f"{_tau(line)}, {line['x'][-1]:,} rows", line["y"][-1], line["y"][-1] < line["y"][0] / 3
-        )
-        for line in lines("theorem_2")
-    ]
+def _single_steps(records: Records) -> list[Claim]:
+    raw, scaling, sides, epsilon = (
+        measured(records, name) for name in ("theorem_1", "proposition_1", "lemma_2", "theorem_2")
+    )
+    bound = 3 * gamma(raw.columns.to_numpy())
+    used = (100 * raw * scaling / bound).loc[:, bound < 1]
+    shrunk = _cases(100 * epsilon.tail(1) / epsilon.head(1).to_numpy())
     return [
         Claim(
             "One update shrinks the error by a factor γ.",
             "Theorem 1",
             "γ = C·exp(−cτ²), constants not given",
-            "Distance to the true direction after one update ÷ before. Passes if under 1.",
-            span(shrinks, "γ from {}", ".2f"),
-            shrinks,
-            _chart(lines("theorem_1"), _ANGLE, "Error after ÷ before"),
+            [Measure("a factor of", _cases(raw, "from {}°"), "below", 1, "")],
+            _chart(raw, _ANGLE, "Error after ÷ before"),
+            always=True,
         ),
         Claim(
-            "Scaling the result to unit length at most triples its error.",
+            "With a wide margin, a whole step still shrinks the error, to 3γ of it at most.",
             "Proposition 1",
-            "× 3 at most",
-            "Distance to the true direction after scaling ÷ before. Passes if 3 or less.",
-            span(normalised, "× {}", ".2f"),
-            normalised,
-            _chart(lines("proposition_1"), _ANGLE, "Error after scaling ÷ before"),
+            "for τ above some constant",
+            [Measure("an error of", _cases(used, "from {}°"), "below", 100, "% of that bound")],
+            _chart(used, _ANGLE, "Error after a step (% of the bound)"),
+            "A whole step includes scaling to unit length. We take γ = 2 / (1 + exp(τ²/2)), and "
+            "only the margins at which 3γ is under 1: at others the bound promises nothing.",
+            always=True,
         ),
         Claim(
             "For every direction w, the mean of sign(x·w)·x is λ·w.",
             "Lemma 2",
             "an equality",
-            "Distance between the two sides. Passes if under 0.01, which allows for sampling. "
-            "The truncated cloud is symmetric only about the true direction.",
-            span(aligned, "the sides are {} apart", ".3f"),
-            aligned,
-            _chart(lines("lemma_2"), _ANGLE, "Distance between the two sides"),
+            [Measure("a gap between the sides of", _cases(sides, "{}° off"), "below", 0.01, "")],
+            _chart(sides, _ANGLE, "Distance between the two sides"),
+            "That allows for sampling. The truncated cloud is symmetric only about the true w.",
+            always=True,
         ),
         Claim(
             "With enough rows, that mean keeps the distance between two directions to any ε.",
             "Theorem 2",
-            "ε shrinks as 1/√rows",
-            "The ε needed for two directions 20° apart. Passes if a hundred times the rows cut "
-            "it to a third or less; the theorem implies a tenth.",
-            span(isometry, "ε is {} on the largest sample", ".3f"),
-            isometry,
-            _chart(lines("theorem_2"), "Rows", "ε needed", log_x=True, log_y=True),
+            "100 times the rows leave 10% of ε",
+            [Measure("an ε left of", shrunk, "below", 33, "%", doubt=17)],
+            _chart(epsilon, "Rows", "ε needed", log_x=True, log_y=True),
+            "The two directions are 20° apart.",
+            always=True,
         ),
     ]
 
 
-def _tau(line: dict) -> str:
-    return f"τ = {line['tau']:g}"
+def _cases(table: pd.DataFrame, setting: str = "") -> pd.Series:
+    return pd.Series(
+        {
+            f"τ = {tau:g}, {setting.format(x)}".rstrip(", "): y
+            for tau, column in table.items()
+            for x, y in column.items()
+        }
+    )
 
 
-def _each_point(lines: Lines, case: str, passes: Callable[[float], bool]) -> list[Check]:
-    return [
-        Check(f"{_tau(line)}, {case.format(x)}", y, passes(y))
-        for line in lines
-        for x, y in zip(line["x"], line["y"], strict=True)
-    ]
+def _below_narrower(name: str, errors: pd.DataFrame, setting: str = "") -> Measure:
+    shares = _cases((100 * errors / errors.shift(axis=1)).iloc[:, 1:], setting)
+    return Measure(name, shares, "below", 100, "% of the next narrower margin's")
 
 
-def _chart(
-    lines: Lines, x_title: str, y_title: str, log_x: bool = False, log_y: bool = False
-) -> Chart:
-    series = [Series(_tau(line), line["x"], line["y"]) for line in lines]
-    return Chart(x_title, y_title, {"Gaussian toys": series}, log_x=log_x, log_y=log_y)
+def _chart(table: pd.DataFrame, x: str, y: str, log_x: bool = False, log_y: bool = False) -> Chart:
+    panels = {"Gaussian toys": table.rename(columns="τ = {:g}".format)}
+    return Chart(x, y, panels, log_x=log_x, log_y=log_y)

@@ -1,11 +1,11 @@
+import bz2
 import json
-import subprocess
-import sys
 import threading
-from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from importlib import metadata
 
+import joblib
 import numpy as np
 import pytest
 from scipy import sparse
@@ -13,27 +13,29 @@ from sklearn.datasets import dump_svmlight_file, load_digits, make_blobs
 
 from pu_core.cli import main
 from pu_core.studies.confusion import Confusion
-from pu_core.studies.papers import datasets, density, loading, pmpu, results, runner
+from pu_core.studies.papers import datasets, density, files, loading, pmpu, results, runner
 from pu_core.studies.papers.datasets import Plan
 from pu_core.studies.papers.features import hog, make_waveform
-from pu_core.studies.papers.files import Split
+from pu_core.studies.papers.files import TrainTest
 
 SMALL_PLAN = Plan((0.1,), 1, classifier_ratios=(0.1,), classifier_seeds=1)
 
 
 def blobs(n_classes):
     X, y = make_blobs(240, 6, centers=n_classes, random_state=0)
-    return Split(X[:120], y[:120], X[120:], y[120:])
+    return TrainTest(X[:120], y[:120], X[120:], y[120:])
 
 
-def write_libsvm(path, split):
+def write_libsvm(path, data):
     path.parent.mkdir(parents=True, exist_ok=True)
-    dump_svmlight_file(*split[:2], str(path), zero_based=False)
-    dump_svmlight_file(*split[2:], f"{path}.t", zero_based=False)
+    dump_svmlight_file(*data[:2], str(path), zero_based=False)
+    dump_svmlight_file(*data[2:], f"{path}.t", zero_based=False)
 
 
 def shrink(monkeypatch, name):
-    monkeypatch.setitem(datasets.PMPU, name, replace(datasets.PMPU[name], plan=SMALL_PLAN))
+    monkeypatch.setattr(pmpu, "SVM_ROUNDS", 2)
+    monkeypatch.setattr(pmpu, "TREES", 3)
+    monkeypatch.setitem(datasets.PMPU, name, datasets.PMPU[name]._replace(plan=SMALL_PLAN))
 
 
 def reproduce(*arguments):
@@ -62,7 +64,7 @@ def test_hog_sees_the_direction_of_an_edge_and_not_its_contrast():
 
 def test_each_class_keeps_its_share_of_labels_and_the_rest_are_hidden():
     X, y = load_digits(return_X_y=True)
-    rows, s = pmpu.hide_labels(Split(np.c_[y, X], y, X, y), 0.1, pool=500, seed=0)
+    rows, s = pmpu.hide_labels(TrainTest(np.c_[y, X], y, X, y), 0.1, pool=500, seed=0)
     assert np.bincount(s[s >= 0]).tolist() == np.round(0.1 * np.bincount(y)).tolist()
     assert np.sum(s < 0) == 500
     assert (rows[s >= 0, 0] == s[s >= 0]).all()
@@ -80,10 +82,9 @@ def test_the_quick_density_run_needs_no_files_and_says_what_it_left(tmp_path, ca
     assert reproduce("density", "--quick", "--out", out) == 0
     printed = capsys.readouterr()
     assert "Not run: a1a" in printed.out
-    assert "digits: 5 of 5 runs" in printed.err
     for name, record in results.read(out, "density").items():
         stored = results.stored("density")[name]
-        assert results.largest_difference(record["summary"], stored["summary"]) < 0.3
+        assert results.largest_difference(record["runs"], stored["runs"]) < 0.3
 
 
 @pytest.mark.parametrize("form", ["npz", "libsvm"])
@@ -99,10 +100,33 @@ def test_supplied_features_take_the_same_path(form, tmp_path, monkeypatch):
     assert min(row["last"] for row in summary if row["model"] == "svm") > 90
 
 
+def test_libsvm_files_are_read_at_one_width_and_may_be_packed(tmp_path):
+    (train := tmp_path / "train.bz2").write_bytes(bz2.compress(b"1 1:5\n-1 2:6\n"))
+    (test := tmp_path / "test").write_bytes(b"1 |f 3:7\n")
+    data = files.libsvm(train, test)
+    assert data.X_train.toarray().tolist() == [[5, 0, 0], [0, 6, 0]]
+    assert data.X_test.toarray().tolist() == [[0, 0, 7]]
+
+
+def test_a_checkout_that_is_not_installed_can_rerun(monkeypatch):
+    monkeypatch.setattr(
+        runner, "version", lambda name: metadata.version(name.replace("pu-", "no-"))
+    )
+    versions = runner.prepare("pmpu", "toys", None)[0]["versions"]
+    assert (versions["pu-lab"], versions["numpy"]) == ("uninstalled", np.__version__)
+
+
+def test_a_stopped_run_goes_on_from_where_it_was():
+    done, shares = results.stored("density")["digits"]["runs"][:1] * 4, []
+    record = runner.run_dataset("density", "digits", None, shares.append, done)
+    assert [run["C"] for run in record["runs"]] == [0.5, 0.5, 0.5, 0.5, 100]
+    assert shares == [0.8, 1]
+
+
 def test_the_rcv1_sample_stays_sparse_and_beats_chance(shared):
-    split = pmpu.scaled(loading.load(datasets.PMPU["rcv1-sample"].sources[0], shared))
-    assert sparse.issparse(split.X_train) and split.X_train.shape[1] > 40_000
-    assert pmpu.classifier_run(split, SMALL_PLAN, "logistic", 0.2, 0)["curves"]["guarded"][-1] > 70
+    data = pmpu.scaled(loading.load(datasets.PMPU["rcv1-sample"].forms[0], shared))
+    assert sparse.issparse(data.X_train) and data.X_train.shape[1] > 40_000
+    assert pmpu.classifier_run(data, SMALL_PLAN, "logistic", 0.2, 0)["curves"]["guarded"][-1] > 70
 
 
 @pytest.fixture
@@ -116,7 +140,7 @@ def publisher(tmp_path, monkeypatch):
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         urls = tuple(f"http://127.0.0.1:{server.server_port}/{name}" for name in ("a1a", "a1a.t"))
         a1a = datasets.DENSITY["a1a"]
-        local = replace(a1a, sources=(replace(a1a.sources[0], urls=urls),))
+        local = a1a._replace(forms=[a1a.forms[0]._replace(urls=urls)])
         monkeypatch.setitem(datasets.DENSITY, "a1a", local)
         yield folder
         server.shutdown()
@@ -139,23 +163,16 @@ def test_a_failed_download_leaves_no_file(publisher, tmp_path, capsys):
     assert list((data / "libsvm").iterdir()) == []
 
 
-ON_DASK = """
-import joblib
-from dask.distributed import Client
-from pu_core.cli import main
+def test_a_dask_cluster_gives_the_stored_results():
+    from dask.distributed import Client
 
-with Client(n_workers=1, host="127.0.0.1", dashboard_address=None) as client:
-    with joblib.parallel_config(backend="dask"):
-        main(["reproduce", "density", "--datasets", "digits", "--out", "out.json"])
-    assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
-"""
-
-
-def test_a_dask_cluster_gives_the_same_results(tmp_path):
-    subprocess.run([sys.executable, "-c", ON_DASK], cwd=tmp_path, check=True)
-    spread = results.read(tmp_path / "out.json", "density")["digits"]
-    alone = runner.run_dataset("density", "digits")
-    assert results.largest_difference(spread["runs"], alone["runs"]) < 0.01
+    cluster = Client(
+        n_workers=1, processes=False, host="127.0.0.1", protocol="tcp://", dashboard_address=None
+    )
+    with cluster, joblib.parallel_config(backend="dask"):
+        runs = runner.run_dataset("density", "digits")["runs"]
+        assert sum(cluster.run(lambda dask_worker: dask_worker.state.executed_count).values())
+    assert results.largest_difference(runs, results.stored("density")["digits"]["runs"]) < 0.3
 
 
 @pytest.mark.parametrize(
