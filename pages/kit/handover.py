@@ -44,13 +44,12 @@ def show_rows(rows: ScoredRows, key: Hashable) -> None:
     show_warnings(rows.notes, role="score")
     top = remembered(("top rows", key), "Finding the reasons…", lambda _: rows.top(_ROWS_SHOWN))
     if len(top):
-        score = st.column_config.NumberColumn(format="%.3f")
-        st.dataframe(
-            top,
-            hide_index=True,
-            height=min(35 * len(top) + 38, 283),
-            column_config={"pu_score": score},
-        )
+        width = min(6 * int(top["pu_reasons"].str.len().max()) + 80, 640)
+        columns = {
+            "pu_score": st.column_config.NumberColumn(format="%.3f"),
+            "pu_reasons": st.column_config.TextColumn(width=width),
+        }
+        st.dataframe(top, hide_index=True, height=35 * min(len(top), 7) + 38, column_config=columns)
     _download(
         f"Download all {rows.table.n_rows:,} rows, scored",
         lambda: to_csv(rows.to_frame(reasons=True)),

@@ -35,10 +35,10 @@ def show_answer(fits: Fits, key: Hashable) -> PenaltyComparison:
     with picture:
         charts.show(comparison.plot(), "Each rule's F1 or cost against the cut-off")
         st.caption(words.chart(comparison))
-    st.markdown(words.density(comparison))
     remarks = [note for note in (fits.test.notes if fits.test else ()) if not note.warning]
     basis = f"{fits.task.table.name}: {words.method(fits)}", *remarks, words.measure(comparison)
-    st.caption(literal(" ".join(basis)))
+    scores.caption(literal(" ".join(basis)))
+    st.markdown(words.density(comparison))
     return comparison
 
 

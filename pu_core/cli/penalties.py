@@ -70,6 +70,5 @@ def _text(comparison: "PenaltyComparison") -> str:
     from pu_core.studies.penalties import words
 
     table = words.as_text(words.score_table(comparison))
-    cost = f" {words.measure(comparison)}" if comparison.miss_cost else ""
-    paragraphs = [words.method(comparison) + cost, table, words.density(comparison)]
-    return "\n\n".join([*paragraphs, comparison.verdict])
+    basis = f"{words.method(comparison)}\n{words.measure(comparison)}"
+    return "\n\n".join([basis, table, words.density(comparison), comparison.verdict])

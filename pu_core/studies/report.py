@@ -12,7 +12,7 @@ from plotly.offline import get_plotlyjs
 from pu_core.studies.display import element, summary_html, table_html
 from pu_core.studies.scored import ScoredRows
 
-_TOP_ROWS = 15
+_TOP_ROWS = 10
 _HEADINGS = {"file row": "Row", "pu_score": "Score", "pu_reasons": "Why it is flagged"}
 _POLICY = (
     "default-src 'none'; img-src data: blob:; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
@@ -29,13 +29,14 @@ blockquote { margin: 0.6em 0; padding: 0.3em 0.8em; border-left: 4px solid #e69f
 figure { margin: 1.2em 0; }
 img { width: 100%; }
 table { width: 100%; border-collapse: collapse; font-size: 0.87em; margin: 0.8em 0; }
-th, td { text-align: left; vertical-align: top; padding: 0.25em 0.6em 0.25em 0;
+th, td { text-align: left; vertical-align: top; padding: 0.25em 0.9em 0.25em 0;
          border-bottom: 1px solid #d5d9e0; }
 td:last-child, pre { overflow-wrap: anywhere; }
 pre { white-space: pre-wrap; font-size: 0.8em; background: #f3f5f8; padding: 0.8em; }
-figure, tr, pre, blockquote { break-inside: avoid; }
+figure, table, pre, blockquote { break-inside: avoid; }
+p:has(+ pre, + table) { break-after: avoid; }
 @page { margin: 18mm; }
-@media print { body { font-size: 10pt; margin: 0 auto; } }
+@media print { body { font-size: 9.5pt; margin: 0 auto; } }
 @media (max-width: 480px) { table { font-size: 0.7em; } }
 """
 
@@ -62,10 +63,10 @@ def html_report(
         element("time", f"Made with PU Lab on {date.today():%Y-%m-%d}"),
         summary_html(answer, warnings),
         _figure(caption) if figure else "",
+        _top_rows(rows) if rows else "",
         element("h2", "What it rests on"),
         *(element("p", paragraph) for paragraph in basis if paragraph),
         table_html(scores),
-        _top_rows(rows) if rows else "",
         element("h2", "How to repeat it"),
         element("p", "With PU Lab installed, run this Python in the folder that holds the files."),
         element("pre", code),

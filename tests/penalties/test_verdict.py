@@ -67,17 +67,17 @@ def test_the_verdict_reads_as_true_beside_its_table():
         blanket = max(round(c.f1, 3) if sign > 0 else -c.cost(miss_cost) for c in ends)
         assert verdict.startswith("Use") == (merit[best] > blanket)
 
+        behind = set()
         for names, when in re.findall(r"(?:: |, and )([^:]*?) \w+ clearly behind (\w+)", verdict):
             for rule, value in re.findall(r"(\w+) \(([\d,.]+)\)", names):
-                name = rule if when == "until" else f"{rule}, tuned"
-                assert number(value) == table[name][0]
-                assert merit[best] - merit[name] > max(table[name][1], table[best][1], 0.01)
-                # No rule may be spared that does no better than one that is named.
-                for other in (other for other in table if merit[other] <= merit[name]):
-                    assert when == "until" or f"{other.split(',')[0]} (" in verdict or "," in other
-                    assert "," in other or f"{other} (" in verdict
-                if when == "until":
-                    assert merit[f"{rule}, tuned"] > merit[name]
+                tuned = f"{rule}, tuned"
+                named = {"until": [rule], "once": [tuned], "even": [tuned, rule]}[when]
+                assert number(value) == table[named[0]][0]
+                behind.update(named)
+        for name in behind:
+            assert merit[best] - merit[name] > max(table[name][1], table[best][1], 0.01)
+            assert {other for other in table if merit[other] <= merit[name]} <= behind
+        assert ("Neither" in verdict) == (not behind)
         openings |= set(re.findall(r"(?:^|\. )(Use|No|Both|Neither|Its|The \w+ \w+)", verdict))
     assert len(openings) == 8
 
@@ -97,7 +97,7 @@ def test_equally_good_choices_are_seldom_told_apart_even_when_rows_are_copied(mi
         ([0.3, 0.3, 0.3, 0.1, 0.1, 0.1], "tuned: .* The cut-off made the difference, not the rule"),
         ([0.3, 0.1, 0.3, 0.3, 0.1, 0.3], "the count rule .* The rule made the difference"),
         ([0.3, 0.3, 0.3, 0.3, 0.3, 0.1], "the density rule with its cut-off tuned.* Both"),
-        ([0.1, 0.1, 0.1, 0.3, 0.3, 0.3], "at its own cut-off.* tuning does not help"),
+        ([0.1, 0.1, 0.1, 0.3, 0.3, 0.3], "at its own cut-off.* Tuning can do harm"),
         ([0.7] * 6, "^No rule does better than flagging every row"),
     ],
 )

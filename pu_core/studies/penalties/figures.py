@@ -20,6 +20,7 @@ from pu_core.studies.penalties.words import SCORE_NAMES
 _CLASSES = [("negative", theme.NEGATIVE), ("positive", theme.POSITIVE)]
 _UNIT_RANGE = [-0.02, 1.02]
 _MAX_MARKS = 600
+_FIXED_LEGEND = {"itemclick": False, "itemdoubleclick": False, "font_size": 13, "x": -0.1}
 
 
 def _line(rule: str, width: float = 3) -> dict[str, Any]:
@@ -39,7 +40,7 @@ def cut_offs(comparison: PenaltyComparison) -> go.Figure:
     """
     y, miss_cost = comparison.scored.y, comparison.miss_cost
     name, form = ("F1", ".3f") if miss_cost is None else ("Cost", ",.6~g")
-    figure = theme.new_figure("Cut-off, as the share of rows flagged", name, 340)
+    figure = theme.new_figure("Cut-off, as the share of rows flagged", name, 360)
     for rule, fit in comparison.rules.items():
         curve = CutOffs.of(y, fit.f_held)
         share = (curve.tp + curve.fp) / len(y)
@@ -54,7 +55,13 @@ def cut_offs(comparison: PenaltyComparison) -> go.Figure:
             hovertemplate="cut-off %{customdata[0]:.2f} flags %{customdata[1]:.1%}: "
             f"{name} %{{y:{form}}}",
         )
-    marked = [_mark(figure, choice, miss_cost) for choice in comparison.choices.values()]
+    best_last = sorted(comparison.choices.values(), key=lambda choice: choice is comparison.best)
+    marked = [_mark(figure, choice, miss_cost) for choice in best_last]
+    if best := comparison.best:
+        place = {"x": best.flag.mean() ** 0.5, "y": marked[-1], "ax": 0, "standoff": 9}
+        figure.add_annotation(
+            place, text=best.name, ay=48 if miss_cost is None else -48, arrowcolor=theme.GUIDE
+        )
     for words, symbol in ("own cut-off", "circle-open"), ("tuned", "star-open"):
         marker = {"symbol": symbol, "size": 11, "color": theme.GUIDE, "line_width": 2}
         figure.add_scatter(x=[None], y=[None], name=words, mode="markers", marker=marker)
@@ -62,7 +69,7 @@ def cut_offs(comparison: PenaltyComparison) -> go.Figure:
     ticks = np.array([0, 0.01, 0.1, 0.25, 0.5, 1])
     labels = [f"{tick:.0%}" for tick in ticks]
     figure.update_xaxes(tickvals=ticks**0.5, ticktext=labels, range=[-0.03, 1.03], tickangle=0)
-    return figure.update_layout(legend={"itemclick": False, "itemdoubleclick": False})
+    return figure.update_layout(legend=_FIXED_LEGEND)
 
 
 def _value(counts: Confusion, miss_cost: float | None) -> float:
@@ -104,7 +111,7 @@ def _blankets(figure: go.Figure, y: np.ndarray, miss_cost: float | None, marked:
             xref="paper",
             xanchor="right" if side else "left",
             yanchor="top" if beyond or (side and miss_cost is None) else "bottom",
-            xshift=30 * (not side and miss_cost is None),
+            xshift=40 * (not side and miss_cost is None),
             text=f"{'↑ ' * beyond}flag {what}: {shown(ends[side], miss_cost)}",
             font_size=13,
             showarrow=False,
@@ -134,8 +141,7 @@ def boundaries(plane: Plane, base: str) -> go.Figure:
         )
         # A contour's own legend entry does not show its dash.
         figure.add_scatter(x=[None], y=[None], name=rule, mode="lines", line=_line(rule))
-    legend = {"itemclick": False, "itemdoubleclick": False, "font_size": 13, "x": -0.12}
-    return figure.update_layout(legend=legend)
+    return figure.update_layout(legend=_FIXED_LEGEND)
 
 
 def precision_recall(comparison: PenaltyComparison) -> go.Figure:

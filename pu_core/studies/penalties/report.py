@@ -13,16 +13,16 @@ def report(comparison: PenaltyComparison, new: NewRows | None = None) -> bytes:
     notes = (*comparison.notes, *(new.notes if new else ()))
     return html_report(
         title=f"Flagging rows where {quote(task.label)} is {quote(task.positive)}",
-        answer=f"{comparison.advice} {words.outcome(comparison)}".strip(),
+        answer=words.outcome(comparison),
         warnings=[note for note in notes if note.warning],
         basis=[
-            f"{comparison.reason} {words.measure(comparison)}",
+            comparison.reason if comparison.best else "",
             f"{task.table.name}: {words.method(comparison)} The scores hold for rows like these.",
             " ".join(note for note in notes if not note.warning),
             f"{words.RULES_EXPLAINED} {words.density(comparison)}",
         ],
         figure=comparison.plot(),
-        caption=words.chart(comparison),
+        caption=f"{words.measure(comparison)} {words.chart(comparison)}",
         scores=words.score_table(comparison),
         rows=rows,
         code=words.snippet(comparison, new),

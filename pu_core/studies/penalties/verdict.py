@@ -80,27 +80,30 @@ class Judge:
     def difference(self, choices: Sequence[Choice]) -> str:
         """Say whether the rule or the cut-off made it. ``choices`` has the untuned three first."""
         behind = self.behind(choices)
-        pairs = [
-            pair for pair in zip(choices[:3], choices[3:], strict=True) if pair[0].name in behind
-        ]
-        lifted = [own for own, tuned in pairs if tuned.name not in behind]
-        weak = [tuned for _, tuned in pairs if tuned.name in behind]
-        by_cut = f"{self._are(lifted)} clearly behind until the cut-off is tuned"
-        by_rule = f"{self._are(weak)} clearly behind even with the cut-off tuned"
-        if lifted and weak:
-            return f"Both the rule and the cut-off made a difference: {by_rule}, and {by_cut}."
-        if lifted and not self.best(choices).tuned:
-            return f"Its cut-off made the difference: {by_cut}."
-        if lifted:
-            return f"The cut-off made the difference, not the rule: {by_cut}."
-        if weak:
-            return f"The rule made the difference: {by_rule}."
-        if harmed := [choice for choice in choices if choice.name in behind]:
-            return (
-                "The rule makes no clear difference, and tuning does not help: "
-                f"{self._are(harmed)} clearly behind once tuned."
-            )
-        return "Neither the rule nor the cut-off makes a clear difference on these rows."
+        lifted: list[Choice] = []
+        weak: list[Choice] = []
+        harmed: list[Choice] = []
+        for own, tuned in zip(choices[:3], choices[3:], strict=True):
+            if tuned.name in behind:
+                (weak if own.name in behind else harmed).append(tuned)
+            elif own.name in behind:
+                lifted.append(own)
+        by_cut = self._clause(lifted, "until the cut-off is tuned")
+        by_rule = self._clause(weak, "even with the cut-off tuned")
+        harm = self._clause(harmed, "once tuned")
+        if by_cut and by_rule:
+            said = f"Both the rule and the cut-off made a difference: {by_rule}, and {by_cut}."
+        elif by_cut and self.best(choices).tuned:
+            said = f"The cut-off made the difference, not the rule: {by_cut}."
+        elif by_cut:
+            said = f"Its cut-off made the difference: {by_cut}."
+        elif by_rule:
+            said = f"The rule made the difference: {by_rule}."
+        elif harm:
+            said = "The rule makes no clear difference."
+        else:
+            said = "Neither the rule nor the cut-off makes a clear difference on these rows."
+        return f"{said} Tuning can do harm: {harm}." if harm else said
 
     def _blanket(self, what: str, flagged: bool) -> Choice:
         flag = np.full(len(self.y), flagged)
@@ -109,8 +112,8 @@ class Judge:
     def _shown(self, choice: Choice) -> str:
         return shown(choice.confusion, self.miss_cost)
 
-    def _are(self, choices: Sequence[Choice]) -> str:
+    def _clause(self, choices: Sequence[Choice], when: str) -> str:
         names = [f"{choice.rule} ({self._shown(choice)})" for choice in choices]
         if len(names) > 1:
-            return f"{', '.join(names[:-1])} and {names[-1]} are"
-        return f"{''.join(names)} is"
+            return f"{', '.join(names[:-1])} and {names[-1]} are clearly behind {when}"
+        return f"{names[0]} is clearly behind {when}" if names else ""

@@ -46,7 +46,7 @@ def method(fits: Fits) -> str:
     scored = (
         f"Scored on the {n_scored:,} rows of the test file."
         if fits.test
-        else f"Scored by {N_FOLDS}-fold cross-validation, ± one standard deviation over the folds."
+        else f"Scored by {N_FOLDS}-fold cross-validation."
     )
     if n_records < n_scored:
         scored += f" Copies of a row count once as evidence, which leaves {n_records:,}."
@@ -60,18 +60,18 @@ def measure(comparison: "PenaltyComparison") -> str:
     return (
         "Precision is the share of flagged rows that are positive, recall the share of positives "
         "that are flagged, and F1 is high only when both are."
-    )
+    ) + ("" if comparison.test else " The ± is one standard deviation over the folds.")
 
 
 def outcome(comparison: "PenaltyComparison") -> str:
-    """Say what following the verdict does, in rows."""
+    """Give the advice, and what following it does, in rows."""
     if comparison.best is None:
-        return ""
+        return comparison.verdict
     counts = comparison.best.confusion
     return (
-        f"On rows that it had not seen, this choice found {counts.tp:,} of the "
-        f"{counts.tp + counts.fn:,} positives, and wrongly flagged {counts.fp:,} of the "
-        f"{counts.fp + counts.tn:,} other rows."
+        f"On held-out rows, the best model finds {counts.tp:,} of {counts.tp + counts.fn:,} "
+        f"positives, and wrongly flags {counts.fp:,} of {counts.fp + counts.tn:,} other rows. "
+        f"{comparison.advice}"
     )
 
 
@@ -83,8 +83,8 @@ def density(comparison: "PenaltyComparison") -> str:
         return f"The density rule takes the count ratio, {by_count:.3g}: a class has no spread."
     said = (
         f"The density rule sets C+/C− to {ratio:.3g} because there are {by_count:.3g} negatives to "
-        f"a positive, and the positives' distances from the uniform boundary span "
-        f"{ratio / by_count:.3g} times the negatives'."
+        f"a positive, and the positives spread {ratio / by_count:.3g} times as far as the "
+        "negatives in their distance from the uniform boundary."
     )
     if (ratio - 1) * (by_count - 1) < 0:
         commoner = "negatives" if by_count > 1 else "positives"
@@ -112,9 +112,9 @@ def _row(comparison: "PenaltyComparison", choice: Choice) -> dict[str, str]:
     row = {"Rule": choice.name, "C+": f"{model.C_pos_:.3g}", "C−": f"{model.C_neg_:.3g}"}
     row["Cut-off"] = f"{choice.cut_off:.3g}"
     scores = {name: f"{getattr(counts, score):.3f}" for score, name in SCORE_NAMES.items()}
-    if (deviation := choice.deviation("f1")) is not None:
-        scores["F1"] += f" ±{deviation:.3f}"
     if comparison.miss_cost is None:
+        if (deviation := choice.deviation("f1")) is not None:
+            scores["F1"] += f" ±{deviation:.3f}"
         return row | scores
     row |= {"F1": scores["F1"], "Missed": f"{counts.fn:,}", "False alarms": f"{counts.fp:,}"}
     return row | {"Cost": shown(counts, comparison.miss_cost)}
