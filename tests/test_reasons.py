@@ -61,6 +61,15 @@ def test_a_row_that_nothing_raises_has_no_reason(calls):
     assert explain(calls, encoder, len, calls.X[:0]) == Reasons([], (), ())
 
 
+def test_a_time_of_day_is_written_as_one():
+    frame = pd.DataFrame(
+        {"at": ["03:10", "14:30", "14:30", "16:00"] * 9, "label": [1, 0, 0, 0] * 9}
+    )
+    task = make_task(read_table(frame))
+    text = explain(task, *fitted(task, LogisticRegression()), task.X[:1]).text
+    assert text == ["at 3:10 (typical 14:30)"]
+
+
 def test_text_is_explained_by_its_words():
     rng = np.random.default_rng(0)
     filler = ["the", "lid", "came", "late", "and", "was", "blue", "but", "works", "well"]

@@ -61,7 +61,9 @@ def explain(task: Task, encoder: Encoder, score: Scorer, X: Any) -> Reasons:
             listed = _strongest(own).groupby("row")["word"].agg(list)[rows]
             said[places] = [f"{name} has {', '.join(map(_quoted, some))}" for some in listed]
         else:
-            said[places] = _phrases(*_cells(task, name, X, rows, others))
+            said[places] = _phrases(
+                task, name, X[rows] if sparse.issparse(X) else X.iloc[rows], others
+            )
     lines: list[list[str]] = [[] for _ in range(X.shape[0])]
     for row, phrase in zip(chosen["row"], said, strict=True):
         lines[row].append(phrase)
@@ -126,25 +128,31 @@ def _quoted(word: str) -> str:
     return word if " " in word else quote(word)
 
 
-def _cells(
-    task: Task, name: str, X: Any, rows: np.ndarray, others: Any
-) -> tuple[str, pd.Series, pd.Series]:
-    """What to call a column, its cells in ``rows`` of ``X``, and those in the other rows."""
-    if not sparse.issparse(X):
-        return name, X[name].iloc[rows], others[name]
-    j = task.features.index(name)
-    cells, usual = (pd.Series(M[:, [j]].toarray().ravel()) for M in (X[rows], others))
-    return f"feature {name} is", cells, usual
-
-
-def _phrases(name: str, cells: pd.Series, usual: pd.Series) -> list[str]:
-    def among(share: float) -> str:
-        return f"({'under 1%' if share < 0.01 else f'{share:.0%}'} of other rows)"
-
-    blank = f"{name} blank {among(usual.isna().mean())}"
+def _phrases(task: Task, name: str, X: Any, others: Any) -> list[str]:
+    """Set a column's cell in each row of ``X`` against those of the other rows."""
+    if sparse.issparse(X):
+        j = task.features.index(name)
+        cells, usual = (pd.Series(rows[:, [j]].toarray().ravel()) for rows in (X, others))
+        name, write = f"feature {name} is", in_words
+    else:
+        cells, usual = X[name], others[name]
+        is_time = cells.dtype == float and task.table.written(name)[:50].str.contains(":").any()
+        write = _as_time if is_time else in_words
+    blank = f"{name} blank {_among(usual.isna().mean())}"
     if cells.dtype == "category":
         shares = (usual.value_counts() / len(usual)).to_dict()
-        say = {v: f"{name} {quote(v)} {among(shares.get(v, 0))}" for v in cells.dropna().unique()}
+        say = {v: f"{name} {quote(v)} {_among(shares.get(v, 0))}" for v in cells.dropna().unique()}
         return [say.get(value, blank) for value in cells]
-    typical = "blank" if usual.isna().mean() > 0.5 else in_words(usual.median())
-    return [blank if pd.isna(v) else f"{name} {in_words(v)} (typical {typical})" for v in cells]
+    typical = "blank" if usual.isna().mean() > 0.5 else write(usual.median())
+    return [blank if pd.isna(v) else f"{name} {write(v)} (typical {typical})" for v in cells]
+
+
+def _among(share: float) -> str:
+    return f"({'under 1%' if share < 0.01 else f'{share:.0%}'} of other rows)"
+
+
+def _as_time(value: Any) -> str:
+    minutes, seconds = divmod(round(abs(value)), 60)
+    return f"{'-' if value < 0 else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}".removesuffix(
+        ":00"
+    )

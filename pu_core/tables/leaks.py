@@ -1,29 +1,40 @@
 """Spot a column that gives the label away."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from pu_core.tables.labels import FEW_ROWS
+from pu_core.tables.messages import Note, listing
 
 _ROWS_PER_CLASS = 2_000
 
 
-def leaking(X: pd.DataFrame, y: np.ndarray) -> list[str]:
+def leaking(X: Any, y: np.ndarray) -> tuple[str, ...]:
     """Name the columns that alone tell the classes apart, or vary only among the positives."""
     groups = [np.flatnonzero(y == c) for c in (0, 1)]
-    if min(map(len, groups)) < FEW_ROWS:
-        return []
+    if min(map(len, groups)) < FEW_ROWS or not isinstance(X, pd.DataFrame):
+        return ()
     groups = [group[:: len(group) // _ROWS_PER_CLASS + 1] for group in groups]
     sample = np.concatenate(groups)
     # With these weights, a sum over rows is the share of positives less the share of the others.
     weights = np.repeat([-1 / len(groups[0]), 1 / len(groups[1])], list(map(len, groups)))
     coded = ((name, pd.factorize(c, sort=True)[0] + 1) for name, c in X.iloc[sample].items())
-    return [
+    return tuple(
         name
         for name, codes in coded
         if _marks_positives(codes, weights > 0)
         or _separation(codes if X[name].dtype != "str" else codes > 0, weights) >= 0.98
-    ]
+    )
+
+
+def leak_notes(leaks: tuple[str, ...]) -> list[Note]:
+    text = (
+        f"The label is given away by {listing(leaks)}: such a column alone picks out the "
+        "positives. If it would not be known beforehand, leave it out."
+    )
+    return [Note(text, "exclude", warning=True)] if leaks else []
 
 
 def _separation(codes: np.ndarray, weights: np.ndarray) -> float:
@@ -47,6 +58,9 @@ def _marks_positives(codes: np.ndarray, positive: np.ndarray) -> bool:
     )
 
 
-def filled_only_when_labelled(X: pd.DataFrame, unlabelled: np.ndarray) -> list[str]:
-    """Name the columns that are blank in every unlabelled row, and so cannot rank those rows."""
-    return [name for name, column in X.items() if not column.notna().to_numpy()[unlabelled].any()]
+def filled_only_when_labelled(X: Any, unlabelled: np.ndarray) -> list[str]:
+    """Name the columns that are blank in every unlabelled row, unless all of them are."""
+    if not isinstance(X, pd.DataFrame):
+        return []
+    filled = X.notna().to_numpy()[unlabelled].any(axis=0)
+    return list(X.columns[~filled]) if filled.any() else []

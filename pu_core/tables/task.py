@@ -7,14 +7,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from pu_core.errors import InputError
 from pu_core.tables import labels, matching, proposals
 from pu_core.tables.columns import Column
 from pu_core.tables.encoder import Encoder, SparseEncoder, TableEncoder
-from pu_core.tables.leaks import filled_only_when_labelled, leaking
+from pu_core.tables.leaks import filled_only_when_labelled, leak_notes, leaking
 from pu_core.tables.messages import ChoiceError, Note, listing, quote
 from pu_core.tables.outcomes import Outcomes, outcomes_of, read_label
 from pu_core.tables.positives import match_positives, propose_key, stacked
@@ -144,20 +143,16 @@ class Task(Outcomes):
             guesses = [note for note in self.notes if note.option in ("label", "positive")]
             task = replace(task, notes=(*guesses, *task.notes))
         notes = [note for note in (*task.notes, *task.search_notes) if note.option != "blank"]
-        unlabelled = (task.y == 0) & ~task.known_negative
-        if isinstance(task.X, pd.DataFrame) and unlabelled.any():
-            gone = filled_only_when_labelled(task.X, unlabelled)
-            if 0 < len(gone) < len(task.features):
-                text = (
-                    f"Left out {listing(gone)}: a column that is filled only for known cases "
-                    "gives the label away."
-                )
-                X = task.X.drop(columns=gone)
-                leaks = tuple(name for name in task.leaks if name not in gone)
-                notes = [note for note in notes if note not in _leak_notes(task.leaks)]
-                notes += [Note(text, warning=True), *_leak_notes(leaks)]
-                task = replace(task, X=X, features=tuple(X), leaks=leaks)
-        return replace(task, notes=tuple(dict.fromkeys(notes)), search_notes=())
+        X, leaks, searched = task.X, task.leaks, ~task.known_negative
+        if gone := filled_only_when_labelled(X, searched & (task.y == 0)):
+            X = X.drop(columns=gone)
+            text = "a column that is filled only for known cases gives the label away"
+            notes.append(Note(f"Left out {listing(gone)}: {text}.", warning=True))
+        if gone or not searched.all():
+            leaks = leaking(X[searched], task.y[searched])
+            notes = [n for n in notes if n not in leak_notes(task.leaks)] + leak_notes(leaks)
+        features = tuple(X) if gone else task.features
+        return replace(task, X=X, features=features, leaks=leaks, notes=(*dict.fromkeys(notes),))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -247,9 +242,9 @@ def make_task(
     if outside is not None:
         X, more = stacked(X, outside), np.arange(outside.shape[0])
         rows, y = np.r_[rows, table.n_rows + more], np.r_[y, np.ones_like(more)]
-    leaks = tuple(leaking(X, y)) if isinstance(X, pd.DataFrame) else ()
+    leaks = leaking(X, y)
     return Task(
-        **vars(replace(outcomes, rows=rows, y=y, notes=(*notes, *_leak_notes(leaks)))),
+        **vars(replace(outcomes, rows=rows, y=y, notes=(*notes, *leak_notes(leaks)))),
         table=table,
         exclude=excluded,
         features=tuple(column.name for column in used),
@@ -300,14 +295,6 @@ def _usable(columns: list[Column], reasons: dict[str, str], notes: list[Note]) -
     if why:
         notes.append(Note(f"Not used: {'; '.join(why)}."))
     return used
-
-
-def _leak_notes(leaks: Sequence[str]) -> list[Note]:
-    text = (
-        f"The label is given away by {listing(leaks)}: such a column alone picks out the "
-        "positives. If it would not be known beforehand, leave it out."
-    )
-    return [Note(text, "exclude", warning=True)] if leaks else []
 
 
 def _about(file: str, notes: list[Note]) -> tuple[Note, ...]:

@@ -194,3 +194,5 @@ def test_a_search_leaves_out_a_column_that_is_filled_only_for_known_cases():
     task = make_task(table_of(hours=hours, label=label)).for_search()
     assert task.features == tuple(task.X) == ("size",)
     assert "Left out “hours”: a column that is filled only for known cases" in warnings_of(task)
+    task = make_task(table_of(visits=(label != "") * 1, label=label))
+    assert (task.leaks, task.for_search().leaks) == ((), ("visits",))

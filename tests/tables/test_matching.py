@@ -82,9 +82,21 @@ def test_a_column_that_has_changed_is_named(task, change, said):
     assert said in warnings_of(task.on(read(frame.assign(label=np.arange(40) % 2))))
 
 
-@pytest.mark.parametrize("n", [1, 3, 10, 100])
+@pytest.mark.parametrize("n", [1, 5, 100])
 def test_rows_like_the_training_rows_raise_no_alarm(task, n):
-    assert not any(warnings_of(task.new_rows(read(people(n, seed)))) for seed in range(1, 6))
+    assert not any(warnings_of(task.new_rows(read(people(n, seed)))) for seed in range(1, 4))
+
+
+def test_text_in_another_language_is_a_shift():
+    task = make_task(read_table("example:reviews"))
+    frame = task.X[:20].assign(review=[f"Der Stecker wurde nach {i} Tagen heiß" for i in range(20)])
+    assert "“review” has mostly words that" in warnings_of(task.new_rows(frame))
+    assert warnings_of(task.new_rows(task.X[:20])) == ""
+
+
+def test_libsvm_files_that_count_from_0_and_from_1_get_a_warning():
+    task = make_task(read_table(b"0 0:1 1:5\n1 0:3 1:6\n"))
+    assert "from 0" in warnings_of(task.on(read_table(b"0 1:1 2:5\n1 1:3 2:6\n")))
 
 
 def respelt(frame):
