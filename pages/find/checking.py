@@ -42,7 +42,8 @@ def _draw(job: Job, findings: Findings, ticks: Ticks, is_open: bool) -> None:
     key = f"find.checks.{table_key()}"
 
     def draw() -> None:
-        drawn = draw_checks(findings.search, findings.count.answers, st.session_state[key])
+        n = st.session_state[key]
+        drawn = draw_checks(findings.search, findings.count.answers, n, ticks.n_draws)
         if job.truth is not None:
             drawn["answer"] = job.truth[drawn.row].astype(float)
         ticks.draw(job.task, drawn)

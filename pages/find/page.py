@@ -53,12 +53,12 @@ def show() -> None:
     new = None
     if search.verdict == "ok":
         with chart:
-            charts.show(score_figure(findings, n_flagged), SCORES_CAPTION)
+            _show_scores(job, findings, n_flagged)
         with rows.container():
             show_list(job, findings, n_flagged, truth)
         new = _score_new_rows(job, findings)
     with rows:
-        show_downloads(findings, n_flagged, ticks, new)
+        show_downloads(job, findings, n_flagged, ticks, new)
     if search.verdict == "ok":
         _show_folded(job, findings, n_flagged, truth)
     show_reading(task)
@@ -83,6 +83,15 @@ def _show_answer(findings: Findings) -> None:
         st.markdown(literal(f"{words.footing(findings)} {refusal}"))
         show_warnings(findings.warnings)
         st.caption(literal(words.setting(findings)))
+
+
+def _show_scores(job: Job, findings: Findings, n_flagged: int) -> None:
+    def figure(_: object = None) -> dict[str, Any]:
+        return score_figure(findings, n_flagged).to_dict()
+
+    # A class that opens the page together sees one chart, which is half the cost of a visit.
+    is_first = np.isnan(findings.count.answers).all() and n_flagged == findings.n_flagged
+    charts.show(job.keep("Drawing…", figure, n_flagged) if is_first else figure(), SCORES_CAPTION)
 
 
 def _score_new_rows(job: Job, findings: Findings) -> ScoredRows | None:

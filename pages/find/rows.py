@@ -65,7 +65,7 @@ def show_list(job: Job, findings: Findings, n_flagged: int, truth: np.ndarray | 
 
 
 def show_downloads(
-    findings: Findings, n_flagged: int, ticks: Ticks, new: ScoredRows | None
+    job: Job, findings: Findings, n_flagged: int, ticks: Ticks, new: ScoredRows | None
 ) -> None:
     table, n_more = findings.search.task.table, n_flagged - findings.n_confirmed
     sheets = [ticks.file_name] if ticks.checks.answer.count() else []
@@ -87,7 +87,8 @@ def show_downloads(
                     on_click="ignore",
                     icon=":material/download:",
                 )
-        report_button(table, lambda: findings_report(findings, n_flagged, sheets, new))
+        if not job.practice:  # A report says how to repeat the run, and practice cannot be.
+            report_button(table, lambda: findings_report(findings, n_flagged, sheets, new))
     if findings.verdict == "ok":
         st.caption(
             "The flagged rows come best first. Write what you find in them under `pu_checked`, and "

@@ -31,6 +31,7 @@ class Ticks:
     open_rows: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # to tick in place
     uploads: dict[str, pd.Series] = field(default_factory=dict)  # the rows that each answered
     version: str = ""  # changes when the rows on the page must be drawn afresh
+    n_draws: int = 0
     unsaved: bool = False
 
     @property
@@ -45,7 +46,7 @@ class Ticks:
         """Open a new round, in place of any that was never begun."""
         begun = self.checks.groupby("round").answer.transform("count") > 0
         self.add(task, drawn, self.checks[begun])
-        self.open_rows = drawn.row.to_numpy()
+        self.open_rows, self.n_draws = drawn.row.to_numpy(), self.n_draws + 1
 
     def upload(self, task: Task, file: Table) -> None:
         """Take a returned sheet. One of the same name may correct its own earlier answers."""

@@ -37,8 +37,8 @@ def digest(values: pd.DataFrame | np.ndarray) -> str:
 def search_with(job: Job, checks: pd.DataFrame) -> tuple[Search, pd.DataFrame]:
     """Return the search, and the checks with any that were written into the label."""
     task = job.task
-    if not job.practice:
-        checks = combine([checks, written_into_label(task)], task)
+    if not job.practice and len(written := written_into_label(task)):
+        checks = combine([checks, written], task)
     reopened = to_reopen(task, checks)
     search = job.keep(
         "Scoring every row with models that have not seen it…",

@@ -59,8 +59,9 @@ class Search:
     def explain(self, X: Any) -> Reasons:
         assert self.model is not None
         features, ranking = self.model
+        model = ranking.models[0]  # A row is scored many times over, so one fold's must do.
         with threadpool_limits(1):
-            return explain(self.task, features.encoder, lambda E: ranking(features.pull(E)), X)
+            return explain(self.task, features.encoder, lambda E: model(features.pull(E)), X)
 
 
 def whole_cuts(ranked: Floats) -> Indices:
@@ -70,7 +71,8 @@ def whole_cuts(ranked: Floats) -> Indices:
 
 def labelled_among(task: Task, rows: Any) -> Indices:
     """Return those of the table's ``rows`` that are known positives or known negatives."""
-    return np.intersect1d(task.rows[(task.y == 1) | task.known_negative], rows)
+    labelled = np.r_[task.rows[task.y == 1], task.negatives].astype(int)
+    return np.unique(labelled[np.isin(labelled, rows)])
 
 
 def search_rows(task: Task, reopened: Indices, progress: Progress) -> Search:

@@ -14,7 +14,7 @@ import pandas as pd
 
 from pu_core.errors import InputError
 from pu_core.studies.find.search import labelled_among
-from pu_core.studies.find.sheet_rows import find_rows, our_column, their_columns
+from pu_core.studies.find.sheet_rows import find_rows, our_column
 from pu_core.tables import Table, Task, read_table
 from pu_core.tables.labels import NO, UNLABELLED, YES, value_key
 from pu_core.tables.messages import quote
@@ -110,9 +110,9 @@ def _chances(sheet: Table) -> np.ndarray:
 def written_into_label(task: Task) -> pd.DataFrame:
     """Return the rows that an earlier search ranked, and that have been labelled since."""
     rows = np.empty(0, int)
-    labelled = labelled_among(task, task.rows)
-    for name in set(task.table.cells) - set(their_columns(task.table)):
-        if name.startswith("pu_rank"):
+    for name in task.table.head(0):
+        if name.startswith("pu_rank") and OUR_COLUMN.fullmatch(name):
+            labelled = labelled_among(task, task.rows)
             ranked = (task.table.written(name).fillna("").str.strip() != "").to_numpy()
             # If the rows without a rank are not labelled, that search was for another label.
             if ranked.all() or np.isin(np.flatnonzero(~ranked), labelled).mean() > 0.5:
@@ -145,5 +145,5 @@ def combine(sheets: Sequence[pd.DataFrame], task: Task) -> pd.DataFrame:
             + ("yes and no" if twice else "one in a sheet and the other in its label")
             + ". Keep the right one."
         )
-    best_first = np.lexsort([checks.chance.isna(), checks.answer.isna()])
+    best_first = np.lexsort([-checks.index, checks.chance.isna(), checks.answer.isna()])
     return checks.iloc[best_first].drop_duplicates("row").sort_index().reset_index(drop=True)

@@ -158,7 +158,7 @@ def _about_checks(findings: Findings) -> Iterator[str]:
         how = (
             "A sheet has only yes for an answer. If a blank or missing row means no, write no."
             if counted.selective == ONLY_YES
-            else "A sheet is part filled, and not at random: its answered rows go by "
+            else "Part of a sheet is blank or missing, and not at random: the answered rows go by "
             f"{quote(counted.selective)}. Finish it."
         )
         yield f"{how} Until then, " + (
@@ -174,7 +174,7 @@ def _about_checks(findings: Findings) -> Iterator[str]:
 
 
 def _about_the_assumption(findings: Findings) -> Iterator[str]:
-    task, hidden = findings.search.task, findings.hidden
+    task, assumed = findings.search.task, findings.search.assumed
     if checked := findings.n_unlabelled - findings.n_unchecked:
         yield (
             f"The answers for {count(checked, 'row')} count for those rows alone. To speak for the "
@@ -182,19 +182,19 @@ def _about_the_assumption(findings: Findings) -> Iterator[str]:
         )
     elif "pu_checked" in task.table.head(0):
         yield "The table's column “pu_checked” is not used. Give the file as a checked sheet too."
-    if hidden is None:
+    if assumed is None:
         return
     if task.known_negative.any():
         yield (
             "Known negatives suggest that the labels come from a reviewed list, and not from a "
             "random sample. If so, the count is likely too low."
         )
-    if hidden.low <= findings.n_confirmed:
+    if assumed.low == 0:
         yield (
             "The top of the ranking is nearly all known positives. Either few are left to find, or "
             "the likeliest rows were labelled first and many are. Only checks can tell which."
         )
-    elif hidden.high > WIDE_RANGE * hidden.low:
+    elif assumed.high > WIDE_RANGE * assumed.low:
         yield (
             "The range is wide, because the classes overlap or few positives are known. If the "
             "true count is near its low end, the list is much less precise than estimated."
