@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pu_core.tables import identifiers
-from pu_core.tables.dates import in_seconds, read_dates, read_durations
+from pu_core.tables.dates import in_seconds, read_dates, read_durations, read_serials
 from pu_core.tables.formats.grid import Grid, as_text
 from pu_core.tables.numerals import ERRORS, Readings, as_array, read_numbers
 
@@ -47,22 +47,19 @@ def parse(grid: Grid, name: str, kind: str | None) -> Column | Readings:
         cells = cells.cast(pa.float64())
     if (typed := _typed_values(cells)) and kind in (None, typed[0]):
         return from_values(grid, name, *typed, chosen=bool(kind))
-    cells = as_text(cells)
     if kind not in (None, "number", "date") or (not kind and grid.stored(name) == "category"):
         return from_words(name, cells, kind or "category")
     # From both ends and the middle: gathering evenly would copy the whole column.
     n = len(cells)
     ends = [cells[start : start + 70] for start in (0, n // 2, n - 70)] if n > 210 else [cells]
-    sample = pa.concat_arrays([part.combine_chunks() for part in ends])
-    parsers = [read_numbers, read_dates, read_durations]
+    sample = pa.concat_arrays([as_text(part).combine_chunks() for part in ends])
     if kind:
-        parsers = [read_dates] if kind == "date" else [read_numbers, read_durations]
-        return max(parsers, key=lambda read: _share_read(read(sample)))(cells)
-    if _DATE_NAME.search(name):  # 20240131 is a date only under a name that says so.
-        parsers[:2] = read_dates, read_numbers
-    for read in parsers:
-        if _share_read(read(sample)) < 0.3:
-            continue
+        parsers = [read_dates, read_serials] if kind == "date" else [read_numbers, read_durations]
+        return max(parsers, key=lambda read: _share_read(read(sample)))(as_text(cells))
+    # 20240131 is a date only under a name that says so.
+    first = [read_dates, read_numbers] if _DATE_NAME.search(name) else [read_numbers, read_dates]
+    for read in (read for read in (*first, read_durations) if _share_read(read(sample)) >= 0.3):
+        cells = as_text(cells)
         # Where a file has types, a few numbers kept as words are codes, such as "007" or "1.10".
         if read is read_numbers and grid.stored(name) == "words" and len(pc.unique(cells)) <= 20:
             break
@@ -108,7 +105,7 @@ def from_values(grid: Grid, name: str, kind: str, values: np.ndarray, chosen: bo
     present = values[~gaps] if missing else values
     if kind == "number" and not chosen:
         if _POSTCODE_NAME.search(name):
-            return from_words(name, as_text(grid.cells[name]), "category")
+            return from_words(name, grid.cells[name], "category")
         if identifiers.numbers_identify(grid, name, present):
             return Column(name, "id", missing, reason=_IDENTIFIER)
     low, high = (present.min(), present.max()) if len(present) else (0, 0)
@@ -124,11 +121,20 @@ def from_values(grid: Grid, name: str, kind: str, values: np.ndarray, chosen: bo
 
 def from_words(name: str, cells: pa.ChunkedArray, kind: str | None) -> Column:
     """Describe a column of words as categories, identifiers or free text."""
+    if kind is None and len(cells) > 50_000:
+        # Comparing all the cells of a long column is slow, and needless if the first all differ.
+        start = pc.unique(as_text(cells[:20_000]))
+        kind = identifiers.kind_of_words(name, start, 20_000) if len(start) > 19_990 else None
+    if kind == "id":
+        return Column(name, kind, _words(as_text(cells)).null_count, reason=_IDENTIFIER)
+    if not pa.types.is_dictionary(cells.type) and not pa.types.is_boolean(cells.type):
+        cells = as_text(cells)
     coded = cells.dictionary_encode().combine_chunks()
-    words = pc.utf8_trim_whitespace(coded.dictionary)
-    words = pc.if_else(pc.is_in(words, pa.array(sorted(_NO_CATEGORY))), None, words)
-    codes = as_array(coded.indices)
-    counts = np.bincount(codes)
+    words = _words(as_text(pa.chunked_array([coded.dictionary]))).combine_chunks()
+    words = pa.concat_arrays([words, pa.nulls(1, pa.string())])
+    codes = as_array(coded.indices.cast(pa.int32()).fill_null(len(words) - 1))
+    counts = np.bincount(codes, minlength=len(words))
+    words = pc.if_else(counts > 0, words, None)
     missing = int(counts[as_array(words.is_null())].sum())
     kind = kind or identifiers.kind_of_words(
         name, pc.unique(words.drop_null()), len(cells) - missing
@@ -143,6 +149,12 @@ def from_words(name: str, cells: pa.ChunkedArray, kind: str | None) -> Column:
     return Column(
         name, kind, missing, None, _uninformative(levels > 1, missing, len(cells)), values
     )
+
+
+def _words(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    cells = pc.utf8_trim_whitespace(cells)
+    blank = pc.is_in(cells, pa.array(_NO_CATEGORY))
+    return pc.if_else(blank, None, cells) if pc.any(blank).as_py() else cells
 
 
 def fold(word: str) -> str:

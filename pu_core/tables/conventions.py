@@ -1,6 +1,7 @@
 """Type every column. Settle the decimal mark and the order of day and month, and say where it was
 a guess."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -133,8 +134,13 @@ def _oddities(grid: Grid, column: Column) -> Iterator[Note]:
         return
     if (infinite := np.isinf(values)).any():
         yield warn("an infinite value", infinite, "Correct it, or leave the column out.")
-    elif "header" in grid.found and len(values) > 10 and abs(values[-1]) < 1e290:
-        above = values[:-1][np.abs(values[:-1]) > 0]
-        if len(above) >= 10 and values[-1] > above.max() and np.isclose(above.sum(), values[-1]):
+    elif "header" in grid.found and column.mean:
+        # A total is half of the sum of its column.
+        half = column.mean * (len(values) - column.missing) / 2
+        if math.isclose(half, values[-1], rel_tol=1e-6) and len(np.unique(values)) >= 10:
             last = np.arange(len(values)) == len(values) - 1
             yield warn("the sum of its rows at the end", last, "If that row is a total, remove it.")
+    head = values[:1000][~np.isnan(values[:1000])]
+    if len(head) >= 10 and ((head > 36_526) & (head < 47_484)).all():  # From 2000 to 2030.
+        text = f"{quote(name)} may hold a spreadsheet's dates as numbers. If so, make it a date."
+        yield Note(text, "kinds")

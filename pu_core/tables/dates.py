@@ -7,7 +7,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pu_core.tables.numerals import Readings, as_array, distinct_cells, holding, spread, trimmed
+from pu_core.tables.numerals import (
+    Readings,
+    as_array,
+    distinct_cells,
+    holding,
+    read_numbers,
+    spread,
+    trimmed,
+)
 
 DAY = 86_400
 
@@ -32,11 +40,11 @@ def read_dates(cells: pa.Array) -> Readings:
     """Read a column of text with the day first and with the month first."""
     cells = trimmed(cells)
     parts = pc.extract_regex(pc.replace_substring_regex(cells, r"\p{Zs}+", " "), _PARTS)
-    day, *clock = (pc.struct_field(parts, i) for i in range(4))
-    # Even a long column has few distinct days and times of day, so each is read once.
-    days, which_day = distinct_cells(day)
-    clocks, which_clock = distinct_cells(pc.binary_join_element_wise(*clock, ""))
-    time = spread(_seconds([f"1970-01-01 {c}" for c in clocks.to_pylist()]), which_clock)
+    day, clock, half, zone = (pc.struct_field(parts, i) for i in range(4))
+    # Even a long column has few distinct days, times of day and zones, so each is read once.
+    (days, which_day), (zones, which_zone) = distinct_cells(day), distinct_cells(zone)
+    time = np.nan_to_num(read_durations(pc.binary_join_element_wise(clock, half, "")).first)
+    time += spread(_seconds([f"1970-01-01 00:00{z}" for z in zones.to_pylist()]), which_zone)
     first, second = (spread(way, which_day) + time for way in _midnights(days.to_pylist()))
     # pandas puts a year of two digits within fifty years of today, but tables mostly look back.
     far = (pd.Timestamp.now() + pd.DateOffset(years=10)).timestamp()
@@ -46,12 +54,20 @@ def read_dates(cells: pa.Array) -> Readings:
     return Readings(first, second, as_array(cells.is_null()), "date", ((moved, said, True),))
 
 
+def read_serials(cells: pa.Array) -> Readings:
+    """Read a spreadsheet's count of days, as a date shows once it has lost its format."""
+    days = (numbers := read_numbers(cells)).values(False)
+    values = np.where((days > 10_000) & (days < 60_000), np.round((days - 25_569) * DAY), np.nan)
+    remark = ~np.isnan(values), "numbers such as {}, read as a spreadsheet's dates.", False
+    return Readings(values, values, numbers.blank, "date", (remark,))
+
+
 def read_durations(cells: pa.Array) -> Readings:
     """Read "1:30:00", "2 days 04:00:00" or "1h 30m" as seconds, and "2:30 pm" as since midnight."""
     distinct, places = distinct_cells(cells := trimmed(cells))
-    text = pc.if_else(pc.match_substring_regex(distinct, _DURATION), distinct, None).to_pandas()
-    if text.isna().all():
+    if not pc.any(fits := pc.match_substring_regex(distinct, _DURATION)).as_py():
         return Readings(none := np.full(len(cells), np.nan), none, as_array(cells.is_null()))
+    text = pc.if_else(fits, distinct, None).to_pandas()
     half = text.str.extract(r"(?i)\d\s?([ap])m$", expand=False).str.lower()
     text = text.str.replace(r"(?i)\s?[ap]m$", "", regex=True)
     # 4:13 is hours and minutes, unless a fraction follows or it stands beside 45:10 and 1:02:03.

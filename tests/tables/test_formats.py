@@ -73,6 +73,11 @@ def test_errors_and_formulas_without_values_are_named():
     assert [c.missing for c in table.columns] == [2, 1]
 
 
+def test_numbers_typed_as_text_follow_the_sheets_decimal_mark():
+    rows = [["count", "price", "true"], [987, "1,5", 1.234], ["1.234", "2,25", 5.678]]
+    assert [c.values[1] for c in read_table(saved(workbook(rows))).columns] == [1234, 2.25, 5.678]
+
+
 def test_a_workbooks_times_and_an_impossible_date():
     rows = [[datetime.time(9, 30), datetime.timedelta(hours=26 + i), 3e6] for i in range(3)]
     book = workbook([["start", "wait", "until"], *rows])
@@ -139,6 +144,15 @@ def test_parquet_keeps_its_types():
     assert (wait.mean, wait.missing, start.mean, price.values[0]) == (45, 1, 60, 1.234)
     assert until.values.astype("datetime64[s]")[0] == np.datetime64("9999-12-31")
     assert (tags.kind, tags.missing) == ("category", 1)
+
+
+def test_a_long_parquet_file_in_several_groups():
+    n = 60_000
+    towns = np.repeat(["Ayr", "Bath", None, " ayr"], n // 4)
+    frame = pd.DataFrame({"town": towns, "who": [*(f"C{i}" for i in range(1, n)), "?"]})
+    town, who = read_table(frame.to_parquet(row_group_size=25_000)).columns
+    assert town.values.value_counts().to_dict() == {"Ayr": 30_000, "Bath": 15_000}
+    assert (town.missing, who.kind, who.missing) == (15_000, "id", 1)
 
 
 def test_arff_gives_its_declared_names_and_kinds():

@@ -387,3 +387,10 @@ def test_prose_and_counts_are_kept_while_people_places_and_codes_are_not(name, f
     assert (found.kind, found.reason is None) == (kind, kind != "id")
     if kind == "text":
         assert list(found.values) == cells
+
+
+def test_dates_that_lost_their_format_are_pointed_out_and_can_be_restored():
+    text = "n,joined\n" + "".join(f"1,{45376.5 + i}\n" for i in range(12))
+    assert [note.option for note in read(text).notes] == ["kinds"]
+    restored = read(text, kinds={"joined": "date"}).columns[1]
+    assert restored.values[0] == pd.Timestamp("2024-03-25 12:00").timestamp()

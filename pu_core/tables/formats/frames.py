@@ -1,8 +1,12 @@
 """Parquet files and DataFrames, whose columns come with names and types."""
 
+from collections import Counter
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet
 
 from pu_core.errors import InputError
@@ -14,26 +18,48 @@ PARQUET_SIGNATURE = b"PAR1\x15"
 
 def read_parquet(data: bytes) -> Grid:
     try:
-        # In nanoseconds, the default, an old-style timestamp after 2262 wraps round.
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data), coerce_int96_timestamp_unit="us")
-        schema, about = file.schema_arrow, file.metadata
+        about = pyarrow.parquet.read_metadata(pa.BufferReader(data))
+        schema = about.schema.to_arrow_schema()
         limits.check_shape(about.num_rows, len(schema))
-        stored = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
-        limits.check_unpacked(stored)
-        batches, size = [], 0
-        # A repeated value is stored once, so the full size shows only as it is read.
-        for batch in file.iter_batches(batch_size=2**14, use_threads=False):
-            limits.check_unpacked(size := size + batch.nbytes)
-            batches.append(batch)
+        sizes = Counter[str]()
+        for group in map(about.row_group, range(about.num_row_groups)):
+            for part in map(group.column, range(group.num_columns)):
+                sizes[part.path_in_schema] += part.total_uncompressed_size
+        limits.check_unpacked(sizes.total())
+        # Words that take under two bytes a row are a few, repeated, and are quicker kept as codes.
+        words = [f.name for f in schema if f.type in (pa.string(), pa.large_string())]
+        file = pyarrow.parquet.ParquetFile(
+            pa.BufferReader(data),
+            read_dictionary=[name for name in words if sizes[name] < 2 * about.num_rows],
+            # In nanoseconds, the default, an old-style timestamp after 2262 wraps round.
+            coerce_int96_timestamp_unit="us",
+        )
+        cells = pa.Table.from_batches(_batches(file), file.schema_arrow)
     except (pa.ArrowException, OSError, UnicodeError):
         raise InputError("The Parquet file is damaged or cut short. Write it again.") from None
-    return _typed(pa.Table.from_batches(batches, schema).columns, schema.names, "Parquet")
+    return _typed(cells.columns, schema.names, schema.types, "Parquet")
+
+
+def _batches(file: pyarrow.parquet.ParquetFile) -> Iterator[pa.RecordBatch]:
+    """A repeated value is stored once, so the full size shows only as it is read."""
+    types, size = file.schema_arrow.types, 0
+    fixed = all(pa.types.is_primitive(t) or pa.types.is_dictionary(t) for t in types)
+    for batch in file.iter_batches(2**20 if fixed else 2**14, use_threads=False):
+        for column in batch.columns:
+            size += column.nbytes
+            if pa.types.is_dictionary(column.type) and column.type.value_type == pa.string():
+                size += (
+                    pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0
+                )
+        limits.check_unpacked(size)
+        yield batch
 
 
 def read_frame(frame: pd.DataFrame) -> Grid:
     limits.check_shape(*frame.shape)
     names = [" ".join(map(str, n)) if isinstance(n, tuple) else str(n) for n in frame.columns]
-    return _typed([_to_arrow(column) for _, column in frame.items()], names, "DataFrame")
+    columns = [_to_arrow(column) for _, column in frame.items()]
+    return _typed(columns, names, [column.type for column in columns], "DataFrame")
 
 
 def _to_arrow(column: pd.Series) -> pa.Array:
@@ -49,9 +75,11 @@ def _to_arrow(column: pd.Series) -> pa.Array:
         return pa.array(column.astype("str"))
 
 
-def _typed(columns: list[pa.Array], names: list[str], source: str) -> Grid:
+def _typed(
+    columns: list[pa.Array], names: list[str], types: list[pa.DataType], source: str
+) -> Grid:
     if not columns or not len(columns[0]):
         raise InputError(f"The {source} table has no rows of data. Add a row for each case.")
-    stored = ["category" if pa.types.is_dictionary(c.type) else "words" for c in columns]
+    stored = ["category" if pa.types.is_dictionary(t) else "words" for t in types]
     cells = table_of(columns, stored)
     return Grid(cells, names, np.arange(1, len(cells) + 1), {"format": source})

@@ -41,7 +41,7 @@ def read_workbook(data: bytes, sheet: str | None) -> Grid:
         text = "Merged cells in an .ods file fill only their first row. Save it as .xlsx."
         notes.append(Note(text, warning=True))
     columns = list(zip(*rows, strict=True))
-    stored = ["number" if float in map(type, column) else "" for column in columns]
+    stored = ["number" if _has_true_numbers(column) else "" for column in columns]
     cells = table_of([[*map(_as_text, column)] for column in columns], stored)
     return Grid(cells, found={"sheet": name}, sheets=tuple(names), notes=notes)
 
@@ -168,6 +168,12 @@ def _fill_merged(rows: list[list[Any]], sheet: calamine.CalamineSheet) -> list[N
                 row[left : right + 1] = [rows[top][left]] * len(row[left : right + 1])
             blocks += 1
     return [Note(f"Filled {count(blocks, 'block')} of merged cells.")] if blocks else []
+
+
+def _has_true_numbers(column: tuple[object, ...]) -> bool:
+    """Whether every cell that looks like 1.234 is a number, and none was typed in as text."""
+    words = (cell for cell in column if isinstance(cell, str))
+    return float in map(type, column) and not any(re.search(r"\d[.,]\d{3}$", w) for w in words)
 
 
 def _as_text(cell: object) -> str:
