@@ -1,5 +1,6 @@
 """Say in a row's own columns why a model scores it high."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -23,6 +24,11 @@ CANDIDATES = 16  # Columns and words that are tried for a row.
 LEAST_SHARE = 0.15  # Of the row's strongest reason.
 _ROWS_PER_CLASS = 1_000
 _BLOCK_CELLS = 4_000_000
+# A model may lean on these, but they tell a reader nothing.
+_SMALL_WORDS = re.compile(
+    " is short| has (the|an|and|or|but|of|to|in|on|onto|at|by|for|from|with|as|is|are|was|were|be"
+    "|it|its|this|that|my|me|we|our|you|your|has|have|had|so|if|too|while|will)"
+)
 
 
 @dataclass(frozen=True)
@@ -82,7 +88,7 @@ def _lifts(
     typical = _typical(reference[sample.y == 0], encoder.suffixes_)
     # A linear imitation of the model picks the candidates, so that wide rows cost no more tries.
     slope = Ridge().fit(reference, score(reference)).coef_
-    counted = sparse.diags_array([float(s != " is short") for s in encoder.suffixes_])
+    counted = sparse.diags_array(_worth_naming(reference, sample.y, encoder.suffixes_) * 1.0)
     width = reference.nnz // len(sample.y) if sparse.issparse(reference) else len(unit)
     size = _BLOCK_CELLS // (CANDIDATES * (width + 1)) + 1
     for start in range(0, X.shape[0], size):
@@ -105,6 +111,13 @@ def _lifts(
         without = Z[rows] - (change if sparse.issparse(Z) else change.toarray())
         lift = score(Z)[rows] - score(without) if len(rows) else 0.0
         yield tries.assign(row=start + rows, lift=lift)
+
+
+def _worth_naming(Z: Any, y: np.ndarray, suffixes: list[str]) -> np.ndarray:
+    """All but the small words, and those of any language that are common in both classes."""
+    others, positives = (np.ravel((Z[y == c] != 0).mean(axis=0)) for c in (0, 1))
+    common = np.char.startswith(suffixes, " has ") & (others > 0.1) & (positives < 2 * others)
+    return ~common & [not _SMALL_WORDS.fullmatch(suffix) for suffix in suffixes]
 
 
 def _typical(Z: Any, suffixes: list[str]) -> sparse.csr_array:
