@@ -2,7 +2,8 @@
 
 ``read_table`` (``reading``) goes from bytes to a grid of cells (``formats``), finds the table in it
 (``layout``, ``header``) and types its columns (``conventions``, ``columns``).
-``make_task`` adds the label (``labels``), and its encoder makes the numbers (``encoder``).
+``make_task`` adds the label (``outcomes``, from ``labels`` and ``proposals``) or a file of
+``positives``, and its encoder makes the numbers (``encoder``, ``text``).
 """
 
 from pu_core.tables.examples import EXAMPLES
