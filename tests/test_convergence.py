@@ -1,39 +1,46 @@
 """The study and the page "How fast, and when it fails"."""
 
 from dataclasses import replace
+from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
 
 from pages.convergence.figures import error_curves
-from pages.convergence.runs import MAP_RUNS, MAP_TAUS, map_row
-from pages.convergence.settings import FAILURES, LINK, PROMPTS, Settings, runs_of, speed_runs
+from pages.convergence.runs import CURVE_TAUS, MAP_RUNS, MAP_TAUS, RATE_TAUS, map_row, speed_runs
+from pages.convergence.settings import (
+    FAILURES,
+    LINK,
+    PROMPTS,
+    ConvergenceSettings,
+    runs_of,
+)
 from pages.margin import settings as player
 from pages.margin.experiment import Experiment, errors
 from pu_core.pmpu import gamma
 
 # The page's own seed, then two more whose runs share nothing with it.
-SEEDS = [Settings().seed, 300, 600]
+SEEDS = [ConvergenceSettings().seed, 300, 600]
 
 
 def final(runs, tau):
     return runs.quartiles(tau)[1, -1]
 
 
-def rates_match(runs):
-    up_to_2 = np.array(runs.taus) <= 2
-    return np.abs(runs.rates()[1] - gamma(runs.taus))[up_to_2].max() < 0.08
+def rates_match(speed):
+    up_to_2 = np.array(RATE_TAUS) <= 2
+    return np.abs(speed.rates()[1] - gamma(RATE_TAUS))[up_to_2].max() < 0.08
 
 
-def noise_sets_a_floor(runs):
-    clean = speed_runs(Experiment(seed=runs.seeds[0]), 2)
+def noise_sets_a_floor(speed):
+    runs, clean = speed.curves, speed_runs(Experiment(seed=speed.curves.seeds[0]), 2).curves
     return runs.quartiles(2)[1, 2] < 10 and final(runs, 2) > 1 and final(clean, 2) < 0.3
 
 
 PROMPT_CLAIMS = {
     "Start close, with more points": rates_match,
     "Leave noise in the band": noise_sets_a_floor,
-    "Go to 50 dimensions": lambda runs: final(runs, 1) > 40 and final(runs, 2) < 20,
+    "Go to 50 dimensions": lambda s: final(s.curves, 1) > 40 and final(s.curves, 2) < 20,
 }
 # Each is asked of the median error by iteration.
 FAILURE_CLAIMS = {
@@ -73,20 +80,44 @@ def test_a_map_cell_is_the_median_run_and_the_player_can_open_it(varied, value):
         seeds = np.arange(995, 995 + MAP_RUNS) % 1000
         finals = [errors(replace(cell.experiment, seed=s), [cell.tau])[0, -1] for s in seeds]
         assert cell.error == pytest.approx(np.median(finals))
-        settings = player.Settings(**vars(cell.experiment), tau=cell.tau)
+        settings = player.PlayerSettings(**vars(cell.experiment), tau=cell.tau)
         reopened = player.LINK.parse(player.LINK.query(settings))
         assert errors(reopened, [reopened.tau])[0, -1] == pytest.approx(cell.error)
         assert getattr(reopened, varied, cell.dimension) == value
 
 
+def test_stacked_samples_give_the_runs_that_each_gives_alone():
+    experiment = Experiment(size=200, noise=0.2, iterations=20, seed=990)
+    speed = speed_runs(experiment, 3)
+    alone = np.array(
+        [errors(replace(experiment, seed=s), RATE_TAUS, n_features=3) for s in speed.curves.seeds]
+    )
+    assert speed.curves.errors == pytest.approx(alone[:, np.isin(RATE_TAUS, CURVE_TAUS)])
+    assert speed.rates()[1] == pytest.approx(np.median(alone[..., 1], axis=0) / 40)
+
+
 def test_the_dashed_curves_are_the_start_times_gamma_to_the_t():
-    figure = error_curves(speed_runs(Experiment(), 2))
-    predicted = next(t for t in figure.data if t.name == "τ = 2" and t.line.dash == "dash")
-    assert predicted.y[:3] == pytest.approx([40, 40 * 0.2384, 40 * 0.2384**2], rel=1e-3)
+    traces = error_curves(speed_runs(Experiment(size=100), 2))["data"]
+    predicted = next(t for t in traces if t["name"] == "τ = 2" and "dash" in t.get("line", {}))
+    assert predicted["y"][:3] == pytest.approx([40, 40 * 0.2384, 40 * 0.2384**2], rel=1e-3)
 
 
-def test_one_click_shows_another_failure(open_page):
-    app = open_page("convergence")
-    app.segmented_control(key="convergence.failure").set_value("balanced").run()
-    assert any("runs the wrong way" in block.value for block in app.markdown)
-    assert len(app.get("plotly_chart")) == 3
+@pytest.mark.parametrize(
+    ("query", "view"),
+    [
+        ("size=500", "speed"),
+        ("map=size&failure=no-margin", "speed"),
+        ("map=noise", "map"),
+        ("failure=no-margin", "failure"),
+        ("map=size&failure=balanced", "failure"),
+        ("failure=balanced&view=speed", "speed"),
+    ],
+)
+def test_a_link_opens_on_its_subject(query, view):
+    assert LINK.parse(dict(parse_qsl(query))).view == view
+
+
+def test_a_failure_offers_only_the_control_that_it_obeys(open_page):
+    app = open_page("convergence", failure="balanced")
+    assert "runs the wrong way" in app.get("bidi_component")[0].proto.json
+    assert [slider.label for slider in [*app.slider, *app.select_slider]] == ["Seed"]

@@ -15,7 +15,7 @@ from pages.margin.experiment import (
     learn,
     retrain,
 )
-from pages.margin.settings import LINK, PROMPTS, Settings
+from pages.margin.settings import LINK, PROMPTS, PlayerSettings
 from pu_core.pmpu import PMPU
 from pu_core.toys import make_truncated_gaussian, tilted_direction
 
@@ -126,8 +126,8 @@ def test_the_default_view_makes_its_point_in_six_steps_and_is_typical():
     def claim(_, left, right):
         return right[6] < 2 and left[6] > 20
 
-    assert share_of_seeds(claim, Settings(), [Settings().seed]) == 1
-    assert share_of_seeds(claim, Settings(), range(1, 41)) >= 0.7
+    assert share_of_seeds(claim, PlayerSettings(), [PlayerSettings().seed]) == 1
+    assert share_of_seeds(claim, PlayerSettings(), range(1, 41)) >= 0.7
 
 
 def test_the_page_explains_the_wandering_and_the_labels(open_page):

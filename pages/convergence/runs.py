@@ -1,16 +1,22 @@
 """PMPU over many seeds: how fast the error falls, and where it ends."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pages.margin.experiment import N_SEEDS, SIZES, Experiment, errors
+from pages.margin.experiment import N_SEEDS, SIZES, Draws, Experiment, draw_sample, learn
+from pu_core.pmpu import angle_error
+from pu_core.progress import Progress
+from pu_core.toys import true_direction
 
 # Both are odd, so that a median is a real run that the player can show.
 CURVE_RUNS = 21
 MAP_RUNS = 15
+CURVE_ITERATIONS = 20
+# Small samples are stacked up to this many numbers, which the processor's cache still holds.
+STACK = 100_000
 
 RATE_TAUS = tuple(np.arange(1, 13) / 4)
 CURVE_TAUS = (0.5, 1.0, 1.5, 2.0)
@@ -35,10 +41,6 @@ class Runs:
         """Return the lower quartile, median and upper quartile by iteration."""
         return np.quantile(self.errors[:, self.taus.index(tau)], [0.25, 0.5, 0.75], axis=0)
 
-    def rates(self) -> NDArray[np.float64]:
-        """Return the same three, for each τ, of the share of the error that the first step left."""
-        return np.quantile(self.errors[..., 1] / self.errors[..., 0], [0.25, 0.5, 0.75], axis=0)
-
     def median_run(self, tau: float) -> tuple[int, float]:
         """Return the seed whose final error is the median, and that error."""
         final = self.errors[:, self.taus.index(tau), -1]
@@ -46,14 +48,58 @@ class Runs:
         return self.seeds[middle], float(final[middle])
 
 
-@lru_cache(maxsize=256)
+@dataclass(frozen=True)
+class Speed:
+    """Whole runs at `CURVE_TAUS`, and only the first step at each of `RATE_TAUS`."""
+
+    curves: Runs
+    first_steps: NDArray[np.float64]  # degrees, shape (seeds, taus, 2)
+
+    def rates(self) -> NDArray[np.float64]:
+        """Return the quartiles, for each τ, of the share of the error that the first step left."""
+        left = self.first_steps[..., 1] / self.first_steps[..., 0]
+        return np.quantile(left, [0.25, 0.5, 0.75], axis=0)
+
+
+def _seeds(experiment: Experiment, n_runs: int) -> tuple[int, ...]:
+    return tuple((experiment.seed + i) % N_SEEDS for i in range(n_runs))
+
+
+def _stacks(
+    experiment: Experiment, seeds: tuple[int, ...], dimension: int, n_taus: int
+) -> Iterator[Draws]:
+    height = max(1, STACK // (experiment.size * (dimension + n_taus)))
+    for first in range(0, len(seeds), height):
+        some = seeds[first : first + height]
+        yield Draws.stack([draw_sample(replace(experiment, seed=seed), dimension) for seed in some])
+
+
+def _errors(experiment: Experiment, stack: Draws, taus: tuple[float, ...]) -> NDArray[np.float64]:
+    weights = learn(experiment, stack, taus)
+    return angle_error(weights, true_direction(weights.shape[-1]))
+
+
 def repeat(
     experiment: Experiment, taus: tuple[float, ...], dimension: int = 2, n_runs: int = CURVE_RUNS
 ) -> Runs:
     """Run the experiment on data with a band, from its own seed and from those that follow."""
-    seeds = tuple((experiment.seed + i) % N_SEEDS for i in range(n_runs))
-    found = [errors(replace(experiment, seed=seed), taus, n_features=dimension) for seed in seeds]
-    return Runs(taus, seeds, np.array(found))
+    seeds = _seeds(experiment, n_runs)
+    stacks = _stacks(experiment, seeds, dimension, len(taus))
+    return Runs(taus, seeds, np.concatenate([_errors(experiment, s, taus) for s in stacks]))
+
+
+def speed_runs(
+    experiment: Experiment, dimension: int, progress: Progress = lambda share: None
+) -> Speed:
+    experiment = replace(experiment, iterations=CURVE_ITERATIONS)
+    seeds = _seeds(experiment, CURVE_RUNS)
+    curves: list[NDArray] = []
+    first_steps: list[NDArray] = []
+    for stack in _stacks(experiment, seeds, dimension, len(CURVE_TAUS)):
+        curves.extend(_errors(experiment, stack, CURVE_TAUS))
+        first_steps.extend(_errors(replace(experiment, iterations=1), stack, RATE_TAUS))
+        progress(len(curves) / CURVE_RUNS)
+    return Speed(Runs(CURVE_TAUS, seeds, np.array(curves)), np.array(first_steps))
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,13 @@
 """The settings, prompts and failures of the page "How fast, and when it fails"."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-import plotly.graph_objects as go
-import streamlit as st
-
-from pages.convergence.figures import broken_and_mended, error_curves, rate_curve
-from pages.convergence.runs import DIMENSIONS, RATE_TAUS, Runs, repeat
+from pages.convergence.runs import DIMENSIONS, Runs, repeat
 from pages.kit.controls import Choice, Slider
 from pages.kit.links import Link, Prompt
-from pages.kit.routes import page
 from pages.margin import settings as player
 from pages.margin.experiment import Experiment
-
-CURVE_ITERATIONS = 20
 
 
 @dataclass(frozen=True)
@@ -22,9 +16,9 @@ class Failure:
 
     label: str
     claim: str
-    broken: player.Settings
+    broken: player.PlayerSettings
     mended_label: str
-    mended: player.Settings
+    mended: player.PlayerSettings
 
 
 FAILURES = {
@@ -32,55 +26,55 @@ FAILURES = {
         "No margin",
         "With no gap in the data, the learner's band is equally full at every angle. The boundary "
         "wanders, and typically ends more than 20° off.",
-        player.Settings(tau=0.0, learner_tau=1.0),
+        player.PlayerSettings(tau=0.0, learner_tau=1.0),
         "A margin of 1",
-        player.Settings(tau=1.0),
+        player.PlayerSettings(tau=1.0),
     ),
     "no-shrinkage": Failure(
         "No shrinkage",
         "Shrinkage is PMPU's refusal to trust the points in its band. Plain retraining trusts them "
         "all, so it only confirms itself: it typically stays within 5° of its start.",
-        player.Settings(retrain=True),
+        player.PlayerSettings(retrain=True),
         "PMPU",
-        player.Settings(),
+        player.PlayerSettings(),
     ),
     "small-margin": Failure(
         "Margin too small",
         "In 500 points, a margin of 0.6 looks much like any chance gap, and the typical run ends "
         "more than 10° off. With 10,000 points the same margin is enough, given time.",
-        player.Settings(tau=0.6, size=500, iterations=60),
+        player.PlayerSettings(tau=0.6, size=500, iterations=60),
         "10,000 points",
-        player.Settings(tau=0.6, size=10_000, iterations=60),
+        player.PlayerSettings(tau=0.6, size=10_000, iterations=60),
     ),
     "noise": Failure(
         "Noisy band",
         "With 80% of its points left in, the band is never empty, so the pushing never stops. The "
         "error falls at first, then hovers more than 5° off.",
-        player.Settings(noise=0.8),
+        player.PlayerSettings(noise=0.8),
         "An empty band",
-        player.Settings(),
+        player.PlayerSettings(),
     ),
     "wrong-tau": Failure(
         "Learner's τ too wide",
         "A learner's band of 2 cannot fit into a gap of 1. Even at the truth it holds positives, "
         "which push it away: the typical run ends more than 30° off.",
-        player.Settings(tau=1.0, learner_tau=2.0),
+        player.PlayerSettings(tau=1.0, learner_tau=2.0),
         "A learner's τ of 1",
-        player.Settings(tau=1.0),
+        player.PlayerSettings(tau=1.0),
     ),
     "balanced": Failure(
         "Equal classes",
         "Here positives are as common as negatives. A tilted band catches more of them at one end "
         "than negatives at the other, so the update runs the wrong way and ends over 100° off.",
-        player.Settings(tau=1.0, balanced=True),
+        player.PlayerSettings(tau=1.0, balanced=True),
         "Rare positives",
-        player.Settings(tau=1.0),
+        player.PlayerSettings(tau=1.0),
     ),
 }
 
 
 @dataclass(frozen=True)
-class Settings:
+class ConvergenceSettings:
     size: int = 2000
     noise: float = 0.0
     dimension: int = 2
@@ -88,16 +82,37 @@ class Settings:
     seed: int = 0
     map: str = "size"
     failure: str = "no-margin"
+    view: str = "speed"
 
     @property
     def experiment(self) -> Experiment:
         return Experiment(size=self.size, noise=self.noise, start=self.start, seed=self.seed)
 
 
+class ViewLink(Link[ConvergenceSettings]):
+    """A link that names no view opens on its subject."""
+
+    def parse(
+        self, query: Mapping[str, str], base: ConvergenceSettings | None = None
+    ) -> ConvergenceSettings:
+        settings = super().parse(query, base)
+        named = query.keys() & {"map", "failure"}
+        if base or "view" in query:
+            return settings
+        if settings.failure != self.defaults.failure:
+            return replace(settings, view="failure")
+        return replace(settings, view=named.pop()) if len(named) == 1 else settings
+
+
+VIEWS = {
+    "speed": "How fast is it?",
+    "map": "When is the margin enough?",
+    "failure": "How can you break it?",
+}
 VARIED = {"size": "Unlabelled points", "noise": "Noise in the band", "dimension": "Dimension"}
-LINK = Link(
+LINK = ViewLink(
     "convergence",
-    Settings(),
+    ConvergenceSettings(),
     size=player.EXPERIMENT_CONTROLS["size"],
     noise=player.EXPERIMENT_CONTROLS["noise"],
     dimension=Choice(
@@ -110,10 +125,11 @@ LINK = Link(
     seed=player.EXPERIMENT_CONTROLS["seed"],
     map=Choice("Vary τ and", VARIED, look="segmented_control"),
     failure=Choice(
-        "Way to break it",
+        "Cause",
         {key: failure.label for key, failure in FAILURES.items()},
         look="segmented_control",
     ),
+    view=Choice("View", VIEWS),
 )
 
 PROMPTS = [
@@ -121,44 +137,26 @@ PROMPTS = [
         "Start close, with more points",
         "The prediction is for small errors and large samples. From 10° with 10,000 points, "
         "each measured rate up to τ = 2 is within 0.08 of it.",
-        Settings(size=10_000, start=10),
+        ConvergenceSettings(size=10_000, start=10),
     ),
     Prompt(
         "Leave noise in the band",
         "With 20% noise the error at τ = 2 still falls fast, but levels off above 1°, not "
         "below 0.3°.",
-        Settings(noise=0.2, map="noise"),
+        ConvergenceSettings(noise=0.2, map="noise"),
     ),
     Prompt(
         "Go to 50 dimensions",
         "Each feature adds sampling error. At τ = 1 the error now ends over 40°, while τ = 2 "
         "still gets below 20°.",
-        Settings(dimension=50, map="dimension"),
+        ConvergenceSettings(dimension=50, map="dimension"),
     ),
 ]
 
 
-def speed_runs(experiment: Experiment, dimension: int) -> Runs:
-    return repeat(replace(experiment, iterations=CURVE_ITERATIONS), RATE_TAUS, dimension)
+def typical_run(failure: Failure, broken: Runs) -> player.PlayerSettings:
+    return replace(failure.broken, seed=broken.median_run(failure.broken.tau)[0])
 
 
-def runs_of(settings: player.Settings, seed: int) -> Runs:
+def runs_of(settings: player.PlayerSettings, seed: int) -> Runs:
     return repeat(replace(player.experiment_in(settings), seed=seed), (settings.tau,))
-
-
-@st.cache_resource(max_entries=32, show_spinner=False)
-def speed_figures(experiment: Experiment, dimension: int) -> tuple[go.Figure, go.Figure]:
-    runs = speed_runs(experiment, dimension)
-    return error_curves(runs), rate_curve(runs)
-
-
-@st.cache_resource(max_entries=32, show_spinner=False)
-def failure_figure(failure: Failure, seed: int) -> go.Figure:
-    pair = {failure.label: failure.broken, failure.mended_label: failure.mended}
-    return broken_and_mended({name: runs_of(s, seed).quartiles(s.tau) for name, s in pair.items()})
-
-
-def watch(settings: player.Settings) -> None:
-    """Leave for the player, and play this run."""
-    player.LINK.open(settings, prompted=True)
-    st.switch_page(page("margin"))

@@ -37,7 +37,7 @@ def importing(*names: str) -> str:
 
 def _script(request: Request) -> Response:
     path = {**MODULES, "plotly.min.js": PLOTLY_JS}.get(request.path_params["name"])
-    return compressed(request, path)
+    return compressed(request, path) if path else Response(status_code=404)
 
 
 # Streamlit does not put server.baseUrlPath before an app's own routes, so this takes any prefix.

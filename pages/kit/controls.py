@@ -14,7 +14,7 @@ import streamlit as st
 Change = Callable[[Any], None]
 
 
-class Control(Protocol):
+class AnyControl(Protocol):
     @property
     def label(self) -> str: ...
 
@@ -27,7 +27,7 @@ class Control(Protocol):
 
     def read(self, text: str) -> Any: ...
 
-    def draw(self, key: str, value: Any, change: Change, disabled: bool) -> None: ...
+    def draw(self, key: str, value: Any, change: Change) -> None: ...
 
 
 def write(value: object) -> str:
@@ -39,7 +39,7 @@ def write(value: object) -> str:
     return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
-def describe(control: Control) -> dict[str, Any]:
+def describe(control: AnyControl) -> dict[str, Any]:
     """Return what ``static/controls.js`` needs to draw a control."""
     look = "switch" if isinstance(control, Toggle) else "slider"
     if isinstance(control, Choice) and control.look != "select_slider":
@@ -82,7 +82,7 @@ class Slider:
             raise ValueError(text)
         return type(self.step)(on_step)
 
-    def draw(self, key: str, value: Any, change: Change, disabled: bool) -> None:
+    def draw(self, key: str, value: Any, change: Change) -> None:
         number = type(self.step)
         st.slider(
             self.label,
@@ -91,7 +91,6 @@ class Slider:
             step=self.step,
             help=self.help,
             format=self.format,
-            disabled=disabled,
             **_holding(key, number(value), change),
         )
 
@@ -116,13 +115,13 @@ class Auto:
     def read(self, text: str) -> Any:
         return None if text == write(None) else self.slider.read(text)
 
-    def draw(self, key: str, value: Any, change: Change, disabled: bool) -> None:
+    def draw(self, key: str, value: Any, change: Change) -> None:
         switch = _holding(
             f"{key}.auto", value is None, lambda on: change(None if on else self.first)
         )
-        st.toggle(self.switch, help=self.help, disabled=disabled, **switch)
+        st.toggle(self.switch, help=self.help, **switch)
         if value is not None:
-            self.slider.draw(key, value, change, disabled)
+            self.slider.draw(key, value, change)
 
 
 @dataclass(frozen=True)
@@ -140,13 +139,12 @@ class Choice:
                 return option
         raise ValueError(text)
 
-    def draw(self, key: str, value: Any, change: Change, disabled: bool) -> None:
+    def draw(self, key: str, value: Any, change: Change) -> None:
         getattr(st, self.look)(
             self.label,
             list(self.options),
             format_func=self.options.__getitem__,
             help=self.help,
-            disabled=disabled,
             **({"required": True} if self.look == "segmented_control" else {}),
             **_holding(key, value, change),
         )
@@ -166,8 +164,8 @@ class Toggle:
     def read(self, text: str) -> bool:
         return bool(["0", "1"].index(text))
 
-    def draw(self, key: str, value: Any, change: Change, disabled: bool) -> None:
-        st.toggle(self.label, help=self.help, disabled=disabled, **_holding(key, value, change))
+    def draw(self, key: str, value: Any, change: Change) -> None:
+        st.toggle(self.label, help=self.help, **_holding(key, value, change))
 
 
 @dataclass(frozen=True)
@@ -186,5 +184,5 @@ class Text:
         self.check(text)
         return text
 
-    def draw(self, key: str, value: Any, change: Change, disabled: bool) -> None:
+    def draw(self, key: str, value: Any, change: Change) -> None:
         raise TypeError("A Text setting has no widget.")

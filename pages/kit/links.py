@@ -4,24 +4,18 @@ Settings are a frozen dataclass whose field names are the link's parameters::
 
     LINK = Link("demo", Settings(), size=Slider("Points", 10, 100, 10), points=Text(parse_points))
 
-    settings = LINK.read()                          # first thing on the page
-    with st.sidebar:
-        LINK.widget("size", resets=["points"])
-    PICTURE.show(LINK, {...})                       # may change settings too: see `picture`
-    try_this(LINK, [Prompt("Fewer points", "What you will see.", Settings(size=10))])
-
 The settings outlive a visit to another page. An address that names any setting replaces them
 all: what it leaves out, or gets wrong, takes its default.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import streamlit as st
 
-from pages.kit.controls import Control, write
+from pages.kit.controls import AnyControl, write
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -44,7 +38,7 @@ class Visit(Generic[S]):
 class Link(Generic[S]):
     """The settings of the page ``name``: their ``defaults``, and a control for each field."""
 
-    def __init__(self, name: str, defaults: S, /, **controls: Control) -> None:
+    def __init__(self, name: str, defaults: S, /, **controls: AnyControl) -> None:
         self.name = name
         self.defaults = defaults
         self.controls = controls
@@ -65,18 +59,25 @@ class Link(Generic[S]):
     def visit(self) -> Visit[S]:
         return st.session_state.setdefault(f"{self.name}.visit", Visit(self.defaults))
 
+    def varying(self, **values: Iterable[Any]) -> list[S]:
+        """Return the defaults with one setting at a time changed to each of its ``values``."""
+        return [replace(self.defaults, **{k: value}) for k in values for value in values[k]]
+
     def read(self) -> S:
-        """Return the settings for this run, and put them in the address."""
+        """Return the settings for this run, and after an edit put them in the address."""
         visit, address = self.visit, st.query_params.to_dict()
-        # After an edit the address is a step behind, and must not undo it.
-        if not visit.edited and address != self.query(visit.settings):
-            if address.keys() & self.controls.keys():
-                visit.settings = self.parse(address)
-            visit.revision += 1
+        arriving = st.session_state.get("link.page") != self.name
+        st.session_state["link.page"] = self.name
+        if not visit.edited:
             visit.prompted = False
-        visit.edited = False
-        if address != self.query(visit.settings):
+            if address.keys() & self.controls.keys() and self.parse(address) != visit.settings:
+                visit.settings = self.parse(address)
+                visit.revision += 1
+        # On arrival the browser may still show the last page's path, and would file these
+        # parameters under it in its history. So the picture completes the first address instead.
+        elif not arriving and address != self.query(visit.settings):
             st.query_params.from_dict(self.query(visit.settings))
+        visit.edited = False
         return visit.settings
 
     def change(self, values: Mapping[str, Any]) -> None:
@@ -90,19 +91,10 @@ class Link(Generic[S]):
         revision = self.visit.revision + 1
         st.session_state[f"{self.name}.visit"] = Visit(settings, revision, prompted, edited=True)
 
-    def widget(self, name: str, resets: Sequence[str] = (), disabled: bool = False) -> None:
-        """Draw a setting's widget. Moving it returns those in ``resets`` to their defaults."""
-        reset = {other: getattr(self.defaults, other) for other in resets}
-        self.controls[name].draw(
-            f"{self.name}.{name}",
-            getattr(self.visit.settings, name),
-            lambda value: self.change({**reset, name: value}),
-            disabled,
-        )
-
-    def reset_button(self) -> None:
-        """Draw a button that returns every setting to its default."""
-        st.button("Reset", icon=":material/restart_alt:", on_click=self.open, args=[self.defaults])
+    def widget(self, name: str) -> None:
+        """Draw a setting's widget."""
+        value = getattr(self.visit.settings, name)
+        self.controls[name].draw(f"{self.name}.{name}", value, lambda new: self.change({name: new}))
 
 
 @dataclass(frozen=True)
@@ -113,12 +105,6 @@ class Prompt(Generic[S]):
     claim: str
     settings: S
 
-
-def try_this(link: Link[S], prompts: Sequence[Prompt[S]], heading: str = "Try this") -> None:
-    """Draw one row of cards, each with a button that sets the page's controls."""
-    st.subheader(heading, anchor=False)
-    for column, prompt in zip(st.columns(len(prompts), border=True), prompts, strict=True):
-        column.button(
-            prompt.label, on_click=link.open, args=[prompt.settings, True], width="stretch"
-        )
-        column.markdown(prompt.claim.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"))
+    @property
+    def unbroken_claim(self) -> str:
+        return self.claim.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")

@@ -69,7 +69,12 @@ class Picture:
     def show(self, link: Link, data: Mapping[str, Any]) -> None:
         """Draw the picture from ``data`` (JSON) and the page's settings, which it may change."""
         visit = link.visit
-        message = {**asdict(visit), "theme": THEME, "offline": False}
+        message = {
+            **asdict(visit),
+            "theme": THEME,
+            "offline": False,
+            "query": link.query(visit.settings),
+        }
         leave = self._mount(
             key=self.name,
             data={**data, **message},

@@ -3,14 +3,17 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from importlib import import_module
 from typing import Any, Generic
 
 import streamlit as st
 
 from pages.kit.controls import describe
-from pages.kit.links import Link, Prompt, S, try_this
+from pages.kit.links import Link, Prompt, S
 from pages.kit.picture import Picture
-from pages.kit.routes import ROUTES, next_page
+from pages.kit.remember import computed_once
+from pages.kit.routes import ROUTES, next_page, page
+from pages.kit.turns import Turn
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class TeachingPage(Generic[S]):
     link: Link[S]
     lead: str
     # What the picture draws, as JSON. It is cached, and gets the live settings at their defaults.
-    data: Callable[[S], Mapping[str, Any]]
+    data: Callable[..., Mapping[str, Any]]
     prompts: Sequence[Prompt[S]]
     sections: Sequence[Section]
     # The sidebar's controls, open and under its fold. The other settings are the picture's.
@@ -41,6 +44,10 @@ class TeachingPage(Generic[S]):
     live: Sequence[str] = ()
     # What the exported lesson carries, besides the defaults and the prompts.
     computed: Sequence[S] = ()
+    # A link beside the title: a page's name, and the words that lead to it.
+    signpost: tuple[str, str] | None = None
+    # Long work waits its turn behind a progress bar, and ``data`` also gets a `Progress`.
+    is_long: Callable[[S], bool] = lambda settings: False
 
     @cached_property
     def picture(self) -> Picture:
@@ -51,21 +58,39 @@ class TeachingPage(Generic[S]):
         names = self.link.controls.keys() - {*self.sidebar, *self.folded}
         return {name: describe(self.link.controls[name]) for name in sorted(names)}
 
-    def data_for(self, settings: S) -> Mapping[str, Any]:
-        """Return the picture's data. Visitors who want the same share one computation."""
-        defaults = {name: getattr(self.link.defaults, name) for name in self.live}
-        fixed = replace(settings, **defaults)
-        return _shared(f"{self.link.name} {fixed}", lambda: self.data(fixed))
+    def without_live(self, settings: S) -> S:
+        return replace(settings, **{name: getattr(self.link.defaults, name) for name in self.live})
+
+    @property
+    def kept_by_reset(self) -> list[str]:
+        """The picture's settings that decide what the sidebar shows, such as a story's step."""
+        return sorted(
+            {other for other, _ in self.only_when.values()} & self.picture_controls.keys()
+        )
 
     def show(self) -> None:
         name, settings = self.link.name, self.link.read()
         self._show_sidebar(settings)
-        st.title(ROUTES[name].title, anchor=False)
+        with st.container(horizontal=True, vertical_alignment="center", gap=None):
+            st.title(ROUTES[name].title, anchor=False, width="stretch")
+            if self.signpost:
+                st.page_link(page(self.signpost[0]), label=f"{self.signpost[1]} →")
         st.markdown(self.lead)
-        self.picture.show(self.link, {**self.data_for(settings), "controls": self.picture_controls})
-        try_this(self.link, self.prompts)
+        self._show_picture(self.without_live(settings))
+        self._show_prompts()
         self._show_sections()
+        _offer_lesson(name, settings)
         next_page(list(ROUTES)[list(ROUTES).index(name) + 1])
+
+    def _show_picture(self, fixed: S) -> None:
+        if self.is_long(fixed):
+            data = computed_once(
+                repr(fixed), "Running PMPU", lambda progress: self.data(fixed, progress)
+            )
+        else:
+            st.empty()  # in the bar's place, so that the picture is not built afresh
+            data = _shared(repr(fixed), lambda: self.data(fixed))
+        self.picture.show(self.link, {**data, "controls": self.picture_controls})
 
     def _show_sidebar(self, settings: S) -> None:
         hidden = {
@@ -83,7 +108,17 @@ class TeachingPage(Generic[S]):
                 with st.expander("More settings", key=f"{self.link.name}.more"):
                     for name in folded:
                         self.link.widget(name)
-            self.link.reset_button()
+            kept = {name: getattr(settings, name) for name in self.kept_by_reset}
+            fresh = replace(self.link.defaults, **kept)
+            st.button("Reset", icon=":material/restart_alt:", on_click=self.link.open, args=[fresh])
+
+    def _show_prompts(self) -> None:
+        st.subheader("Try this", anchor=False)
+        columns = st.columns(len(self.prompts), border=True)
+        for column, prompt in zip(columns, self.prompts, strict=True):
+            arguments = [prompt.settings, True]
+            column.button(prompt.label, on_click=self.link.open, args=arguments, width="stretch")
+            column.markdown(prompt.unbroken_claim)
 
     def _show_sections(self) -> None:
         if shown := [section for section in self.sections if not section.folded]:
@@ -92,6 +127,33 @@ class TeachingPage(Generic[S]):
         for section in self.sections:
             if section.folded:
                 st.expander(section.heading).markdown(section.text)
+
+
+def teaching_pages() -> dict[str, TeachingPage]:
+    """Return the teaching pages by name, in the lesson's order."""
+    names = [name for name, route in ROUTES.items() if route.group == "Learn"]
+    return {name: import_module(f"pages.{name}.page").PAGE for name in names}
+
+
+def _offer_lesson(name: str, settings: object) -> None:
+    def build() -> bytes:
+        with Turn(lambda ahead: None) as turn:
+            export = import_module("pages.lesson.export")
+            return export.build((name, settings), lambda share: turn.give_way())
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.download_button(
+            "Download the lesson",
+            build,
+            "lesson.html",
+            "text/html",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+        st.caption(
+            "All the teaching pages in one file that needs no network and no Python. It opens on "
+            "this picture, and may take a minute to make. To share the picture, copy the address."
+        )
 
 
 @st.cache_resource(max_entries=256, show_spinner=False)

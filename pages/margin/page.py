@@ -1,7 +1,26 @@
 """Why the margin matters: Figure 1 of Gong et al., alive."""
 
+from itertools import product
+
 from pages.kit.teaching import Section, TeachingPage
-from pages.margin.settings import LINK, PROMPTS, replay
+from pages.margin.experiment import SIZES
+from pages.margin.settings import LINK, PROMPTS, PlayerSettings, is_long, replay
+
+# For the exported lesson: the three open controls together, and the others one at a time.
+COMPUTED = [
+    *(
+        PlayerSettings(size=size, noise=noise, seed=seed)
+        for size, noise, seed in product(SIZES, (0.0, 0.2, 0.4, 0.8, 1.0), (0, 1))
+    ),
+    *LINK.varying(
+        start=(None, 0, 10, 20, 60, 90, 150, 180),
+        known=(1, 3, 30, 100),
+        learner_tau=(0.25, 0.5, 1.0, 1.5, 2.0, 3.0),
+        share=(0.05, 0.25, 0.5, 1.0),
+        iterations=(10, 60),
+        balanced=[True],
+    ),
+]
 
 SECTIONS = [
     Section(
@@ -59,11 +78,14 @@ PAGE = TeachingPage(
     lead="A few points are known positives; the rest have no label. Can a learner find the "
     "boundary? Only if a gap, the margin, gives it away.",
     data=replay,
+    is_long=is_long,
     prompts=PROMPTS,
     sections=SECTIONS,
     sidebar=("size", "noise", "seed"),
     folded=("retrain", "start", "known", "learner_tau", "share", "iterations", "balanced"),
     only_when={"learner_tau": ("retrain", [False])},
     live=("tau", "iteration", "reveal", "speed"),
+    computed=COMPUTED,
+    signpost=("intro", "New to PU learning? Start here"),
 )
 show = PAGE.show

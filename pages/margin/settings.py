@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pages.kit.controls import Auto, Choice, Control, Slider, Toggle
+from pages.kit.controls import AnyControl, Auto, Choice, Slider, Toggle
 from pages.kit.links import Link, Prompt
 from pages.kit.picture import pack_flags, pack_floats
 from pages.margin.experiment import (
@@ -17,12 +17,13 @@ from pages.margin.experiment import (
     known_heights,
     learn,
 )
+from pu_core.progress import Progress
 
 MAX_ITERATIONS = 60
 
 
 @dataclass(frozen=True)
-class Settings(Experiment):
+class PlayerSettings(Experiment):
     """An experiment, and the view of it that the player's own controls choose."""
 
     tau: float = 2.0
@@ -36,7 +37,7 @@ def experiment_in(settings: Experiment) -> Experiment:
     return Experiment(**{field.name: getattr(settings, field.name) for field in fields(Experiment)})
 
 
-EXPERIMENT_CONTROLS: dict[str, Control] = {
+EXPERIMENT_CONTROLS: dict[str, AnyControl] = {
     "size": Choice(
         "Unlabelled points",
         {size: f"{size:,}" for size in SIZES},
@@ -78,7 +79,7 @@ EXPERIMENT_CONTROLS: dict[str, Control] = {
 }
 LINK = Link(
     "margin",
-    Settings(),
+    PlayerSettings(),
     tau=Slider("Margin τ", 0, float(TAUS[-1]), 0.1),
     iteration=Slider("Iteration", 0, MAX_ITERATIONS, 1),
     **EXPERIMENT_CONTROLS,
@@ -91,33 +92,43 @@ PROMPTS = [
         "Halve the margin",
         "At τ = 1 the boundary still comes within 5° of the truth, but takes over three "
         "times as many steps as at τ = 2.",
-        Settings(tau=1.0, speed=2.0),
+        PlayerSettings(tau=1.0, speed=2.0),
     ),
     Prompt(
         "Start almost backwards",
         "From 120° off, the boundary with a margin is within 5° after three steps. The empty "
         "band does the work, not the start.",
-        Settings(start=120, reveal=True),
+        PlayerSettings(start=120, reveal=True),
     ),
     Prompt(
         "Retrain without the band",
         "A classifier refitted to its own labels agrees with itself: both boundaries stay "
         "within 10° of where they began.",
-        Settings(retrain=True, speed=4.0),
+        PlayerSettings(retrain=True, speed=4.0),
     ),
     Prompt(
         "Flip the Gaussian",
         "At τ = 3 the plain Gaussian's boundary swings more than 90° off, so that most of its "
         "answers are wrong. The other settles within 2°.",
-        Settings(tau=3.0, reveal=True),
+        PlayerSettings(tau=3.0, reveal=True),
     ),
 ]
 
 
-def replay(experiment: Experiment) -> dict[str, Any]:
+def is_long(experiment: Experiment) -> bool:
+    """Say whether `replay` takes over about a quarter of a second."""
+    return experiment.retrain and experiment.size * experiment.iterations >= 200_000
+
+
+def replay(experiment: Experiment, progress: Progress = lambda share: None) -> dict[str, Any]:
     """Return all that the browser needs to show the experiment at any τ and iteration."""
     sample = draw_sample(experiment)
-    w = np.stack([learn(experiment, sample, TAUS, band) for band in (False, True)])
+    plain, truncated = learn(experiment, sample, TAUS, band=False), []
+    # A large sample takes a few τ at a time, so that its arrays stay in the processor's cache.
+    for taus in np.array_split(TAUS, 1 + experiment.size // 2500):
+        truncated.append(learn(experiment, sample, taus))
+        progress(taus[-1] / TAUS[-1])
+    w = np.stack([plain, np.concatenate(truncated)])
     return {
         "taus": TAUS.tolist(),
         "described": [

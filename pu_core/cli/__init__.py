@@ -6,11 +6,17 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NoReturn
 
-from pu_core.cli import find, inspect, penalties, reproduce, serve
+from pu_core.cli import find, inspect, lesson, penalties, reproduce, serve
 from pu_core.cli.terminal import allow_any_encoding
 from pu_core.errors import InputError
 
-COMMANDS = {"penalties": penalties, "find": find, "inspect": inspect, "reproduce": reproduce}
+COMMANDS = {
+    "penalties": penalties,
+    "find": find,
+    "inspect": inspect,
+    "reproduce": reproduce,
+    "lesson": lesson,
+}
 
 
 class _Parser(argparse.ArgumentParser):

@@ -2,23 +2,34 @@ import re
 
 from playwright.sync_api import expect
 
-from pages.convergence.runs import map_row
-from pages.margin.experiment import Experiment
+from benchmarks.live import FROM_CHECKOUT, serve
 
 
-def test_the_map_catches_up_when_seen_and_then_follows_the_sidebar(page, url):
-    def expect_map_for(seed):
-        error = map_row(Experiment(seed=seed), 2, "size", 100)[0].error
-        expect(table).to_have_attribute("aria-busy", "false")
-        expect(table.get_by_role("button").first).to_have_text(f"{error:.0f}°")
+def test_a_link_to_a_failure_opens_on_it_and_one_plotly_draws_every_page(page, url):
+    scripts = []
+    page.on("request", lambda request: scripts.append(request.url))
+    page.goto(f"{url}/convergence?failure=balanced")
+    expect(page.get_by_role("figure", name="Equal classes")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("runs the wrong way")).to_be_in_viewport()
 
-    page.goto(f"{url}/convergence")
-    table = page.locator("table[aria-busy]")
-    expect_map_for(0)
-    page.get_by_role("slider", name="Seed").press("End")
-    expect(table).to_have_attribute("aria-busy", "true")
-    table.scroll_into_view_if_needed()
-    expect_map_for(999)
-    page.get_by_role("slider", name="Seed").press("PageDown")
-    expect(page).not_to_have_url(re.compile("seed=999"))
-    expect_map_for(int(re.search(r"seed=(\d+)", page.url)[1]))
+    page.get_by_role("link", name="The papers").first.click()
+    chart = page.get_by_role("figure", name="Recall of the uniform")
+    expect(chart.locator(".bars").first).to_be_visible()
+    page.set_viewport_size({"width": 1000, "height": 720})
+    page.wait_for_function(
+        "chart => chart.querySelector('svg').clientWidth === chart.clientWidth",
+        arg=chart.element_handle(),
+    )
+    assert sum("plotly.min" in name or "PlotlyChart" in name for name in scripts) == 1
+
+
+def test_a_cell_of_the_map_plays_its_run_on_a_cold_server_under_a_base_path(page):
+    with serve(("env", "STREAMLIT_SERVER_BASE_URL_PATH=class/lab", *FROM_CHECKOUT)) as server:
+        page.goto(f"{server.url}/class/lab/convergence?map=noise&size=500&dimension=nan")
+        cell = page.get_by_role("button", name=re.compile("at τ = 1.5, noise in the band 40%"))
+        error = cell.inner_text()
+        cell.click()
+        page.get_by_role("button", name="Pause").wait_for()
+        page.get_by_role("slider", name="Iteration", exact=True).press("End")
+        expect(page.locator(".panel strong").last).to_have_text(error)
+        expect(page).to_have_url(re.compile(r"/class/lab/?\?tau=1.5&iteration=30&size=500"))

@@ -1,13 +1,10 @@
 import re
 from urllib.parse import parse_qsl, urlsplit
 
-import numpy as np
-from PIL import Image
 from playwright.sync_api import expect
 
-from benchmarks.live import FROM_CHECKOUT, serve
 from pages.margin.experiment import Experiment, draw_sample, errors, learn
-from pages.margin.settings import LINK, Settings
+from pages.margin.settings import LINK, PlayerSettings
 
 
 def open_player(page, address):
@@ -36,18 +33,6 @@ def expect_errors(page, experiment, tau, iteration):
 
 def expect_step(page, iteration):
     expect(page.get_by_role("slider", name="Iteration", exact=True)).to_have_value(str(iteration))
-
-
-def test_deep_links_on_a_cold_server_under_a_base_path(page):
-    with serve(("env", "STREAMLIT_SERVER_BASE_URL_PATH=class/lab", *FROM_CHECKOUT)) as server:
-        page.goto(f"{server.url}/class/lab/convergence?map=noise&size=500&dimension=nan")
-        cell = page.get_by_role("button", name=re.compile("at τ = 1.5, noise in the band 40%"))
-        error = cell.inner_text()
-        cell.click()
-        page.get_by_role("button", name="Pause").wait_for()
-        page.get_by_role("slider", name="Iteration", exact=True).press("End")
-        expect(page.locator(".panel strong").last).to_have_text(error)
-        expect(page).to_have_url(re.compile(r"/class/lab/?\?tau=1.5&iteration=30&size=500"))
 
 
 def test_tau_repaints_before_release_with_no_server_call_and_keeps_the_place(page, url):
@@ -97,15 +82,16 @@ def test_a_link_reopens_the_same_picture_and_settings_outlive_a_page_switch(page
     page.get_by_label("Reveal the hidden classes").check()
     button(page, "Step forward").click()
     expect(page).to_have_url(re.compile("iteration=1&.*seed=1&.*reveal=1"))
-    assert address_settings(page) == Settings(size=500, seed=1, tau=1.9, iteration=1, reveal=True)
+    assert address_settings(page) == PlayerSettings(
+        size=500, seed=1, tau=1.9, iteration=1, reveal=True
+    )
     expect_errors(page, Experiment(size=500, seed=1), 1.9, 1)
     page.wait_for_timeout(500)  # the turn's last, slowest frames
     link, before = page.url, pictures(page)
 
     page.get_by_role("link", name="Next: How fast").click()
-    page.get_by_role("heading", name="When is the margin enough?").wait_for()
-    page.get_by_role("button", name="Learn").click()
-    page.get_by_role("menuitem", name="Why the margin matters").click()
+    button(page, "When is the margin enough?").wait_for()
+    page.get_by_role("link", name="The margin", exact=True).click()
     expect(page).to_have_url(link)
     expect_step(page, 1)
 
@@ -138,23 +124,24 @@ def test_reduced_motion_shows_whole_steps_only(page, url):
     assert len(page.evaluate("shown")) == 2
 
 
-def test_the_exported_file_plays_with_the_network_off_and_saves_a_frame(page, url, tmp_path):
-    open_player(page, f"{url}/?iterations=2&seed=5&speed=4")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download the player").click()
-    download.value.save_as(tmp_path / "player.html")
+def test_a_pinned_run_stays_beside_the_next_setting(page, url):
+    open_player(page, f"{url}/?iteration=2")
+    button(page, "Pin this run").click()
+    page.get_by_role("slider", name="τ").fill("1")
+    page.get_by_role("slider", name="Seed").press("ArrowRight")
+    expect(page.locator(".curves .legend")).to_contain_text("Pinned: τ = 2.0, seed 0")
+    expect_errors(page, Experiment(seed=1), 1, 2)
+    pinned = pictures(page)
+    button(page, "Unpin").click()
+    assert [old == new for old, new in zip(pinned, pictures(page), strict=True)] == [
+        True,
+        False,
+        False,
+    ]
 
-    page.goto("about:blank")
-    page.context.set_offline(True)
-    open_player(page, (tmp_path / "player.html").as_uri())
-    page.get_by_role("slider", name="τ").fill("1.5")
-    button(page, "Play").click()
-    expect_errors(page, Experiment(iterations=2, seed=5), 1.5, 2)
-    expect(button(page, "Play")).to_be_visible()
 
-    with page.expect_download() as download:
-        button(page, "Save image").click()
-    assert download.value.suggested_filename == "pu-lab-tau-1.5-step-2.png"
-    pixels = np.asarray(Image.open(download.value.path()).convert("RGB"))
-    learner = (pixels == (0x00, 0x9E, 0x73)).all(axis=-1)
-    assert all(third.sum() > 500 for third in np.array_split(learner, 3, axis=1))
+def test_on_a_phone_tau_is_on_screen_with_the_panel_that_settles(page, url):
+    page.set_viewport_size({"width": 390, "height": 700})
+    open_player(page, url)
+    expect(page.get_by_role("slider", name="τ")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("img", name="with a margin")).to_be_in_viewport(ratio=1)

@@ -15,12 +15,12 @@ from pu_core import paths
 from pu_core.tables import EXAMPLES
 
 LAST_THING_DRAWN = {
-    "convergence": "Watch a typical run",
+    "convergence": "Medians of 21 random samples",
     "one-c-or-two": "fresh points. Pick a rule",
     "penalties": "Cross-validation picks",
     "find": "What each method does",
     "papers": "Rerun the quick set now",
-    "": "Download the player",
+    "": "Download the lesson",
 }
 
 
@@ -67,8 +67,6 @@ def test_every_page_and_the_export(pu_lab, tmp_path, page):
             expect(page.get_by_test_id("stException")).to_have_count(0)
         # Only our own configuration hides this button.
         expect(page.get_by_role("button", name="Deploy")).to_have_count(0)
-        with page.expect_download() as download:
-            page.get_by_role("button", name="Download the player").click()
-        download.value.save_as(tmp_path / "player.html")
-    page.goto((tmp_path / "player.html").as_uri())
-    expect(page.locator(".player[data-ready]")).to_be_visible()
+    subprocess.run([pu_lab, "lesson", "--out", "lesson.html"], cwd=tmp_path, check=True)
+    page.goto((tmp_path / "lesson.html").as_uri())
+    expect(page.locator(".picture[data-ready]")).to_be_visible()

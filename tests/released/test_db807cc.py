@@ -14,6 +14,7 @@ import pytest
 
 import pu_core
 from pages.convergence import settings as convergence
+from pages.convergence.runs import speed_runs
 from pages.margin import experiment as margin
 from pages.margin import settings as player
 from pages.one_c_or_two import settings as playground
@@ -139,7 +140,7 @@ def margin_numbers(settings):
 
 
 def convergence_numbers(settings):
-    rates = convergence.speed_runs(settings.experiment, settings.dimension).rates()
+    rates = speed_runs(settings.experiment, settings.dimension).rates()
     broken = convergence.FAILURES[settings.failure].broken
     return [*rates[1, [3, 7]], convergence.runs_of(broken, settings.seed).median_run(broken.tau)[1]]
 

@@ -6,7 +6,7 @@ import { adoptTheme, theme } from "./theme.js";
 
 /** @typedef {{ data: object[], layout: { height: number } }} Figure */
 
-export class Chart {
+export class ThemedChart {
   /** @type {Figure | undefined} */
   #figure;
   #width = 0;
@@ -62,7 +62,7 @@ function template() {
   return { layout };
 }
 
-/** @type {WeakMap<Element, Chart>} */
+/** @type {WeakMap<Element, ThemedChart>} */
 const mounted = new WeakMap();
 
 /**
@@ -74,7 +74,7 @@ export async function showChart(parent, data) {
   const element = find(parent, ".chart");
   if (!element?.isConnected) return undefined;
   adoptTheme(element, data.theme);
-  const chart = mounted.get(element) ?? new Chart(element);
+  const chart = mounted.get(element) ?? new ThemedChart(element);
   mounted.set(element, chart);
   chart.show(JSON.parse(data.figure), data.alt);
   return () => chart.destroy();

@@ -13,6 +13,7 @@ import { adoptTheme, reducedMotion } from "./theme.js";
  * @property {number} revision Changes when a link or a card replaces the settings.
  * @property {boolean} prompted Whether it was a card.
  * @property {boolean} offline Whether this is the exported lesson.
+ * @property {Record<string, string>} [query] The settings as the app's address holds them.
  * @property {object} theme
  */
 
@@ -45,10 +46,20 @@ export async function showPicture(parent, Class, data, send) {
   const entry = mounted.get(root) ?? { picture: new Class(root, send) };
   const opened = entry.revision !== data.revision || !mounted.has(root);
   mounted.set(root, { ...entry, revision: data.revision });
+  if (opened && data.query) completeAddress(data.query);
   entry.picture.update(data, opened);
   root.dataset.ready = "";
   if (opened && data.prompted) {
     root.scrollIntoView({ block: "start", behavior: reducedMotion() ? "auto" : "smooth" });
   }
   return () => entry.picture.destroy();
+}
+
+/** Name every setting, with no new entry in the history. @param {Record<string, string>} query */
+function completeAddress(query) {
+  const embedding = [...new URLSearchParams(location.search)].filter(([k]) =>
+    k.startsWith("embed")
+  );
+  const search = new URLSearchParams([...Object.entries(query), ...embedding]);
+  history.replaceState(history.state, "", `?${search}`);
 }

@@ -1,0 +1,111 @@
+// Shows one of three views that Python computed: the speed, the map or a failure.
+
+import { ThemedChart } from "../kit/static/chart.js";
+import { Control } from "../kit/static/controls.js";
+import { find, setText, tag } from "../kit/static/dom.js";
+import { saveSnapshot } from "../kit/static/snapshot.js";
+
+/**
+ * @import { Message, Send } from "../kit/static/picture.js"
+ * @typedef {Record<string, unknown>} Watched The player's settings for one run.
+ * @typedef {{ text: string, style: object, watch: Watched | null }} Cell
+ * @typedef {{ title: string, taus: number[], rows: { label: string, cells: Cell[] }[] }} ErrorMap
+ *
+ * @typedef {object} View
+ * @property {string} heading
+ * @property {string} words
+ * @property {{ figure: import("../kit/static/chart.js").Figure, alt: string }[]} [charts]
+ * @property {ErrorMap} [map]
+ * @property {Watched} [watch]
+ */
+
+export default class Convergence {
+  /** @type {ThemedChart[]} */
+  charts = [];
+  /** @type {Record<string, Control>} */
+  controls = {};
+  /** @type {Record<string, unknown>} */
+  settings = {};
+
+  /** @param {HTMLElement} root @param {Send} send */
+  constructor(root, send) {
+    this.root = root;
+    this.send = send;
+  }
+
+  /** @param {Message<Record<string, string>> & View} data */
+  update(data) {
+    const { root } = this;
+    const { heading, charts = [], map, watch, offline, settings: { view } } = data;
+    root.ariaBusy = "false";
+    this.settings = data.settings;
+    this.#showControl(".views", "view", data);
+    this.#showControl(".choice", view, data);
+
+    const holder = find(root, ".charts");
+    if (charts.length !== this.charts.length) {
+      this.destroy();
+      this.charts = charts.map(() => new ThemedChart(tag("div")));
+      holder.replaceChildren(...this.charts.map(({ element }) => element));
+    }
+    charts.forEach(({ figure, alt }, i) => this.charts[i].show(figure, alt));
+    find(root, "table").replaceChildren(...(map ? this.#table(map, offline) : []));
+    setText(find(root, ".words"), data.words + (map ? mapHint(map, offline) : ""));
+
+    const onclick = () => watch && this.send(watch, "margin");
+    Object.assign(find(root, "[name=watch]"), { hidden: !watch, onclick });
+    find(root, "[name=save]").onclick = () =>
+      saveSnapshot(find(root, ".figure"), heading, `pu-lab-${view}.png`);
+  }
+
+  destroy() {
+    for (const chart of this.charts) chart.destroy();
+  }
+
+  /**
+   * Put the control of the setting `name`, if there is one, in its place.
+   * @param {string} place @param {string} name @param {Message} data
+   */
+  #showControl(place, name, { controls, settings }) {
+    const holder = find(this.root, place);
+    if (!controls[name]) return holder.replaceChildren();
+    const control = this.controls[name] ??= new Control(controls[name], {
+      change: (value) => {
+        this.root.ariaBusy = `${value !== this.settings[name]}`;
+        this.send({ [name]: value });
+      },
+    });
+    control.value = settings[name];
+    if (!holder.contains(control.element)) holder.replaceChildren(control.element);
+  }
+
+  /**
+   * The cells are buttons, so that they work by keyboard and touch.
+   * @param {ErrorMap} map @param {boolean} offline
+   */
+  #table({ title, taus, rows }, offline) {
+    const corner = tag("th", { rowSpan: 2, className: "corner" }, title);
+    const across = tag("th", { colSpan: taus.length, scope: "colgroup" }, "Margin τ");
+    const columns = taus.map((tau) => tag("th", { scope: "col" }, `${tau}`));
+    const body = rows.map(({ label, cells }) => {
+      const buttons = cells.map(({ text, style, watch }, c) => {
+        const ariaLabel = `${text} at τ = ${taus[c]}, ${title.toLowerCase()} ${label}`;
+        const onclick = () => watch && this.send(watch, "margin");
+        const button = tag("button", { ariaLabel, disabled: !watch || offline, onclick }, text);
+        Object.assign(button.style, style);
+        return tag("td", {}, button);
+      });
+      return tag("tr", {}, tag("th", { scope: "row" }, label), ...buttons);
+    });
+    const head = [tag("tr", {}, corner, across), tag("tr", {}, ...columns)];
+    return [tag("thead", {}, ...head), tag("tbody", {}, ...body)];
+  }
+}
+
+/** @param {ErrorMap} map @param {boolean} offline */
+function mapHint({ rows }, offline) {
+  const playable = rows.filter(({ cells }) => cells[0].watch).length;
+  if (offline) return " Watching a cell's run needs the app.";
+  if (!playable) return " The player shows two dimensions: set Dimension to 2 to watch these runs.";
+  return ` Click a ${playable < rows.length ? "two-dimensional " : ""}cell to watch that run.`;
+}

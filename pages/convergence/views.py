@@ -1,0 +1,95 @@
+"""What the picture shows in each of its three views. Only the view on screen is computed."""
+
+from dataclasses import asdict
+from typing import Any
+
+from pages.convergence import figures
+from pages.convergence.runs import (
+    CURVE_RUNS,
+    MAP_ROWS,
+    MAP_RUNS,
+    MAP_TAUS,
+    Cell,
+    map_row,
+    speed_runs,
+)
+from pages.convergence.settings import (
+    FAILURES,
+    LINK,
+    VARIED,
+    VIEWS,
+    ConvergenceSettings,
+    runs_of,
+    typical_run,
+)
+from pu_core.progress import Progress
+
+
+def view(settings: ConvergenceSettings, progress: Progress = lambda share: None) -> dict[str, Any]:
+    """Return the data of ``convergence.js``."""
+    compute = {"speed": _speed, "map": _map, "failure": _failure}[settings.view]
+    return {"heading": VIEWS[settings.view], **compute(settings, progress)}
+
+
+def is_long(settings: ConvergenceSettings) -> bool:
+    """Say whether the view takes over about a quarter of a second."""
+    large = settings.size * settings.dimension >= 200_000
+    return settings.view == "map" or (settings.view == "speed" and large)
+
+
+def _speed(settings: ConvergenceSettings, progress: Progress) -> dict[str, Any]:
+    speed = speed_runs(settings.experiment, settings.dimension, progress)
+    return {
+        "charts": [
+            {
+                "figure": figures.error_curves(speed),
+                "alt": "Error by iteration on a log scale for four margins, measured and predicted",
+            },
+            {
+                "figure": figures.rate_curve(speed),
+                "alt": "The share of the error left by the first step, measured and predicted",
+            },
+        ],
+        "words": f"Medians of {CURVE_RUNS} random samples; ribbons and bars hold the middle half. "
+        "A constant rate is a straight line on the log scale. The prediction is for small errors, "
+        "so a far start lags it, and the curves level off where a finite sample can place the "
+        "boundary no better.",
+    }
+
+
+def _map(settings: ConvergenceSettings, progress: Progress) -> dict[str, Any]:
+    varied, experiment, rows = settings.map, settings.experiment, []
+    for value in MAP_ROWS[varied]:
+        cells = map_row(experiment, settings.dimension, varied, value)
+        label = LINK.controls[varied].options[value]
+        rows.append({"label": label, "cells": [_describe(cell) for cell in cells]})
+        progress(len(rows) / len(MAP_ROWS[varied]))
+    return {
+        "map": {"title": VARIED[varied], "taus": MAP_TAUS, "rows": rows},
+        "words": f"The error after {experiment.iterations} steps, as the median of {MAP_RUNS} "
+        "samples. Pale cells found the boundary and dark ones did not.",
+    }
+
+
+def _describe(cell: Cell) -> dict[str, Any]:
+    return {
+        "text": f"{cell.error:.{1 if cell.error < 9.95 else 0}f}°",
+        "style": figures.error_style(cell.error),
+        "watch": {**asdict(cell.experiment), "tau": cell.tau} if cell.dimension == 2 else None,
+    }
+
+
+def _failure(settings: ConvergenceSettings, progress: Progress) -> dict[str, Any]:
+    failure = FAILURES[settings.failure]
+    broken, mended = (runs_of(s, settings.seed) for s in (failure.broken, failure.mended))
+    quartiles = {
+        failure.label: broken.quartiles(failure.broken.tau),
+        failure.mended_label: mended.quartiles(failure.mended.tau),
+    }
+    figure = figures.broken_and_mended(quartiles)
+    return {
+        "heading": failure.label,
+        "charts": [{"figure": figure, "alt": f"Error by iteration: {failure.label}"}],
+        "words": failure.claim,
+        "watch": asdict(typical_run(failure, broken)),
+    }

@@ -1,0 +1,1 @@
+"""The teaching pages as one file that needs no server."""

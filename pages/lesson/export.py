@@ -1,0 +1,175 @@
+"""Build the lesson from the same texts, scripts and numbers as the app's teaching pages."""
+
+import base64
+import gzip
+import html
+import json
+import posixpath
+import re
+from collections.abc import Iterable
+from copy import deepcopy
+from dataclasses import asdict
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import mistune
+import streamlit as st
+from latex2mathml.converter import convert
+
+from pages.convergence.settings import FAILURES, runs_of, typical_run
+from pages.kit import assets
+from pages.kit.controls import describe
+from pages.kit.picture import THEME
+from pages.kit.routes import ROUTES
+from pages.kit.teaching import TeachingPage, teaching_pages
+from pu_core.progress import Progress
+
+# The app's own typeface, for which the pictures' boxes are sized.
+_FONTS = Path(str(files("streamlit") / "static" / "static" / "media"))
+_IMPORT = re.compile(r'(?<= from ")\.[^"]+\.js(?=";$)', re.MULTILINE)
+
+
+class _WithMathML(mistune.HTMLRenderer):
+    def inline_math(self, text: str) -> str:
+        return convert(text)
+
+    def block_math(self, text: str) -> str:
+        return f'<div class="formula">{convert(text, display="block")}</div>'
+
+
+_markdown = mistune.create_markdown(renderer=_WithMathML(), plugins=["math"])
+
+
+def build(opening: tuple[str, Any] | None = None, progress: Progress = lambda share: None) -> bytes:
+    """Return the lesson as HTML. It opens on its first page, or on a page's name and settings."""
+    pages = teaching_pages()
+    computed, values = deepcopy(_presets(progress))
+    if opening:
+        name, settings = opening
+        computed[name].append(_compute(pages[name], pages[name].without_live(settings), values))
+    lesson = {
+        "pages": {
+            name: {**_controls(page), "computed": computed[name]} for name, page in pages.items()
+        },
+        "opening": opening and [opening[0], asdict(opening[1])],
+        "theme": THEME,
+    }
+    return (
+        Template(assets.read("lesson/lesson.html"))
+        .substitute(
+            font=_data_url("font/woff2", next(_FONTS.glob("SourceSansVF-Upright*")).read_bytes()),
+            icon=_data_url("image/svg+xml", (assets.STATIC / "icon.svg").read_bytes()),
+            css=assets.read(
+                "kit/static/picture.css", *(f"{name}/{name}.css" for name in [*pages, "lesson"])
+            ),
+            links="".join(
+                f'<a href="#{name}">{html.escape(ROUTES[name].label)}</a>' for name in pages
+            ),
+            templates="".join(
+                _template(page, after)
+                for page, after in zip(pages.values(), [*list(pages)[1:], None], strict=True)
+            ),
+            plotly=_data_url(
+                "application/gzip", gzip.compress(assets.PLOTLY_JS.read_bytes(), 6, mtime=0)
+            ),
+            import_map=_json({"imports": _modules()}),
+            pictures=_json({name: page.picture.module for name, page in pages.items()}),
+            lesson=_json(lesson),
+            values=",".join(values),
+        )
+        .encode()
+    )
+
+
+@st.cache_resource(max_entries=1, show_spinner=False)
+def _presets(_progress: Progress) -> tuple[dict[str, list], dict[str, int]]:
+    """Return each page's computed settings, and the values that they point to."""
+    pages = teaching_pages()
+    wanted = [
+        (name, page.without_live(settings))
+        for name, page in pages.items()
+        for settings in [page.link.defaults, *(p.settings for p in page.prompts), *page.computed]
+    ]
+    # "Watch a typical run" leads to the player, which must have that run.
+    for failure in FAILURES.values():
+        run = typical_run(failure, runs_of(failure.broken, pages["convergence"].link.defaults.seed))
+        wanted.append(("margin", pages["margin"].without_live(run)))
+
+    computed: dict[str, list] = {name: [] for name in pages}
+    values: dict[str, int] = {}
+    for done, (name, settings) in enumerate(dict.fromkeys(wanted)):
+        _progress(done / len(wanted))
+        computed[name].append(_compute(pages[name], settings, values))
+    return computed, values
+
+
+def _compute(page: TeachingPage, settings: Any, values: dict[str, int]) -> dict[str, Any]:
+    """Many settings share their points or their draws, so ``values`` holds each only once."""
+    data = page.data(settings)
+    places = {key: values.setdefault(_json(data[key]), len(values)) for key in data}
+    return {"settings": asdict(settings), "data": places}
+
+
+def _controls(page: TeachingPage) -> dict[str, Any]:
+    return {
+        "controls": {name: describe(control) for name, control in page.link.controls.items()},
+        "sidebar": page.sidebar,
+        "folded": page.folded,
+        "onlyWhen": {name: [other, list(on)] for name, (other, on) in page.only_when.items()},
+        "live": page.live,
+        "keptByReset": page.kept_by_reset,
+        "prompts": [asdict(prompt.settings) for prompt in page.prompts],
+    }
+
+
+def _template(page: TeachingPage, after: str | None) -> str:
+    """Return a page's HTML, in the order of `TeachingPage.show`."""
+    name, escape = page.link.name, html.escape
+    cards = (
+        f'<button type="button">{escape(prompt.label)}</button>{_markdown(prompt.unbroken_claim)}'
+        for prompt in page.prompts
+    )
+    shown = (_markdown(f"### {s.heading}\n{s.text}") for s in page.sections if not s.folded)
+    folded = (
+        f"<details><summary>{escape(s.heading)}</summary>{_markdown(s.text)}</details>"
+        for s in page.sections
+        if s.folded
+    )
+    signpost = _link(*page.signpost) if page.signpost else ""
+    onward = _link(after, f"Next: {ROUTES[after].title}") if after else ""
+    return (
+        f'<template id="{name}-page">{signpost}<h1>{escape(ROUTES[name].title)}</h1>'
+        f"{_markdown(page.lead)}{page.picture.html}<h3>Try this</h3>{_row('cards', cards)}"
+        f"{_row('sections', shown)}{''.join(folded)}{onward}</template>"
+    )
+
+
+def _link(name: str, words: str) -> str:
+    return f'<a href="#{name}">{html.escape(words)} →</a>'
+
+
+def _row(kind: str, parts: Iterable[object]) -> str:
+    return f'<div class="{kind}">{"".join(f"<div>{part}</div>" for part in parts)}</div>'
+
+
+def _modules() -> dict[str, str]:
+    """Return each module as a data address. That has no folder, so imports name whole paths."""
+
+    def embedded(name: str) -> str:
+        def whole(relative: re.Match) -> str:
+            return posixpath.normpath(f"{name}/../{relative[0]}")
+
+        return _data_url("text/javascript", _IMPORT.sub(whole, assets.read(name)).encode())
+
+    return {name: embedded(name) for name in assets.MODULES}
+
+
+def _data_url(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def _json(value: object) -> str:
+    """Return JSON that cannot end the script it stands in."""
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False).replace("<", "\\u003c")

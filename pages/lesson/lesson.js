@@ -1,0 +1,153 @@
+// Stands in for the server: shows one page at a time, from the settings that the file carries.
+
+import { Control } from "../kit/static/controls.js";
+import { find, tag } from "../kit/static/dom.js";
+import { showPicture } from "../kit/static/picture.js";
+import { fromQuery, nearest, offered, toQuery } from "./presets.js";
+
+/**
+ * @import { PictureClass } from "../kit/static/picture.js"
+ * @import { Page, Values } from "./presets.js"
+ * @typedef {{ pages: Record<string, Page>, opening: [string, Values] | null, theme: object }} Content
+ */
+
+const NOTICE_MS = 6000;
+
+export class OfflineLesson {
+  main = find(document, "main");
+  name = "";
+  revision = 0;
+  /** Each page's latest settings. @type {Record<string, Values>} */
+  settings = {};
+  /** @type {Record<string, Control>} */
+  controls = {};
+  /** @type {Promise<(() => void) | undefined> | undefined} */
+  shown;
+
+  /**
+   * @param {Content} content @param {unknown[]} values What the pages' computed data point to.
+   * @param {Record<string, PictureClass>} pictures
+   */
+  constructor({ pages, opening, theme }, values, pictures) {
+    this.pages = pages;
+    this.theme = theme;
+    this.values = values;
+    this.pictures = pictures;
+    find(document, "#settings").toggleAttribute("open", innerWidth >= 768);
+    addEventListener("hashchange", () => this.#follow());
+    matchMedia("(prefers-color-scheme: dark)").onchange = () => this.#change({});
+    if (opening && !location.hash) this.#open(...opening);
+    else this.#follow();
+  }
+
+  get page() {
+    return this.pages[this.name];
+  }
+
+  #follow() {
+    const [asked, query] = location.hash.slice(1).split("?");
+    const name = Object.hasOwn(this.pages, asked) ? asked : Object.keys(this.pages)[0];
+    const named = query === undefined ? undefined : fromQuery(query, this.pages[name].controls);
+    this.#open(name, named ?? this.settings[name] ?? {});
+  }
+
+  /** Replace all of a page's settings. @param {string} name @param {Values} asked */
+  #open(name, asked, prompted = false) {
+    if (name !== this.name) this.#turnTo(name);
+    const choice = nearest(this.page, this.page.computed[0].settings, asked);
+    if (choice.refused.length) this.#tell("This link needs the app. Here is the closest picture.");
+    this.revision++;
+    this.#show(choice, prompted);
+  }
+
+  #reset() {
+    const kept = this.page.keptByReset.map((name) => [name, this.settings[this.name][name]]);
+    this.#open(this.name, Object.fromEntries(kept));
+  }
+
+  /** Change some of this page's settings. @param {Values} asked */
+  #change(asked) {
+    const choice = nearest(this.page, this.settings[this.name], asked);
+    if (choice.refused.length) {
+      this.#tell("That needs the app: this file carries only some computed settings.");
+      return this.#open(this.name, this.settings[this.name]);
+    }
+    this.#show(choice, false);
+    const moved = choice.moved.filter((name) => this.controls[name]?.element.hidden === false);
+    const labels = moved.map((name) => `“${this.page.controls[name].label}”`).join(" and ");
+    if (labels) this.#tell(`${labels} changed too: that combination needs the app.`);
+  }
+
+  /** @param {ReturnType<typeof nearest>} choice @param {boolean} prompted */
+  #show({ settings, data }, prompted) {
+    const { name, page, revision, theme } = this;
+    this.settings[name] = settings;
+    history.replaceState(null, "", `#${name}?${toQuery(settings, page.computed[0].settings)}`);
+    for (const [setting, control] of Object.entries(this.controls)) {
+      const [other, values] = page.onlyWhen[setting] ?? [];
+      control.element.hidden = Boolean(values && !values.includes(settings[other]));
+      control.value = settings[setting];
+    }
+    const controls = Object.values(this.controls);
+    find(document, "#settings").hidden = controls.every(({ element }) => element.hidden);
+
+    const own = Object.entries(data).map(([key, place]) => [key, this.values[place]]);
+    const shared = { settings, controls: page.controls, revision, prompted, theme, offline: true };
+    const message = { ...Object.fromEntries(own), ...shared };
+    this.shown = showPicture(this.main, this.pictures[name], message, (asked, to) => {
+      if (!to) return queueMicrotask(() => this.#change(asked));
+      history.pushState(null, "");
+      this.#open(to, asked, true);
+    });
+  }
+
+  /** @param {string} name */
+  #turnTo(name) {
+    this.shown?.then((takeDown) => takeDown?.());
+    this.name = name;
+    const template = /** @type {HTMLTemplateElement} */ (find(document, `#${name}-page`));
+    this.main.replaceChildren(document.importNode(template.content, true));
+    this.main.querySelectorAll(":scope > .cards button").forEach((button, i) =>
+      button.addEventListener("click", () => this.#open(name, this.page.prompts[i], true))
+    );
+    document.title = `${find(this.main, "h1").textContent} · PU Lab`;
+    for (const link of document.querySelectorAll("nav a")) {
+      link.ariaCurrent = link.getAttribute("href") === `#${name}` ? "page" : null;
+    }
+    this.#buildSidebar();
+    scrollTo(0, 0);
+  }
+
+  #buildSidebar() {
+    const { page } = this;
+    const names = [...page.sidebar, ...page.folded];
+    const usable = names.filter((name) => offered(page, name).options.length > 1);
+    this.controls = Object.fromEntries(usable.map((name) => {
+      const input = (/** @type {unknown} */ value) => this.#change({ [name]: value });
+      return [name, new Control(offered(page, name), { input })];
+    }));
+    const [open, folded] = [page.sidebar, page.folded].map((group) =>
+      group.flatMap((name) => this.controls[name]?.element ?? [])
+    );
+    const missing = names.filter((name) => !usable.includes(name));
+    const note = [
+      usable.some((name) => !page.live.includes(name)) &&
+      "These controls step through computed presets. Other values need the app.",
+      missing.length &&
+      `Only in the app: ${missing.map((n) => page.controls[n].label).join(", ")}.`,
+    ];
+    find(document, "#settings .picture").replaceChildren(
+      ...open,
+      tag("details", { hidden: !folded.length }, tag("summary", {}, "More settings"), ...folded),
+      tag("button", { type: "button", onclick: () => this.#reset() }, "Reset"),
+      tag("p", {}, note.filter(Boolean).join(" ")),
+    );
+  }
+
+  /** @param {string} words */
+  #tell(words) {
+    const notice = new Text(words);
+    find(document, "#notice").replaceChildren(notice);
+    setTimeout(() => notice.remove(), NOTICE_MS);
+  }
+}

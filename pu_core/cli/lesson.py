@@ -1,0 +1,29 @@
+"""Write the teaching pages as one HTML file that needs no server."""
+
+import argparse
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from pu_core.cli.terminal import showing_progress
+from pu_core.paths import ROOT
+from pu_core.saving import check_outputs, save
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("lesson.html"),
+        metavar="FILE",
+        help="the file to write (default lesson.html)",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    check_outputs([args.out])
+    sys.path.insert(0, str(ROOT))  # as Streamlit does for the app
+    with showing_progress("Computing the presets") as progress:
+        lesson = import_module("pages.lesson.export").build(progress=progress)
+    save(args.out, lesson)
+    print(f"Wrote {args.out} ({len(lesson) / 1e6:.1f} MB). Open it in a browser.")

@@ -1,0 +1,117 @@
+"""The teaching pages together: in the app, and as one file."""
+
+import re
+from urllib.parse import urlencode
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from pages.kit.routes import ROUTES
+from pages.kit.teaching import teaching_pages
+from pages.margin.experiment import Experiment, errors
+
+# For each page: some settings, and words that it shows only with them.
+SCENES = {
+    "intro": ("step=3", "The tempting mistake"),
+    "margin": ("tau=1.2&iteration=5&seed=7", "Margin τ = 1.2"),
+    "convergence": ("failure=wrong-tau&seed=3", "cannot fit into a gap"),
+    "one_c_or_two": (
+        "positives=60&negatives=60&positive_spread=2.5&negative_spread=0.9",
+        "The counts are equal",
+    ),
+}
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def visit(page, name):
+    page.get_by_role("link", name=ROUTES[name].label, exact=True).click()
+    expect(page.get_by_role("heading", name=ROUTES[name].title, level=1)).to_be_visible()
+
+
+@pytest.mark.parametrize("name", teaching_pages())
+def test_back_from_every_other_page_shows_the_same_picture(page, url, name):
+    query, words = SCENES[name]
+    page.goto(f"{url}/{ROUTES[name].path}?{query}")
+    expect(page.locator(".picture[data-ready]")).to_contain_text(words)
+    address = page.url
+    for other in SCENES.keys() - {name}:
+        visit(page, other)
+        link = teaching_pages()[other].link
+        expect(page).to_have_url(
+            f"{url}/{ROUTES[other].path}?{urlencode(link.query(link.defaults))}"
+        )
+        page.go_back()
+        expect(page.locator(".picture[data-ready]")).to_contain_text(words)
+        expect(page).to_have_url(address)
+
+
+@pytest.fixture(scope="module")
+def lesson(browser, url, tmp_path_factory):
+    """The file, downloaded from the player at settings that no preset has."""
+    path = tmp_path_factory.mktemp("lesson") / "lesson.html"
+    with browser.new_page() as page:
+        page.goto(f"{url}/?iterations=2&seed=5&speed=4")
+        with page.expect_download(timeout=180_000) as download:
+            page.get_by_role("button", name="Download the lesson").click(timeout=60_000)
+        download.value.save_as(path)
+    return path
+
+
+@pytest.fixture
+def offline(page, lesson):
+    page.context.set_offline(True)
+    page.goto(lesson.as_uri())
+    page.wait_for_selector(".picture[data-ready]")
+    return page
+
+
+def expect_error(page, experiment, tau, iteration):
+    error = errors(experiment, [tau])[0, iteration]
+    expect(page.locator(".panel strong").last).to_have_text(f"{error:.{int(error < 9.95)}f}°")
+
+
+def test_the_file_is_small_and_opens_on_the_players_settings_and_presets(offline, lesson):
+    assert lesson.stat().st_size < 10e6
+    offline.get_by_role("slider", name="Margin τ").fill("1.5")
+    button(offline, "Play").click()
+    expect(offline).to_have_url(re.compile("iteration=2"))
+    expect_error(offline, Experiment(iterations=2, seed=5), 1.5, 2)
+
+    offline.get_by_role("slider", name="Noise in the band").press("ArrowRight")
+    expect_error(offline, Experiment(noise=0.2), 1.5, 2)
+    expect(offline.locator("#notice")).to_contain_text("needs the app")
+
+
+def test_every_page_has_its_text_and_cards_and_saves_its_picture(offline):
+    for name, described in teaching_pages().items():
+        visit(offline, name)
+        for section in described.sections:
+            expect(offline.get_by_text(section.heading, exact=True)).to_be_visible()
+        assert "$" not in offline.locator("main").text_content()
+        before = offline.url
+        button(offline, described.prompts[0].label).click()
+        expect(offline).not_to_have_url(before)
+        with offline.expect_download() as download:
+            button(offline, "Save image").filter(visible=True).click()
+        pixels = np.asarray(Image.open(download.value.path()).convert("RGB"))
+        assert (pixels == (0x00, 0x9E, 0x73)).all(axis=-1).sum() > 500  # the learner's green
+    expect(offline.locator("#notice")).to_be_empty()
+
+
+def test_a_failure_leads_to_the_player_and_back_in_a_frame(page, lesson):
+    course = lesson.with_name("course.html")
+    course.write_text(
+        '<iframe src="lesson.html#convergence?failure=balanced" width=1100 height=680>'
+    )
+    page.context.set_offline(True)
+    page.goto(course.as_uri())
+    frame = page.frame_locator("iframe")
+    frame.get_by_role("button", name="Watch a typical run").click()
+    expect(frame.get_by_text("positives lifted by τ")).to_be_visible()
+    page.evaluate("history.back()")
+    expect(frame.get_by_text("runs the wrong way")).to_be_visible()
