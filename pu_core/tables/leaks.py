@@ -58,9 +58,14 @@ def _marks_positives(codes: np.ndarray, positive: np.ndarray) -> bool:
     )
 
 
-def filled_only_when_labelled(X: Any, unlabelled: np.ndarray) -> list[str]:
-    """Name the columns that are blank in every unlabelled row, unless all of them are."""
+def filled_only_when_labelled(X: Any, unlabelled: np.ndarray, leaks: tuple[str, ...]) -> list[str]:
+    """Name the columns that are blank in all unlabelled rows, and leaks that are the same in all.
+
+    They cannot rank those rows. None is named if no column would be left.
+    """
     if not isinstance(X, pd.DataFrame):
         return []
     filled = X.notna().to_numpy()[unlabelled].any(axis=0)
-    return list(X.columns[~filled]) if filled.any() else []
+    flat = [name for name in leaks if X[name][unlabelled].nunique(dropna=False) == 1]
+    gone = list(X.columns[~filled | X.columns.isin(flat)])
+    return gone if len(gone) < X.shape[1] else []

@@ -27,7 +27,7 @@ OUR_COLUMN = re.compile(
 _PLAIN = 10  # What a name such as "label" counts for: more than being mostly blank.
 _LABEL_NAME = re.compile(r"\b(label|labell?ed|class|target|outcome|response)\b")
 _LIKELY_NAME = re.compile(
-    r"^(type|result)$|\bstatus$|\b(default|fraud|churn|spam|diagnosis|positive|known|confirmed|"
+    r"^(type|result)$|\bstatus$|\b(default|fault|fraud|churn|spam|diagnosis|positive|known|confirmed|"
     r"surviv|attrition|convert|disease|malignant|flag|exited|classification|verified)"
 )
 _FEATURE_NAME = re.compile(r"\b(sex|gender|marital|married)\b")
@@ -70,6 +70,7 @@ def propose_label(
     best = (flat + varied)[0]
     took = f"Took {quote(best.name)} as the label"
     rivals = [c for c in varied if scores[c] > scores[best] - 3]
+    hinted = _telling(table, best) > 0 or _is_mostly_blank(classes[best]) or positive is not None
     if _telling(table, best) <= 0:
         named = (
             c for c in table.columns if _telling(table, c) > 0 and not OUR_COLUMN.fullmatch(c.name)
@@ -79,6 +80,8 @@ def propose_label(
         text = f"{took}, since there is only one class in {listing(passed)}."
     elif others := [c.name for c in dict.fromkeys(rivals) if c is not best]:
         text = f"{took}, though {listing(others, 3)} could be."
+    elif not hinted and (blanks_count or best not in (table.columns[0], table.columns[-1])):
+        text = f"{took}, only because it has few values."
     else:
         return best, [Note(f"{took}.", "label")]
     return best, [Note(text, "label", warning=True)]

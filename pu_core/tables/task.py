@@ -143,14 +143,14 @@ class Task(Outcomes):
             guesses = [note for note in self.notes if note.option in ("label", "positive")]
             task = replace(task, notes=(*guesses, *task.notes))
         notes = [note for note in (*task.notes, *task.search_notes) if note.option != "blank"]
-        X, leaks, searched = task.X, task.leaks, ~task.known_negative
-        if gone := filled_only_when_labelled(X, searched & (task.y == 0)):
-            X = X.drop(columns=gone)
+        X, searched = task.X, ~task.known_negative
+        leaks = task.leaks if searched.all() else leaking(X[searched], task.y[searched])
+        notes = [note for note in notes if note not in leak_notes(task.leaks)]
+        if gone := filled_only_when_labelled(X, searched & (task.y == 0), leaks):
+            X, leaks = X.drop(columns=gone), tuple(name for name in leaks if name not in gone)
             text = "a column that is filled only for known cases gives the label away"
             notes.append(Note(f"Left out {listing(gone)}: {text}.", warning=True))
-        if gone or not searched.all():
-            leaks = leaking(X[searched], task.y[searched])
-            notes = [n for n in notes if n not in leak_notes(task.leaks)] + leak_notes(leaks)
+        notes += leak_notes(leaks)
         features = tuple(X) if gone else task.features
         return replace(task, X=X, features=features, leaks=leaks, notes=(*dict.fromkeys(notes),))
 

@@ -93,6 +93,11 @@ def test_a_telling_name_beats_the_last_place_and_a_close_rival_is_named():
     assert warnings_of(make_task(table_of(fraud=[0, 1, 0], sex=["m", "f", "f"]))) == ""
 
 
+def test_a_label_with_nothing_but_its_two_values_to_show_for_it_is_a_warning():
+    table = table_of(newsletter=["yes", "no"] * 5)
+    assert "only because it has few values" in warnings_of(make_task(table, blank="negative"))
+
+
 def test_the_label_is_a_column_that_holds_the_positive_value():
     table = table_of(member=[0, 1, 0] * 4, grade=["a", "b", "c"] * 4)
     assert make_task(table).label == "member"
@@ -195,4 +200,5 @@ def test_a_search_leaves_out_a_column_that_is_filled_only_for_known_cases():
     assert task.features == tuple(task.X) == ("size",)
     assert "Left out “hours”: a column that is filled only for known cases" in warnings_of(task)
     task = make_task(table_of(visits=(label != "") * 1, label=label))
-    assert (task.leaks, task.for_search().leaks) == ((), ("visits",))
+    assert (task.leaks, task.for_search().leaks) == ((), ())
+    assert "Left out “visits”" in warnings_of(task.for_search())
