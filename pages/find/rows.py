@@ -17,7 +17,7 @@ from pu_core.studies.scored import ScoredRows
 from pu_core.tables import to_csv
 
 ROWS_SHOWN, COLUMNS_SHOWN = 200, 100
-_ROW_HEIGHT = 58  # two lines of reasons
+_ROW_HEIGHT = 66  # Streamlit wraps the text of rows over 64 pixels high.
 
 
 def choose_cut(findings: Findings) -> int:
@@ -56,9 +56,9 @@ def show_list(job: Job, findings: Findings, n_flagged: int, truth: np.ndarray | 
     formats = {
         "pu_rank": st.column_config.NumberColumn("Rank", width=55),
         "pu_score": st.column_config.NumberColumn("Score", width=60, format="%.3f"),
-        "pu_reasons": st.column_config.TextColumn("Why it is flagged", width=380),
+        "pu_reasons": st.column_config.TextColumn("Why it is flagged", width=340),
     }
-    height = 38 + _ROW_HEIGHT * min(len(shown), 7)
+    height = 38 + _ROW_HEIGHT * min(len(shown), 6)
     st.dataframe(
         shown, hide_index=True, height=height, row_height=_ROW_HEIGHT, column_config=formats
     )

@@ -14,7 +14,7 @@ def findings_report(
 ) -> bytes:
     """``sheets`` names the files of checks. The top rows are ``new``'s, if it is given."""
     task, ranked = findings.search.task, findings.verdict == "ok"
-    basis = [*words.details(findings, n_flagged), words.setting(findings)]
+    basis = [words.setting(findings), words.advice(findings, n_flagged), words.next_step(findings)]
     if ranked:
         cut = (
             words.aim(findings) if n_flagged == findings.n_flagged else "The cut-off was typed in."
@@ -32,7 +32,7 @@ def findings_report(
     ]
     return html_report(
         title=f"Hidden positives in {task.table.name}",
-        answer=words.headline(findings),
+        answer=f"{words.headline(findings)} {words.footing(findings)}",
         warnings=[
             *findings.warnings,
             *(note for note in (new.notes if new else ()) if note.warning),

@@ -87,9 +87,7 @@ def mnist(*paths: Path) -> TrainTest:
     )
     train, test = (hog(pixels.reshape(-1, 28, 28)) for pixels in (X_train, X_test))
     pca = PCA(MNIST_COMPONENTS, svd_solver="covariance_eigh")
-    return TrainTest(
-        pca.fit_transform(train.astype(float)), y_train, pca.transform(test), y_test
-    )
+    return TrainTest(pca.fit_transform(train.astype(float)), y_train, pca.transform(test), y_test)
 
 
 def _by_range(train: np.ndarray, test: np.ndarray) -> TrainTest:
