@@ -18,7 +18,7 @@ import { reducedMotion, theme } from "../kit/static/theme.js";
  */
 
 const SECONDS_PER_FRAME = 0.7;
-const DEEPEST_SHADE = 0.36;
+const DEEPEST_SHADE = 0.44;
 
 /** @param {Mark} mark @returns {Marker} */
 export function markStyle(mark, scale = 1) {

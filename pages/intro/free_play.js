@@ -86,7 +86,7 @@ export class FreePlayView {
     const [x, y] = limits.extent.map((half) => {
       return { range: [-half - 0.1, half + 0.1], ticks: "", showticklabels: false };
     });
-    for (const stage of this.stages) stage.setAxes({ x, y, margin: { l: 1, r: 1, t: 1, b: 1 } });
+    for (const stage of this.stages) stage.setAxes({ x, y, margin: { l: 1, r: 2, t: 1, b: 2 } });
     for (const learner of LEARNERS) this.#draw(learner);
   }
 

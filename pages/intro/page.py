@@ -69,8 +69,7 @@ def _data(settings: IntroSettings) -> dict[str, Any]:
 
 PAGE = TeachingPage(
     link=LINK,
-    lead="You know a few cases of what you are looking for, and nothing about the rest. "
-    "Can a computer find the others?",
+    lead="You know a few cases of what you are looking for. Can a computer find the rest?",
     data=_data,
     prompts=PROMPTS,
     sections=SECTIONS,

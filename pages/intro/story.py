@@ -51,7 +51,8 @@ def story(scene: Scene = FAIR) -> dict[str, Any]:
             "train as before?",
             "action": "Take unlabelled for honest",
             "result": f"It {_outcome(naive)}. Even among the frauds, most neighbours have no "
-            "label, so the known ones are outvoted. Only a faint score is left.",
+            "label, so the known ones are outvoted, except where they stand alone. Only a "
+            "faint score is left.",
             "frames": [frame(y_true, s), naive],
         },
         {

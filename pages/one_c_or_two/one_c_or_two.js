@@ -131,7 +131,8 @@ export default class Playground {
   #toggleWatch() {
     if (this.watcher.svm) this.watcher.stop();
     else this.watcher.start(this.solver.problem(this.settings.rule));
-    this.#wake();
+    this.#tick(performance.now());
+    find(this.root, ".watching").scrollIntoView({ block: "nearest" });
   }
 
   #wake() {
@@ -156,9 +157,9 @@ export default class Playground {
 
   #showState() {
     const { root, editor, solver, watcher: { svm: watched } } = this;
-    root.ariaBusy = `${!solver.settled}`;
+    if (root.ariaBusy !== `${!solver.settled}`) root.ariaBusy = `${!solver.settled}`;
     find(root, ".scores").hidden = !solver.svms.size || !!watched;
-    find(root, ".watching").hidden = !watched;
+    root.classList.toggle("watched", !!watched);
     find(root, "[name=undo]").toggleAttribute("disabled", !editor.sample.canUndo);
     const watch = find(root, "[name=watch]");
     watch.toggleAttribute("disabled", !solver.svms.size || !solver.settled);

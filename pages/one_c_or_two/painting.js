@@ -85,16 +85,20 @@ export function paintDots(pen, dots, svm) {
   const largest = Math.max(...svm?.alpha ?? []);
   const scale = clamp(pen.xScale / 38, 0.75, 1.6);
   const mostlyPositive = 2 * dots.filter(({ y }) => y).length > dots.length;
-  // The larger class goes underneath.
-  for (const layer of mostlyPositive ? [1, 0] : [0, 1]) {
-    dots.forEach(({ at, y }, i) => {
-      if (y !== layer) return;
-      const alpha = svm?.alpha[i] ?? 0;
-      const size = scale * (alpha ? 7 + 6 * Math.sqrt(alpha / largest) : 7);
-      const look = alpha || !svm ? { outline: theme.paper } : { alpha: 0.55 };
-      pen.markers([at], { ...classStyle(y), size, ...look });
-      if (alpha === svm?.cap[i]) pen.markers([at], ringStyle(size));
-    });
+  // The larger class goes underneath. Points of one size are drawn together, which is far quicker.
+  for (const y of mostlyPositive ? [1, 0] : [0, 1]) {
+    const rows = [...dots.keys()].filter((i) => dots[i].y === y);
+    const bySize = Map.groupBy(
+      rows,
+      (i) => Math.ceil(6 * Math.sqrt((svm?.alpha[i] ?? 0) / largest)) || 0,
+    );
+    for (const [extra, members] of bySize) {
+      const size = scale * (7 + extra);
+      const look = extra || !svm ? { outline: theme.paper } : { alpha: 0.55 };
+      const capped = members.filter((i) => svm && svm.alpha[i] === svm.cap[i]);
+      pen.markers(members.map((i) => dots[i].at), { ...classStyle(y), size, ...look });
+      pen.markers(capped.map((i) => dots[i].at), ringStyle(size));
+    }
   }
 }
 

@@ -49,8 +49,10 @@ export class RuleSolver {
    */
   pose(dots, { C, kernel, ratio }) {
     const [before, last] = [this.dots, this.fitting];
-    if (dots !== before || kernel !== last.kernel) this.gram = gramOf(dots, kernel);
-    else if (C === last.C && ratio === last.ratio) return false;
+    if (dots === before && kernel === last.kernel && C === last.C && ratio === last.ratio) {
+      return false;
+    }
+    this.gram = gramOf(dots, kernel, kernel === last.kernel ? before : [], this.gram);
     [this.dots, this.fitting] = [dots, { C, kernel, ratio }];
     const twoClasses = new Set(dots.map(({ y }) => y)).size === 2;
     if (kernel !== last.kernel || !twoClasses) this.svms.clear();
@@ -76,7 +78,10 @@ export class RuleSolver {
         this.#restart(RULES);
       }
       const [uniform, late] = [this.svm("uniform"), performance.now() > end];
-      if ((late || uniform.settled) && uniform.steps !== this.#measured) this.#restart(["density"]);
+      if ((late || uniform.settled) && uniform.steps !== this.#measured) {
+        this.#measure();
+        this.#restart(["density"]);
+      }
       if (late) break;
     }
   }
@@ -120,10 +125,10 @@ export class RuleSolver {
    */
   #restart(rules, before = this.dots) {
     for (const rule of rules) {
-      if (rule === "count" || rule === "density") this.#measure();
       const last = this.svms.get(rule);
       const shares = new Map(last && before.map(({ id }, i) => [id, last.alpha[i] / last.cap[i]]));
       this.svms.set(rule, this.problem(rule, ({ id }) => shares.get(id) ?? 0, this.#rung));
+      if (rule === "uniform") this.#measure();
     }
   }
 
@@ -141,13 +146,15 @@ export class RuleSolver {
 }
 
 /**
- * @param {Dot[]} dots
- * @param {string} kernel
+ * Return the kernel matrix of `dots`. A drag changes one row and one column of the last one.
+ * @param {Dot[]} dots @param {string} kernel @param {Dot[]} before @param {Float64Array[]} last
  */
-function gramOf(dots, kernel) {
-  const [gram, K] = [dots.map(() => new Float64Array(dots.length)), KERNELS[kernel]];
-  dots.forEach(({ at }, i) => {
-    for (let j = 0; j <= i; j++) gram[i][j] = gram[j][i] = K(at, dots[j].at);
+function gramOf(dots, kernel, before, last) {
+  const kept = before.length === dots.length;
+  const gram = kept ? last : dots.map(() => new Float64Array(dots.length));
+  dots.forEach((dot, i) => {
+    if (kept && dot === before[i]) return;
+    dots.forEach(({ at }, j) => gram[i][j] = gram[j][i] = KERNELS[kernel](dot.at, at));
   });
   return gram;
 }

@@ -37,8 +37,9 @@ export class Probe {
   f(svm, { dots, fitting }) {
     const f = new Float64Array(this.places.length).fill(svm.b);
     if (fitting.kernel === "linear") {
-      const w = weightsOf(svm, dots);
-      return f.map((b, k) => b + KERNELS.linear(w, this.places[k]));
+      const [[across, up], { places }] = [weightsOf(svm, dots), this];
+      for (let k = 0; k < f.length; k++) f[k] += across * places[k][0] + up * places[k][1];
+      return f;
     }
     dots.forEach((dot, i) => {
       const push = svm.alpha[i] * svm.y[i];
