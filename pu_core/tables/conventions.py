@@ -1,25 +1,22 @@
 """Type every column. Settle the decimal mark and the order of day and month, and say where it was
 a guess."""
 
-import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from pu_core.tables import columns
 from pu_core.tables.columns import Column
 from pu_core.tables.dates import day_of_month
 from pu_core.tables.formats.grid import Grid
 from pu_core.tables.messages import Note, count, listing, quote
-from pu_core.tables.numerals import ERRORS, Readings
+from pu_core.tables.numerals import Readings
+from pu_core.tables.oddities import oddities
 
 DECIMALS = {".": "point", ",": "comma"}
 DATE_ORDERS = ("day-first", "month-first")
 
-_AMOUNT = r"^\W{0,2}(\d+\.\d\d? ?\pL{1,4}|\d[\d.,]* \pL{1,6})$"
 _OPTIONS = {"number": ("decimal", tuple(DECIMALS)), "date": ("dates", DATE_ORDERS)}
 
 
@@ -55,7 +52,7 @@ def read_columns(
                 notes += _faults(grid, name, readings)
         notes += [_doubt(grid, those, some[those[0]], way) for way, those in guessed.items()]
     for name in names:
-        notes += _oddities(grid, done[name])
+        notes += oddities(grid, done[name])
     return tuple(done[name] for name in names), notes, conventions
 
 
@@ -111,36 +108,3 @@ def _faults(grid: Grid, name: str, readings: Readings) -> list[Note]:
         )
         notes.append(Note(text, _OPTIONS[kind][0], warning=True))
     return notes
-
-
-def _oddities(grid: Grid, column: Column) -> Iterator[Note]:
-    """Warn of errors from a spreadsheet, numbers that were not understood, and absurd values."""
-    name, cells, values = column.name, grid.cells[column.name], column.values
-
-    def warn(what: str, among: np.ndarray, remedy: str, option: str | None = None) -> Note:
-        text = f"{quote(name)} has {what}: {grid.example(name, among)}. {remedy}"
-        return Note(text, option, warning=True)
-
-    if cells.type == pa.string():
-        if column.missing and (errors := pc.is_in(cells, pa.array(ERRORS)).to_numpy()).any():
-            what = count(int(errors.sum()), "spreadsheet error")
-            yield warn(what, errors, "Such cells count as missing: correct them.")
-        if column.kind == "id" and not grid.stored(name):
-            amounts = pc.match_substring_regex(cells[:200], _AMOUNT).to_numpy()
-            if amounts.mean() > 0.5:
-                remedy = "It is left out: write them all one way, in one unit."
-                yield warn("amounts that cannot be read as numbers", amounts, remedy, "kinds")
-    if column.kind != "number":
-        return
-    if (infinite := np.isinf(values)).any():
-        yield warn("an infinite value", infinite, "Correct it, or leave the column out.")
-    elif "header" in grid.found and column.mean:
-        # A total is half of the sum of its column.
-        half = column.mean * (len(values) - column.missing) / 2
-        if math.isclose(half, values[-1], rel_tol=1e-6) and len(np.unique(values)) >= 10:
-            last = np.arange(len(values)) == len(values) - 1
-            yield warn("the sum of its rows at the end", last, "If that row is a total, remove it.")
-    head = values[:1000][~np.isnan(values[:1000])]
-    if len(head) >= 10 and ((head > 36_526) & (head < 47_484)).all():  # From 2000 to 2030.
-        text = f"{quote(name)} may hold a spreadsheet's dates as numbers. If so, make it a date."
-        yield Note(text, "kinds")

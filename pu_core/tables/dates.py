@@ -18,17 +18,19 @@ from pu_core.tables.numerals import (
 )
 
 DAY = 86_400
+_YEAR_1600 = -135_140 * DAY
 
 # pandas makes a date of nearly anything, such as "May", "7" or the version "1.2.10". So a day must
 # have three numbers, two and a month's name, or a month and a year in full.
 _DAY = (
-    r"\d+[-/年]\d\d?[-/月]\d+|\d\d\.\d\d\.\d\d|\d\d?\. ?\d\d?\. ?\d{4}|\d{4}\.\d\d?\.\d\d?"
+    r"\d\d?[-/]\d\d?[-/]\d\d+|\d{4}[-/年]\d\d?[-/月]\d\d?|\d{4}[-/][a-z]+[-/]\d\d?"
+    r"|\d\d\.\d\d\.\d\d|\d\d?\. ?\d\d?\. ?\d{4}|\d{4}\.\d\d?\.\d\d?"
     r"|(?:19|20)\d\d(?:\d{4}|[-/]\d\d)|(?:\d\d[-/]|[a-z]{3,9}[-/ ])(?:19|20)\d\d"
     r"|(?:[a-z., ]*\d+[-/., ]*[a-z][-/., a-z]{2,}|[a-z]{3}[-/., a-z]*\d\d?[a-z]*[-/., ]+)\d\d+"
 )
 _PARTS = (
-    rf"(?i)^(?P<day>{_DAY})日?(?:(?:[T:]|,? (?:at )?)(?P<clock>\d\d?:\d\d(?::\d\d)?)(?:[.,]\d+)?"
-    r"(?P<half> ?[ap]m)? ?(?:Z|[A-Z]{2,3}[TC])? ?(?P<zone>[-+]\d\d(?::?\d\d)?)?)?$"
+    rf"(?i)^(?P<day>{_DAY})日?(?:(?:[T:]|,? (?:at )?)(?P<clock>[012]?\d:[0-5]\d(?::\d\d)?)"
+    r"(?:[.,]\d+)?(?P<half> ?[ap]m)? ?(?:Z|[A-Z]{2,3}[TC])? ?(?P<zone>[-+]\d\d(?::?\d\d)?)?)?$"
 )
 _DURATION = (
     r"^(-?\d+ days?,? \+?)?-?\d+:[0-5]\d(:[0-5]\d)?(\.\d+)?(\pZ?(?i:[ap]m))?$|^P(\d+D)?T\d"
@@ -93,6 +95,8 @@ def in_seconds(dates: np.ndarray) -> np.ndarray:
 def _midnights(days: list[str]) -> tuple[np.ndarray, np.ndarray]:
     days = [re.sub("[年月]", "-", day) for day in days]
     first, second = _seconds(days, day_first=True), _seconds(days)
+    # Databases write the year 1 for no date, and pandas gives it to words such as "12 and 14".
+    first[first < _YEAR_1600] = second[second < _YEAR_1600] = np.nan
     # pandas swaps day and month where it must, which would hide the order that a cell proves.
     for i, day_read in enumerate(day_of_month(first)):
         if not (lead := re.match(r"(\d\d?)([-/.]) ?\d\d?[-/.]", days[i])):

@@ -26,7 +26,7 @@ def _guard(column: pd.Series) -> pd.Series:
     column = column.reset_index(drop=True)
     if column.dtype.kind in "biufM":
         return column
-    text = column.astype("str")
+    text = (column.map(str, na_action="ignore") if column.dtype == object else column).astype("str")
     risky = text.str.match(r"\s*[-=+@]") & ~text.str.fullmatch(_NUMBER)
     return text.mask(risky, "'" + text) if risky.any() else text
 

@@ -44,7 +44,10 @@ class Head:
         """Return the header's position, if there is one, and that of the first row of data."""
         first_full = int(self.full.argmax())
         start = self._first_data_row()
-        if naming := [i for i in range(start) if self._names_values(i)]:
+        naming = [i for i in range(start) if self._names_values(i)]
+        # Under a whole row of names, a row with both words and values is data with a slip in it.
+        whole = [i for i in naming if self.word[i].all()]
+        if naming := [i for i in naming if not (whole and i > whole[0] and self.value[i].any())]:
             header = max(naming, key=self._merit)
             # A lone word over the first column is a title; over a later one, a name.
             if self.full[header] or (self.cells.shape[1] == 2 and not self.cells[header, 0]):
@@ -65,7 +68,7 @@ class Head:
         if self.value[i].any():
             return False
         words = self.word[i, self.typed].sum()
-        if words > 1 or all(re.fullmatch(r":?[-=]*:?", cell) for cell in self.cells[i]):
+        if words > 1 or all(re.fullmatch(r":?[-=+]*:?", cell) for cell in self.cells[i]):
             return True
         if self._recurring(i).any():
             return False

@@ -49,7 +49,7 @@ def numbers_identify(grid: Grid, name: str, values: np.ndarray) -> bool:
         return distinct == n or distinct > 20
     if distinct == n and (of_rows or (padded and n >= 10)):
         return True
-    counts_rows = distinct == n and np.ptp(values) == n - 1 and "year" not in words
+    counts_rows = distinct == n and values.max() == values.min() + n - 1 and "year" not in words
     is_long = values.min() >= (10_000 if distinct >= 0.9 * n else 1e6 if coded else np.inf)
     return bool(distinct >= 20 and (counts_rows or (is_long and (coded or headless))))
 

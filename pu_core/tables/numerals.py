@@ -20,7 +20,7 @@ ERRORS = frozenset(
 MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "n/d", "nd", "n.d.", "k.a.", "nan", "-nan", "nat", "<na>"}
     | {"null", "(null)", "<null>", "nil", "none", "undefined", "\\n", "blank", "(blank)"}
-    | {"missing", "unknown", "not available", "not applicable", "no data", "tbd"}
+    | {"missing", "unknown", "not available", "not applicable", "no data", "tbd", "0000-00-00"}
     | {"?", "??", "???", "-", "--", "---", "–", "—", "−", ".", "..", "...", "…", "*"}
     | {"#n/a", "#na", "#nv", *map(str.lower, ERRORS)}
 )

@@ -62,6 +62,8 @@ def test_what_surrounds_the_table_is_left_out(text):
     [
         ("a,b\n1,2", ["a", "b"], 1),
         ("a\n1\n2\n", ["a"], 2),
+        ("a,b\n0.5,pending\n1.5,7\n2.5,8\n3.5,9\n", ["a", "b"], 4),
+        (" a | b\n---+---\n 1 | x\n 2 | y\n 3 | y\n(3 rows)\n", ["a", "b"], 3),
         ("1,2\n3,4\n", ["column 1", "column 2"], 2),
         ("name,town\nAnn,Leeds\nBo,York\n", ["name", "town"], 2),
         ("Title\nA note\nAnother\na,b\n1,2\n3,4\n", ["a", "b"], 2),
@@ -165,6 +167,7 @@ def test_a_stray_word_among_numbers_is_reported_with_its_row():
     [
         *["2024-03-25", "2024/3/25", "25/03/2024", "3/25/24", "25.03.2024", "25-Mar-24"],
         *["25 March 2024", "Mar 25, 2024", "Monday, March 25th, 2024", "25MAR2024", "20240325"],
+        *["2024-Mar-25", "25MAR2024:00:00:00", "2024年3月25日", "2024-03-24 19:00 -0500"],
         *["2024-03-25T00:00:00.000Z", "2024-03-25 05:30:00+05:30", "3/25/2024 12:00 AM"],
     ],
 )
@@ -191,6 +194,7 @@ def test_day_and_month_are_settled_by_any_cell_or_else_reported():
         ("children", ["0", "1", "2", "3+"] * 10, "category", None),
         ("network", ["3G", "4G", "5G"] * 10, "category", None),
         ("version", ["1.2.10", "1.3.11"] * 10, "category", None),
+        ("range", ["12 and 14", "5 to 10", "1-2-3"] * 10, "category", None),
         ("zip", ["08123", "90210"] * 10, "category", None),
         ("customerID", range(500, 560, 2), "id", "an identifier"),
         ("ticket", [f"T{i}" for i in range(30)], "id", "an identifier"),
@@ -351,6 +355,7 @@ def test_marks_after_numbers_are_dropped_with_a_note():
     [
         (["1", "#DIV/0!", "2"], "1 spreadsheet error: “#DIV/0!” in row 3"),
         (["yes", "no", "#VALUE!"], "1 spreadsheet error: “#VALUE!” in row 4"),
+        (["North", "North", "North Total", "South"], "totals among its rows: “North Total”"),
         (["5%", "0.07", "9%"], "fractions beside percentages"),
         ([f"{i} {'kg' if i % 2 else 'lb'}" for i in range(30)], "amounts that cannot be read"),
         ([*range(5, 45, 2), 480], "sum of its rows at the end: “480” in row 22"),
