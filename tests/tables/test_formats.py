@@ -3,6 +3,7 @@
 import datetime
 import gzip
 import io
+import re
 import zipfile
 
 import numpy as np
@@ -71,6 +72,17 @@ def test_errors_and_formulas_without_values_are_named():
     formulas, error = warnings_of(table)
     assert "2 formulas" in formulas and "A3" in formulas and "“#REF!” in row 4" in error
     assert [c.missing for c in table.columns] == [2, 1]
+
+
+def test_formulas_that_were_all_saved_as_0_are_named():
+    book = workbook([["a", "b"], [1, "=A2"], [2, "=A3"]])
+    with zipfile.ZipFile(io.BytesIO(saved(book))) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    for value, warned in ((b"<v>0</v>", True), (b"<v>5</v>", False)):
+        data = zipped(
+            **{name: re.sub(rb"<v ?/>|<v></v>", value, xml) for name, xml in parts.items()}
+        )
+        assert any("read as 0" in note for note in read_table(data).notes) == warned
 
 
 def test_numbers_typed_as_text_follow_the_sheets_decimal_mark():

@@ -22,8 +22,7 @@ SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DAMAGE = *files.DAMAGE, calamine.CalamineError, ElementTree.ParseError, KeyError, OverflowError
 _CELL = rb'<c r="([A-Z]+)(\d+)"'
 _ERROR = _CELL + rb'[^>]* t="e"[^>]*>(?:<f[^>]*/>|<f[^>]*>[^<]*</f>)?<v>([^<]+)'
-# A formula that gives text may rightly give "".
-_UNSAVED = _CELL + rb'(?![^>]* t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+_FORMULA = _CELL + rb"([^>]*)><f[^>]*(?:/>|>[^<]*</f>)(?:<v>([^<]*))?"
 
 
 def read_workbook(data: bytes, sheet: str | None) -> Grid:
@@ -144,12 +143,18 @@ def _restore_errors(rows: list[list[Any]], xml: bytes) -> list[Note]:
     for letters, row, error in re.findall(_ERROR, xml) if b't="e"' in xml else []:
         with suppress(IndexError):
             rows[int(row) - 1][_column_number(letters) - 1] = error.decode()
-    if b"<f" not in xml or not (unsaved := re.findall(_UNSAVED, xml)):
+    formulas = re.findall(_FORMULA, xml) if b"</f>" in xml else []
+    # A formula for text may rightly give "". Some programs write 0 for every formula.
+    all_zero = len(formulas) > 1 and all(value == b"0" for *_, value in formulas)
+    unsaved = [
+        a + b for a, b, kind, value in formulas if all_zero or not (value or b'"str"' in kind)
+    ]
+    if not unsaved:
         return []
     text = (
         f"The sheet has {count(len(unsaved), 'formula')} saved without a value, the first in cell "
-        f"{b''.join(unsaved[0]).decode()}. Such cells count as missing: open the workbook in a "
-        "spreadsheet and save it again."
+        f"{unsaved[0].decode()}. They were read as {'0' if all_zero else 'blanks'}: open the "
+        "workbook in a spreadsheet and save it again."
     )
     return [Note(text, warning=True)]
 
