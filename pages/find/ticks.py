@@ -11,8 +11,10 @@ import streamlit as st
 from pages.find.work import Job
 from pages.kit.table.guard import warn_before_leaving
 from pages.kit.text import literal
+from pu_core.errors import InputError
 from pu_core.studies.find.sheet import combine, make_checks, read_sheet, write_sheet
 from pu_core.studies.find.sheet_rows import their_columns
+from pu_core.studies.find.words import NO_ANSWER
 from pu_core.tables import Table, Task, to_csv
 from pu_core.tables.messages import count
 
@@ -52,6 +54,8 @@ class Ticks:
         """Take a returned sheet. One of the same name may correct its own earlier answers."""
         sheet = read_sheet(file, task)
         answered = sheet.row[sheet.answer.notna()]
+        if answered.empty:
+            raise InputError(f"It has {NO_ANSWER}")
         corrected = np.intersect1d(self.uploads.get(file.name, []), answered)
         kept = self.checks.answer.mask(self.checks.row.isin(corrected))
         self.add(task, sheet, self.checks.assign(answer=kept))

@@ -79,6 +79,7 @@ def test_the_loop_of_checks(source, capsys, make_table):
     assert "several times higher" in printed and f"--checked {sheets[0]}" in printed
     sheet = cells(sheets[0])
     assert len(sheet) == 60 and set(sheet.code) == {"007"} and set(sheet.pu_checked) == {""}
+    assert "1 sheet came back with no answer" in find(capsys, source, "--checked", sheets[0])[2]
     sheet.assign(pu_checked=truth[sheet.pu_row.astype(int) - 1]).to_csv(sheets[0], index=False)
 
     before = sheets[0].read_bytes()

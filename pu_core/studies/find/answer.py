@@ -1,7 +1,7 @@
 """The answer, shared by the page, the command line and Python."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -74,6 +74,7 @@ class Findings:
     listed: Indices  # the unlabelled rows of the table, by rank
     answers: Floats  # for each of those: 1, 0 or NaN
     miss_cost: float | None
+    n_blank_sheets: int = 0
 
     @property
     def quality(self) -> Quality | None:
@@ -218,7 +219,8 @@ def find_positives(
     sheets = [sheet.read_sheet(source, task) for source in sources]
     checks = sheet.combine([*sheets, sheet.written_into_label(task)], task)
     search = search_rows(task, to_reopen(task, checks), progress or (lambda done: None))
-    return conclude(search, checks, miss_cost)
+    blank = sum(returned.answer.isna().all() for returned in sheets)
+    return replace(conclude(search, checks, miss_cost), n_blank_sheets=blank)
 
 
 def to_reopen(task: Task, checks: pd.DataFrame) -> Indices:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pu_core.studies.find.answer import Findings
 
 RANKING = "a logistic model and a random forest, averaged"
+NO_ANSWER = "no answer. Write yes or no under “pu_checked”, and save the file."
 WIDE_RANGE = 2.5  # high ÷ low
 _REFUSALS = {
     "too_few_positives": "Too few positives to learn from.",
@@ -30,7 +31,7 @@ def headline(findings: Findings) -> str:
     """Return the count with its range and what it rests on, or the refusal to give one."""
     if (hidden := findings.hidden) is None:
         return _REFUSALS[findings.verdict]
-    verb = "is" if (hidden.estimate or hidden.high) == 1 else "are"
+    verb = "is" if (hidden.estimate or hidden.high or 1) == 1 else "are"
     among = f"of the {findings.n_unlabelled:,} unlabelled rows {verb} positive"
     if not findings.n_unchecked:
         return f"Exactly {hidden.estimate:,} {among}: every one was checked."
@@ -40,7 +41,8 @@ def headline(findings: Findings) -> str:
     if findings.count.bounded:
         return f"Between {hidden.low:,} and {hidden.high:,} {among}, {footing}."
     if hidden.estimate == 0:
-        return f"Up to about {max(hidden.high, 2):,} {among.replace(' is ', ' are ')}, {footing}."
+        otherwise = ", and perhaps far more if not" * (findings.basis == "assumption")
+        return f"Up to about {hidden.high or 1:,} {among}, {footing}{otherwise}."
     return f"About {hidden.estimate:,} {among} (likely range {_range(hidden)}), {footing}."
 
 
@@ -67,6 +69,11 @@ def footing(findings: Findings) -> str:
 def refusal(findings: Findings) -> str:
     """Return why the rows were not ranked, and what to do about it."""
     known = count(findings.n_known, "known positive")
+    if findings.verdict == "too_few_positives" and len(findings.search.reopened):
+        return (
+            f"The search has {known} from before the earlier one, and needs {MIN_ROWS}. If this "
+            "file holds flagged rows alone, give it as a checked sheet beside the whole table."
+        )
     if findings.verdict == "too_few_positives":
         copies = ", nearly all copies of each other" if findings.n_known >= MIN_ROWS else ""
         return (
@@ -154,6 +161,8 @@ def _about_checks(findings: Findings) -> Iterator[str]:
             yield f"{verdict}. {_assuming(findings.assumed)}; go by the checks."
         else:
             yield f"{verdict}, so do not rely on this count. Check rows drawn at random."
+    if findings.n_blank_sheets:
+        yield f"{count(findings.n_blank_sheets, 'sheet')} came back with {NO_ANSWER}"
     if counted.selective:
         how = (
             "A sheet has only yes for an answer. If a blank or missing row means no, write no."
