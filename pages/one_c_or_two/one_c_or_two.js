@@ -23,7 +23,7 @@ import { CLASS_NAMES, figures, RULE_NAMES, whyNoBoundary } from "./words.js";
  * @typedef {Message<Settings> & { presets: Preset[], maxAdded: number }} Data
  */
 
-const SOLVE_MS = 6; // of each frame
+const SOLVE_MS = { moving: 6, still: 24 }; // of each frame
 const SEND_DELAY_MS = 200;
 
 export default class Playground {
@@ -52,10 +52,7 @@ export default class Playground {
     this.scoreboard = new Scoreboard(find(root, ".scores"), (rule) => this.#set({ rule }));
     this.watcher = new SolveWatcher(find(root, ".watching"), () => this.#wake());
     find(root, "[name=watch]").onclick = () => this.#toggleWatch();
-    find(root, "[name=save]").onclick = () => {
-      const title = `One C or two: the ${RULE_NAMES[this.settings.rule].toLowerCase()} rule`;
-      saveSnapshot(find(root, ".figure"), title, "pu-lab-one-c-or-two.png");
-    };
+    find(root, "[name=save]").onclick = () => this.#save();
   }
 
   /** @param {Data} data @param {boolean} opened */
@@ -128,6 +125,14 @@ export default class Playground {
     }, SEND_DELAY_MS);
   }
 
+  async #save() {
+    const figure = find(this.root, ".figure");
+    const title = `One C or two (rule: ${RULE_NAMES[this.settings.rule].toLowerCase()})`;
+    figure.classList.add("saving");
+    await saveSnapshot(figure, title, "pu-lab-one-c-or-two.png");
+    figure.classList.remove("saving");
+  }
+
   #toggleWatch() {
     if (this.watcher.svm) this.watcher.stop();
     else this.watcher.start(this.solver.problem(this.settings.rule));
@@ -145,8 +150,9 @@ export default class Playground {
   /** One frame: solve a little further, and show how far that is. @param {number} now */
   #tick(now) {
     const { editor, solver, watcher } = this;
-    if (solver.pose(editor.sample.dots, this.settings)) watcher.stop();
-    solver.work(SOLVE_MS);
+    const moving = solver.pose(editor.sample.dots, this.settings);
+    if (moving) watcher.stop();
+    solver.work(moving || editor.dragging ? SOLVE_MS.moving : SOLVE_MS.still);
     watcher.advance(now);
     editor.stage.draw();
     if (watcher.svm) watcher.show();

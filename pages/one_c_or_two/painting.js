@@ -83,16 +83,15 @@ export function paintBoundary(pen, solver, rule, svm, { margins = false, slack =
 /** Draw the points, each as large as its α. @param {Pen} pen @param {Dot[]} dots @param {Smo} [svm] */
 export function paintDots(pen, dots, svm) {
   const largest = Math.max(...svm?.alpha ?? []);
+  const extras = dots.map((_, i) =>
+    svm?.alpha[i] ? Math.ceil(6 * Math.sqrt(svm.alpha[i] / largest)) : 0
+  );
   const scale = clamp(pen.xScale / 38, 0.75, 1.6);
   const mostlyPositive = 2 * dots.filter(({ y }) => y).length > dots.length;
   // The larger class goes underneath. Points of one size are drawn together, which is far quicker.
   for (const y of mostlyPositive ? [1, 0] : [0, 1]) {
-    const rows = [...dots.keys()].filter((i) => dots[i].y === y);
-    const bySize = Map.groupBy(
-      rows,
-      (i) => Math.ceil(6 * Math.sqrt((svm?.alpha[i] ?? 0) / largest)) || 0,
-    );
-    for (const [extra, members] of bySize) {
+    for (let extra = 0; extra <= 6; extra++) {
+      const members = [...dots.keys()].filter((i) => dots[i].y === y && extras[i] === extra);
       const size = scale * (7 + extra);
       const look = extra || !svm ? { outline: theme.paper } : { alpha: 0.55 };
       const capped = members.filter((i) => svm && svm.alpha[i] === svm.cap[i]);

@@ -40,8 +40,8 @@ export class RuleSolver {
   spreads = [];
   /** The C being solved for, on the way up to the one wanted. */
   #rung = 0;
-  /** The steps that the uniform SVM had taken when the spreads were measured. */
-  #measured = -1;
+  /** Whether the spreads are those of the settled uniform SVM. Until then the last ones serve. */
+  #measured = false;
 
   /**
    * Set a problem, to be solved from the answers to the last one. Return whether it is a new one.
@@ -57,32 +57,31 @@ export class RuleSolver {
     const twoClasses = new Set(dots.map(({ y }) => y)).size === 2;
     if (kernel !== last.kernel || !twoClasses) this.svms.clear();
     // With a linear kernel SMO needs steps in proportion to C, but few from a tenth of that C.
-    const similar = this.svms.size && Math.abs(dots.length - before.length) <= 1;
+    const kept = new Set(before);
+    const similar = this.svms.size && dots.filter((dot) => !kept.has(dot)).length <= 1;
     this.#rung = kernel === "linear" ? Math.min(C, similar ? this.#rung : 1) : C;
     if (twoClasses) this.#restart(RULES, before);
     return true;
   }
 
   get settled() {
-    return !this.svms.size || (this.#rung === this.fitting.C && !this.#unsettled().length);
+    if (!this.svms.size) return true;
+    return this.#rung === this.fitting.C && this.#measured && !this.#unsettled().length;
   }
 
   /** @param {number} milliseconds Roughly how long to go on for. */
   work(milliseconds) {
     const end = performance.now() + milliseconds;
     while (!this.settled) {
-      const unsettled = this.#unsettled();
-      for (const svm of unsettled) svm.burst();
-      if (!unsettled.length) {
+      if (!this.#measured && this.svm("uniform").settled) {
+        this.#measure();
+        this.#restart(["density"]);
+      } else if (!this.#unsettled().length) {
         this.#rung = Math.min(10 * this.#rung, this.fitting.C);
         this.#restart(RULES);
       }
-      const [uniform, late] = [this.svm("uniform"), performance.now() > end];
-      if ((late || uniform.settled) && uniform.steps !== this.#measured) {
-        this.#measure();
-        this.#restart(["density"]);
-      }
-      if (late) break;
+      for (const svm of this.#unsettled()) svm.burst();
+      if (performance.now() > end) break;
     }
   }
 
@@ -115,6 +114,12 @@ export class RuleSolver {
     return new Smo(this.gram, this.dots.map(({ y }) => y), penalties, start);
   }
 
+  #countsHold() {
+    return this.spreads.every(({ count }, y) =>
+      count === this.dots.filter((dot) => dot.y === y).length
+    );
+  }
+
   #unsettled() {
     return [...this.svms.values()].filter((svm) => !svm.settled);
   }
@@ -128,14 +133,16 @@ export class RuleSolver {
       const last = this.svms.get(rule);
       const shares = new Map(last && before.map(({ id }, i) => [id, last.alpha[i] / last.cap[i]]));
       this.svms.set(rule, this.problem(rule, ({ id }) => shares.get(id) ?? 0, this.#rung));
-      if (rule === "uniform") this.#measure();
+      if (rule !== "uniform") continue;
+      this.#measured = false;
+      if (!last || !this.#countsHold()) this.#measure();
     }
   }
 
   /** The paper's equation 21. */
   #measure() {
-    const { f, steps } = this.svm("uniform");
-    this.#measured = steps;
+    const { f, settled } = this.svm("uniform");
+    this.#measured = settled;
     this.spreads = [0, 1].map((y) => {
       const distances = f.filter((_, i) => this.dots[i].y === y).map(Math.abs);
       const [nearest, farthest] = [Math.min(...distances), Math.max(...distances)];

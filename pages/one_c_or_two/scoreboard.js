@@ -74,5 +74,6 @@ export class Scoreboard {
 /** @param {string | string[]} part */
 function written(part) {
   if (typeof part === "string") return part;
-  return tag("span", { className: "fraction" }, ...part.map((words) => tag("span", {}, words)));
+  const [above, bar, below] = [part[0], "", part[1]].map((words) => tag("span", {}, words));
+  return tag("span", { className: "fraction" }, above, bar, below);
 }

@@ -5,7 +5,7 @@
 // Chen and Lin (JMLR 2005).
 
 const TOLERANCE = 1e-6; // in units of f, whose margins are at ±1
-const STEPS_PER_BURST = 500;
+const STEPS_PER_BURST = 250;
 
 export class Smo {
   steps = 0;

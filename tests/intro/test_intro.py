@@ -130,3 +130,14 @@ def test_a_link_with_a_bad_drawing_opens_without_it(text):
 def test_the_sliders_wait_for_the_free_play(open_page):
     assert not open_page("intro").sidebar.slider
     assert open_page("intro", step="7", gap="0.2").sidebar.slider[0].value == 0.2
+
+
+def test_exercises_have_the_answers_that_the_teaching_notes_give():
+    shares = np.arange(1, 19) / 20
+    enough = [recall(contest(Scene(labelled=share))["naive"][0]) > 0.5 for share in shares]
+    assert 0.55 <= shares[enough.index(True)] <= 0.65
+
+    cautious = Scene("rings", labelled=0.1, tau=0.75)
+    assert f1(contest(cautious)["pmpu"][-1]) < 0.3
+    for rescue in ({"guard": True}, {"tau": 0}):
+        assert f1(contest(replace(cautious, **rescue))["pmpu"][-1]) > 0.9

@@ -62,7 +62,7 @@ Deno.test("a long solve hands control back, and says that it is not done", () =>
   const solver = new RuleSolver();
   solver.pose(trainingDots({ ...CLOUDS, positives: 200 }), { C: 1000, kernel: "rbf", ratio: 1 });
   solver.work(0);
-  assert.deepEqual([solver.settled, solver.svm("uniform").steps], [false, 500]);
+  assert.deepEqual([solver.settled, solver.svm("uniform").steps], [false, 250]);
 });
 
 Deno.test("the density rule's working holds by hand", () => {
