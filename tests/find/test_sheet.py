@@ -113,6 +113,8 @@ FORMS = {
     "percent": lambda s: s.assign(pu_chance=s.pu_chance.map("{:.2%}".format)),
     "scientific": lambda s: s.assign(pu_chance=s.pu_chance.map("{:.3E}".format)),
     "only ours": lambda s: s[["pu_checked", "pu_chance", "pu_row"]].assign(note="seen"),
+    "only an id": lambda s: s[["id", "pu_chance", "pu_checked"]],
+    "other units": lambda s: s[["x0", "x1", "colour", *s.columns[-3:]]].assign(x1=100 * s.x1),
     "no pu_row": lambda s: excel(s.drop(columns="pu_row")),
     "a cell corrected": lambda s: s.assign(x2=s.x2.mask(s.pu_row == s.pu_row.max(), 9)),
 }
@@ -228,7 +230,9 @@ def changed(name, value):
         (changed("pu_row", 1), r"Row 4 of .* \(pu_row 1\) differs"),
         (lambda s: s.assign(**{f"x{i}": s[f"x{i}"] + 1 for i in range(4)}), "Row 2 of .* “x0”"),
         (lambda s: s.rename(columns=lambda n: n if "pu_" in n else n + "_b"), "none of the table"),
-        (lambda s: s.drop(columns="pu_row").assign(x0=0.5), "Row 2 of .* matches no row"),
+        (lambda s: s.drop(columns="pu_row").assign(x0=0.5), "Row 2 of .* matches no one row"),
+        (lambda s: s[["colour", "pu_checked"]], "Row 2 of .* matches no one row"),
+        (lambda s: s.drop(columns=["x2", "x3"]).assign(x0=s.x2, x1=s.x3), "differs .* “x0”"),
     ],
 )
 def test_a_bad_sheet_is_refused_by_its_row(again, sheet, spoil, message):

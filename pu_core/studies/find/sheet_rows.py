@@ -56,7 +56,7 @@ def find_rows(sheet: Table, lines: Indices, task: Task) -> Indices:
     if (written := our_column(sheet, "pu_row")) is None:
         rows = _by_cells(theirs, task) if names else np.full(len(lines), -1)
         if (rows < 0).any():
-            raise refuse(rows < 0, f"has no pu_row, and matches no row of the table. {_REMEDY}")
+            raise refuse(rows < 0, f"has no pu_row, and matches no one row of the table. {_REMEDY}")
         return rows
     digits = written.iloc[lines].str.replace(r"[.,]0{1,2}$|[.,'\s\xa0](?=\d{3})", "", regex=True)
     numbers = pd.to_numeric(digits, errors="coerce").to_numpy(float)
@@ -76,10 +76,15 @@ def find_rows(sheet: Table, lines: Indices, task: Task) -> Indices:
 def _foreign_cells(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
     """Mark the differing cells of rows that differ too much to have been respelt or corrected."""
     differs = pd.DataFrame({name: ~_agree(theirs[name], ours[name]) for name in ours}, dtype=bool)
-    # A column that differs throughout, among more that do not, was reformatted.
-    throughout = differs.mean() > 0.8
-    if throughout.mean() < 0.5:
-        differs = differs.loc[:, ~throughout]
+    # A column that differs throughout, among more that do not, was reformatted: as a percentage,
+    # say. Numbers then keep their order.
+    throughout = [name for name in differs if differs[name].mean() > 0.8]
+    if len(throughout) < len(differs.columns) / 2:
+        ranks, their_ranks = (
+            frame[throughout].select_dtypes(float).rank() for frame in (ours, theirs)
+        )
+        reordered = ranks.columns[(ranks - their_ranks).abs().mean() > len(ranks) / 10]
+        differs = differs.drop(columns=list(set(throughout) - set(reordered)))
     # That two rows share a column's commonest value says little.
     rare = {name: ours[name] != ours[name].mode(dropna=False)[0] for name in differs if len(ours)}
     telling = differs | (pd.DataFrame(rare, dtype=bool) & ours[list(rare)].notna())
@@ -107,4 +112,7 @@ def _by_cells(theirs: pd.DataFrame, task: Task) -> Indices:
     rows = np.arange(task.table.n_rows)
     rows = np.argsort(np.isin(rows, labelled_among(task, rows)), kind="stable")
     ours = pd.DataFrame({name: values_of(task.table, name, rows) for name in theirs})
+    if set(their_columns(task.table)[:_COLUMNS_COMPARED]) - {task.label, *theirs}:
+        # Rows that agree in these columns may differ in others.
+        rows = np.where(ours.duplicated(keep=False), -1, rows)
     return np.r_[rows, -1][keys(ours).get_indexer(keys(theirs))]
