@@ -54,16 +54,18 @@ def test_from_an_upload_to_a_decision_new_rows_and_a_report(page, url, tmp_path)
     expect(page.locator("img")).to_have_count(1)
 
 
-def test_a_new_file_starts_afresh_and_a_test_files_warnings_come_once(page, url, tmp_path):
+def test_no_old_numbers_or_old_C_linger_and_test_warnings_come_once(page, url, tmp_path):
+    frame(n=20_000, d=10).to_csv(slow := tmp_path / "slow.csv", index=False)
     rows = frame(n=100)
     rows.to_csv(mine := tmp_path / "mine.csv", index=False)
     rows.assign(label=["maybe", *rows.label[1:]]).to_csv(test := tmp_path / "test.csv", index=False)
     page.goto(f"{url}/penalties")
-    expect(page.get_by_text("C = 1. Scored")).to_be_visible()
+    upload(page, "Upload your table", slow)
+    expect(page.get_by_text("slow.csv: 20,000 rows")).to_be_visible()
+    page.wait_for_selector("[data-test-script-state=notRunning]")
     page.get_by_role("slider").press("ArrowRight")
-    expect(page.get_by_text("C = 10. Scored")).to_be_visible()
-    results = pd.read_csv(download(page, "Results", tmp_path))
-    assert results.C_pos[0] == 10
+    page.get_by_text("Fitting the three rules").wait_for()
+    assert pd.read_csv(download(page, "Results", tmp_path)).C_pos[0] == 10
 
     upload(page, "Upload your table", mine)
     expect(page.get_by_text("mine.csv: 100 rows")).to_contain_text("C = 1. Scored")

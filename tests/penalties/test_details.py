@@ -26,7 +26,7 @@ def test_the_best_ratios_score_is_nested_cross_validation():
         return make_pipeline(StandardScaler(), PenaltySVC(ratio))
 
     def pooled_f1(ratio, rows):
-        X, y = task.X[rows], task.y[rows]
+        X, y = task.X[rows].to_numpy(), task.y[rows]
         return f1_score(y, cross_val_predict(model(ratio), X, y, cv=PredefinedSplit(fold[rows])))
 
     for k in range(5):

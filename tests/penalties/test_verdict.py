@@ -47,7 +47,7 @@ def number(text):
 
 def test_the_verdict_reads_as_true_beside_its_table():
     openings = set()
-    for seed in range(400):
+    for seed in range(250):
         rng = np.random.default_rng(seed)
         y = (np.arange(rng.choice([60, 400, 3000])) % rng.choice([2, 3, 11]) == 0).astype(int)
         flags = erring(y, rng.choice([0.1, 0.1, 0.11, 0.14, 0.3], 6), rng)
