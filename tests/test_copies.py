@@ -29,6 +29,9 @@ def test_rows_that_only_look_alike_are_records_of_their_own():
     X, y = ticks(400)
     for labels in y, (X[0] & X[1]).to_numpy():
         assert list(find_records(X, labels)) == list(range(400))
+    for levels in 4, 20:
+        level = np.arange(400) % levels
+        assert list(find_records(np.eye(levels)[level], y * (level == 0))) == list(range(400))
 
 
 @pytest.mark.parametrize("copies", [1, 4])

@@ -10,7 +10,8 @@ from scipy import sparse
 from pu_core.sampling import Indices
 
 # More identical rows than this, if they disagree about the label, are taken for different records
-# that look alike, as in a table of a few yes/no columns.
+# that look alike, as in a table of a few yes/no columns. So are all such large groups, if most of
+# those that hold a positive disagree.
 MAX_COPIES = 10
 _MOST_COLUMNS = 30  # more columns than this allow more rows than any table has
 
@@ -28,7 +29,9 @@ def find_records(X: Any, s: NDArray[Any]) -> Indices:
     by_chance = np.sum((1 - share**size - (1 - share) ** size)[size > 1])
     if np.sum(~agree) >= by_chance / 2 or _must_repeat(X, len(size)):
         return np.arange(len(s))
-    one_record = (size <= MAX_COPIES) | agree
+    large = size > MAX_COPIES
+    large_are_copies = np.sum(large & (known == 1)) >= np.sum(large & ~agree)
+    one_record = ~large | (agree & large_are_copies)
     return pd.factorize(np.where(one_record[pattern], pattern, -1 - np.arange(len(s))))[0]
 
 

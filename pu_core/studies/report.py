@@ -33,7 +33,7 @@ th, td { text-align: left; vertical-align: top; padding: 0.25em 0.9em 0.25em 0;
          border-bottom: 1px solid #d5d9e0; }
 td:last-child, pre { overflow-wrap: anywhere; }
 pre { white-space: pre-wrap; font-size: 0.8em; background: #f3f5f8; padding: 0.8em; }
-figure, table, pre, blockquote { break-inside: avoid; }
+figure, tr, table:last-of-type, pre, blockquote { break-inside: avoid; }
 p:has(+ pre, + table) { break-after: avoid; }
 @page { margin: 18mm; }
 @media print { body { font-size: 9.5pt; margin: 0 auto; } }

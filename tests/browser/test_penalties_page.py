@@ -70,5 +70,7 @@ def test_no_old_numbers_or_old_C_linger_and_test_warnings_come_once(page, url, t
     upload(page, "Upload your table", mine)
     expect(page.get_by_text("mine.csv: 100 rows")).to_contain_text("C = 1. Scored")
     upload(page, "Test file", test)
-    expect(page.get_by_text("are also training rows")).to_be_in_viewport()
+    warning, scores = page.get_by_text("are also training rows"), page.get_by_test_id("stTable")
+    expect(page.get_by_text("100 rows of the test file")).to_be_visible()
+    assert warning.bounding_box()["y"] < scores.bounding_box()["y"]
     expect(page.get_by_text("“maybe”")).to_have_count(1)

@@ -9,7 +9,7 @@ import pytest
 from pu_core.penalty import RULES
 from pu_core.studies.confusion import Confusion
 from pu_core.studies.penalties import words
-from pu_core.studies.penalties.choices import Choice
+from pu_core.studies.penalties.choices import Candidate
 from pu_core.studies.penalties.verdict import Judge
 
 
@@ -17,7 +17,9 @@ def six(y, flags):
     fold = np.arange(len(y)) % 5
     kinds = [(rule, tuned) for tuned in (False, True) for rule in RULES]
     return [
-        Choice(*kind, 0, flag, tuple(Confusion.of(y[fold == k], flag[fold == k]) for k in range(5)))
+        Candidate(
+            *kind, 0, flag, tuple(Confusion.of(y[fold == k], flag[fold == k]) for k in range(5))
+        )
         for kind, flag in zip(kinds, flags, strict=True)
     ]
 

@@ -9,7 +9,7 @@ from pu_core.studies.penalties.fits import Fits
 
 
 @dataclass(frozen=True, eq=False)
-class Choice:
+class Candidate:
     """A rule and a cut-off for new rows, and the held-out rows that choosing this way flags."""
 
     rule: str
@@ -32,7 +32,7 @@ class Choice:
         return float(np.std(values, ddof=1)) if len(values) > 1 else None
 
 
-def choices_of(fits: Fits, miss_cost: float | None) -> dict[str, Choice]:
+def choices_of(fits: Fits, miss_cost: float | None) -> dict[str, Candidate]:
     """Return the choices by name, the three untuned ones first."""
     y, masks = fits.scored.y, [fits.fold == k for k in range(fits.fold.max() + 1)]
     found = []
@@ -42,5 +42,5 @@ def choices_of(fits: Fits, miss_cost: float | None) -> dict[str, Choice]:
             cut, *fold_cuts = (tuning.best(miss_cost) if tuned else 0.0 for tuning in tunings)
             flag = fit.f_held > np.array(fold_cuts)[fits.fold]
             folds = tuple(Confusion.of(y[mask], flag[mask]) for mask in masks)
-            found.append(Choice(rule, tuned, cut, flag, folds))
+            found.append(Candidate(rule, tuned, cut, flag, folds))
     return {choice.name: choice for choice in found}

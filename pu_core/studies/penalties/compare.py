@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
+from warnings import warn
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from pu_core.studies.confusion import SCORES, check_miss_cost, check_number
 from pu_core.studies.display import summary_html
 from pu_core.studies.penalties import words
 from pu_core.studies.penalties.chance import beats_chance
-from pu_core.studies.penalties.choices import Choice, choices_of
+from pu_core.studies.penalties.choices import Candidate, choices_of
 from pu_core.studies.penalties.fits import Fits, fit_all
 from pu_core.studies.penalties.verdict import Judge
 from pu_core.studies.reasons import Reasons, explain
@@ -38,8 +39,8 @@ class PenaltyComparison(Fits):
     """
 
     miss_cost: float | None
-    choices: dict[str, Choice]
-    best: Choice | None  # None if no rule beats chance
+    choices: dict[str, Candidate]
+    best: Candidate | None  # None if no rule beats chance
     advice: str
     reason: str
 
@@ -130,7 +131,10 @@ class PenaltyComparison(Fits):
         reasons : bool, default=False
             Add ``pu_reasons``: for each flagged row, up to three of its columns in words.
         """
-        return self.scored_rows(self.task.new_rows(source)).predicted(reasons)
+        rows = self.scored_rows(self.task.new_rows(source))
+        if self.best is None:
+            warn(words.NO_FLAGS, stacklevel=2)
+        return rows.predicted(reasons)
 
     def plot(self) -> "go.Figure":
         """Return the page's Plotly figure: each rule's F1, or cost, against the cut-off."""
@@ -149,7 +153,7 @@ class PenaltyComparison(Fits):
             table, X, rows = new.table, new.X, np.arange(new.table.n_rows)
             f = fit.model.decision_function(self.encoder.transform(X))
             flag = f > best.cut_off if best else None
-        notes = (new.notes if new else ()) + (() if best else (Note(words.NO_FLAGS, warning=True),))
+        notes = new.notes if new else ()
         return ScoredRows(table, f, flag, partial(self._explain, fit.model, X, rows), notes)
 
     def _explain(self, model: Any, X: Any, rows: np.ndarray, wanted: np.ndarray) -> Reasons:
@@ -162,7 +166,7 @@ class PenaltyComparison(Fits):
         spread[self.scored.rows] = values
         return spread
 
-    def _cost(self, choice: Choice, key: str = "cost") -> dict[str, float]:
+    def _cost(self, choice: Candidate, key: str = "cost") -> dict[str, float]:
         return {} if self.miss_cost is None else {key: choice.confusion.cost(self.miss_cost)}
 
 

@@ -10,7 +10,7 @@ from sklearn.metrics import precision_recall_curve
 from pu_core.studies import theme
 from pu_core.studies.confusion import Confusion
 from pu_core.studies.penalties.boundaries import Plane
-from pu_core.studies.penalties.choices import Choice
+from pu_core.studies.penalties.choices import Candidate
 from pu_core.studies.penalties.compare import PenaltyComparison
 from pu_core.studies.penalties.cuts import DIGITS, CutOffs
 from pu_core.studies.penalties.sweep import Sweep
@@ -60,7 +60,10 @@ def cut_offs(comparison: PenaltyComparison) -> go.Figure:
     if best := comparison.best:
         place = {"x": best.flag.mean() ** 0.5, "y": marked[-1], "ax": 0, "standoff": 9}
         figure.add_annotation(
-            place, text=best.name, ay=48 if miss_cost is None else -48, arrowcolor=theme.GUIDE
+            place,
+            text=f"best: {best.name}",
+            ay=48 if miss_cost is None else -48,
+            arrowcolor=theme.GUIDE,
         )
     for words, symbol in ("own cut-off", "circle-open"), ("tuned", "star-open"):
         marker = {"symbol": symbol, "size": 11, "color": theme.GUIDE, "line_width": 2}
@@ -76,7 +79,7 @@ def _value(counts: Confusion, miss_cost: float | None) -> float:
     return counts.f1 if miss_cost is None else counts.cost(miss_cost)
 
 
-def _mark(figure: go.Figure, choice: Choice, miss_cost: float | None) -> float:
+def _mark(figure: go.Figure, choice: Candidate, miss_cost: float | None) -> float:
     value = _value(choice.confusion, miss_cost)
     figure.add_scatter(
         x=[choice.flag.mean() ** 0.5],
@@ -104,13 +107,14 @@ def _blankets(figure: go.Figure, y: np.ndarray, miss_cost: float | None, marked:
     top = 1.15 * max(reach, *(v for v in values if v <= 3 * reach or miss_cost is None))
     for side, what in enumerate(["nothing", "everything"]):
         beyond = values[side] > top
+        under_curves = side and miss_cost is None and marked > 1.2 * values[side]
         figure.add_hline(values[side], line={"color": theme.GUIDE, "width": 1}, layer="below")
         figure.add_annotation(
             x=side,
             y=min(values[side], top),
             xref="paper",
             xanchor="right" if side else "left",
-            yanchor="top" if beyond or (side and miss_cost is None) else "bottom",
+            yanchor="top" if beyond or under_curves else "bottom",
             xshift=40 * (not side and miss_cost is None),
             text=f"{'↑ ' * beyond}flag {what}: {shown(ends[side], miss_cost)}",
             font_size=13,

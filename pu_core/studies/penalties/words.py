@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from pu_core.penalty import has_spread
-from pu_core.studies.penalties.choices import Choice
+from pu_core.studies.penalties.choices import Candidate
 from pu_core.studies.penalties.fits import Fits
 from pu_core.studies.penalties.splits import N_FOLDS
 from pu_core.studies.penalties.verdict import shown
@@ -107,7 +107,7 @@ def score_table(comparison: "PenaltyComparison") -> pd.DataFrame:
     return pd.DataFrame(_row(comparison, comparison.choices[n]) for pair in pairs for n in pair)
 
 
-def _row(comparison: "PenaltyComparison", choice: Choice) -> dict[str, str]:
+def _row(comparison: "PenaltyComparison", choice: Candidate) -> dict[str, str]:
     model, counts = comparison.rules[choice.rule].model, choice.confusion
     row = {"Rule": choice.name, "C+": f"{model.C_pos_:.3g}", "C−": f"{model.C_neg_:.3g}"}
     row["Cut-off"] = f"{choice.cut_off:.3g}"
