@@ -13,12 +13,11 @@ def job(waiting=lambda ahead: None):
     return "done"
 
 
-def test_work_waits_until_the_last_teaching_page_is_drawn(monkeypatch):
+def test_work_waits_until_a_teaching_page_is_drawn(monkeypatch):
     monkeypatch.setattr(turns, "LONGEST_PAUSE", 60)
     with ThreadPoolExecutor(1) as pool:
         with right_of_way():
-            with right_of_way():
-                work = pool.submit(job)
+            work = pool.submit(job)
             with pytest.raises(TimeoutError):
                 work.result(timeout=0.05)
         assert work.result(10) == "done"
@@ -26,8 +25,14 @@ def test_work_waits_until_the_last_teaching_page_is_drawn(monkeypatch):
 
 def test_a_page_cannot_hold_work_up_for_ever(monkeypatch):
     monkeypatch.setattr(turns, "LONGEST_PAUSE", 0.01)
-    with right_of_way():
-        assert job() == "done"
+    with ThreadPoolExecutor(1) as pool, right_of_way():
+        assert pool.submit(job).result(10) == "done"
+
+
+def test_a_teaching_page_does_not_wait_for_itself(monkeypatch):
+    monkeypatch.setattr(turns, "LONGEST_PAUSE", 60)
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(right_of_way()(job)).result(10) == "done"
 
 
 def test_a_job_waits_for_a_place_hears_why_and_gets_it_when_the_turn_ends(monkeypatch):

@@ -18,7 +18,7 @@ TURN = 4.0  # seconds; enough for the answer on an ordinary table
 LONGEST_PAUSE, LEAST_WORK = 0.5, 0.03
 _LOOK_UP = 0.25  # seconds between a waiting job's reports
 
-_drawing = 0
+_drawing: set[int] = set()  # threads
 _queue: list["Turn"] = []
 _changed = threading.Condition()
 
@@ -26,14 +26,13 @@ _changed = threading.Condition()
 @contextmanager
 def right_of_way() -> Iterator[None]:
     """Mark a teaching page as being drawn."""
-    global _drawing
     with _changed:
-        _drawing += 1
+        _drawing.add(threading.get_ident())
     try:
         yield
     finally:
         with _changed:
-            _drawing -= 1
+            _drawing.discard(threading.get_ident())
             _changed.notify_all()
 
 
@@ -48,6 +47,8 @@ class Turn:
         self._began = self._resumed = 0.0
 
     def __enter__(self) -> "Turn":
+        with _changed:  # A teaching page that starts a long job waits like any other.
+            _drawing.discard(threading.get_ident())
         return self
 
     def __exit__(self, *error: object) -> None:
