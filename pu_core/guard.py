@@ -1,12 +1,13 @@
 """Our guard against drift in retraining: guesses keep the class shares, and weigh little.
 
-It is no part of the paper. ``known`` holds the classes of the labelled rows, and ``weights``
-returns a weight for each of them and then for each guess.
+It is no part of the paper. A guarded rule takes the classes of the labelled rows as ``known``, and
+its ``weights`` returns a weight for each of them and then for each guess.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pu_core.errors import CollapseWarning, warn
 from pu_core.pseudo_labels import PositivesOnly, SeveralClasses
 
 # The most that guesses weigh in all, against the labels. At 1, overlapping classes drift.
@@ -51,3 +52,22 @@ class GuardedSeveralClasses(SeveralClasses):
     def weights(self, guesses: NDArray[np.int_]) -> NDArray[np.float64]:
         weight = min(1, GUARD_WEIGHT * self.n_known / len(guesses))
         return np.r_[np.ones(self.n_known), np.full(len(guesses), weight)]
+
+
+def report_collapse(first: NDArray, last: NDArray, labelled: NDArray, guarded: bool) -> bool:
+    """Warn, and return True, if the rows flagged ``last`` are almost none of those at ``first``.
+
+    On wide data a model can keep its known positives and still flag nothing else.
+    """
+    before, after = first[~labelled].sum(), last[~labelled].sum()
+    keeps_known = last[labelled].sum() >= first[labelled].sum() / 4
+    if keeps_known and after >= min(before, labelled.sum()) / 10:
+        return False
+    remedy = "Label more positives" if guarded else "Set guard=True"
+    warn(
+        CollapseWarning,
+        f"Retraining collapsed to flagging almost nothing: {after:,} of {np.sum(~labelled):,} "
+        f"unlabelled rows, where its start flagged {before:,}. {remedy}, or lower n_rounds.",
+        stacklevel=3,
+    )
+    return True

@@ -14,8 +14,8 @@ from sklearn.utils import Tags, check_random_state, get_tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter, validate_data
 
-from pu_core.errors import CollapseWarning, InputError, collecting_warnings, warn
-from pu_core.guard import GuardedPositivesOnly, GuardedSeveralClasses
+from pu_core.errors import InputError, collecting_warnings
+from pu_core.guard import GuardedPositivesOnly, GuardedSeveralClasses, report_collapse
 from pu_core.pseudo_labels import LEFT_OUT, PositivesOnly, SeveralClasses, best_class, class_scores
 from pu_core.sampling import assign_folds
 from pu_core.scoring import pu_scorer, warn_if_swapped
@@ -154,7 +154,10 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
         else:
             self.tau_quantile_ = float(self.tau_quantile)
         self._retrain(rows, codes, positives_only, rng)
-        self.collapsed_ = positives_only and self._check_collapse(rows, codes == 1)
+        self.collapsed_ = False
+        if positives_only:
+            first, last = (class_scores(self.estimators_[t], rows) > 0 for t in (0, -1))
+            self.collapsed_ = report_collapse(first, last, codes == 1, self.guard)
         return self
 
     def decision_function(self, X: ArrayLike) -> NDArray[np.float64]:
@@ -218,21 +221,6 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
             return guarded(start_scores, self.tau_quantile_, known)
         plain = PositivesOnly if positives_only else SeveralClasses
         return plain(start_scores, self.tau_quantile_)
-
-    def _check_collapse(self, X: Any, known: NDArray[np.bool_]) -> bool:
-        """On wide data a model can keep its known positives and still flag nothing else."""
-        first, last = (class_scores(self.estimators_[t], X) > 0 for t in (0, -1))
-        before, after = first[~known].sum(), last[~known].sum()
-        if last[known].mean() >= first[known].mean() / 4 and after >= min(before, known.sum()) / 10:
-            return False
-        remedy = "Label more positives" if self.guard else "Set guard=True"
-        warn(
-            CollapseWarning,
-            f"Retraining collapsed to flagging almost nothing: {after:,} of {np.sum(~known):,} "
-            f"unlabelled rows, where its start flagged {before:,}. {remedy}, or lower n_rounds.",
-            stacklevel=3,
-        )
-        return True
 
     def _fit_start(self, X: Any, codes: NDArray[np.int_], positives_only: bool, rng: Any) -> Any:
         rows, pool = np.flatnonzero(codes != UNLABELLED), np.flatnonzero(codes == UNLABELLED)

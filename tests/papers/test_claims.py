@@ -127,6 +127,14 @@ def test_a_verdict_follows_the_last_round_and_never_the_highest():
     assert claim_with("on Waveform", {"waveform": record}).verdict == FAILS
 
 
+def test_a_large_loss_of_accuracy_is_not_a_little():
+    records = deepcopy(results.stored("density"))
+    for run in records["a1a"]["runs"]:
+        run["rules"]["uniform"]["accuracy"] += 5
+    (claim,) = (c for c in report.claims("density", records) if "only a little" in c.text)
+    assert (claim.verdict, claim.passed.sum()) == (PARTLY, 15)
+
+
 def toy_lines(records, experiment):
     return next(run["lines"] for run in records["toys"]["runs"] if run["experiment"] == experiment)
 
