@@ -149,7 +149,7 @@ def _phrases(task: Task, name: str, X: Any, others: Any) -> list[str]:
         name, write = f"feature {name} is", in_words
     else:
         cells, usual = X[name], others[name]
-        is_time = cells.dtype == float and task.table.written(name)[:50].str.contains(":").any()
+        is_time = cells.dtype == float and task.table.head(50)[name].str.contains(":").any()
         write = _as_time if is_time else in_words
     blank = f"{name} blank {_among(usual.isna().mean())}"
     if cells.dtype == "category":

@@ -66,7 +66,7 @@ def propose_key(table: Table, positives: Table) -> Column | None:
     listed = _spelling(positives.written(name))
     return max(
         (named if any(positives.headings) else []) or ids or table.columns[:1],
-        key=lambda column: listed.isin(_spelling(table.written(column.name))).sum(),
+        key=lambda column: _paired(_spelling(table.written(column.name)), listed)[1].sum(),
     )
 
 
@@ -91,16 +91,16 @@ def _by_key(
     """Return the matched rows of the table, and which positives were found."""
     written, listed = (t.written(c.name).str.strip() for t, c in ((table, key), (other, theirs)))
     # Keys that differ only in case or zeros may be different keys, so exact matches come first.
-    found = (listed.isin(written) & (listed != "")).to_numpy()
-    exact = written.isin(listed[found]).to_numpy()
-    ours, listed = _comparable(table, key, other, theirs)
-    loose = listed.isin(ours.dropna()).to_numpy() & ~found
-    matched, found = exact | ours.isin(listed[loose]).to_numpy(), found | loose
+    rows, found = _paired(written, listed.replace("", None))
+    if not found.all():
+        ours, loose = _comparable(table, key, other, theirs)
+        more, found[~found] = _paired(ours, loose[~found])
+        rows = np.union1d(rows, more)
     # A bare list may have no header, so that its first key was taken for one.
     heading = other.headings[0].strip() if len(other.columns) == 1 else ""
-    if heading and (first := (written == heading).to_numpy()).any():
-        matched, found = matched | first, np.append(found, True)
-    return np.flatnonzero(matched), found
+    if heading and len(first := np.flatnonzero(written == heading)):
+        rows, found = np.union1d(rows, first), np.append(found, True)
+    return rows, found
 
 
 def _by_columns(
@@ -164,9 +164,11 @@ def _hashes(
     return hashes
 
 
-def _paired(ours: np.ndarray, theirs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    rows = np.flatnonzero(pd.Series(ours).isin(theirs))
-    return rows, np.isin(theirs, ours[rows])
+def _paired(ours: Any, theirs: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Return where in ``ours`` the shared values are, and which of ``theirs`` are shared."""
+    ours, theirs = pd.Series(ours), pd.Series(theirs)
+    rows = np.flatnonzero(ours.isin(theirs.dropna()))
+    return rows, theirs.isin(ours.iloc[rows]).to_numpy(copy=True)
 
 
 def _comparable(table: Table, ours: Column, other: Table, theirs: Column) -> list[pd.Series]:
@@ -174,7 +176,8 @@ def _comparable(table: Table, ours: Column, other: Table, theirs: Column) -> lis
     if ours.kind in ("id", "text"):
         return [_spelling(t.written(c.name)) for t, c in ((table, ours), (other, theirs))]
     if ours.kind == "category":
-        return [_spelling(pd.Series(c.values).astype("str")) for c in (ours, theirs)]
+        values = (column.values for column in (ours, theirs))
+        return [_spelling(pd.Series(v.categories, dtype="str")).reindex(v.codes) for v in values]
     # One file may hold fewer decimal places, or single precision.
     places = min(_decimal_places(ours.values), _decimal_places(theirs.values))
     cells, listed = (column.values.round(places) + 0.0 for column in (ours, theirs))

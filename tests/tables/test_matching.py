@@ -126,6 +126,13 @@ def test_a_file_of_positives_may_hold_only_keys(heading):
     assert "Matched 3 of 4 positives" in warnings_of(task)
 
 
+def test_a_key_that_repeats_marks_all_its_rows():
+    table = read(people().assign(shop=["Ash", "Elm", "Fir", "Oak"] * 50))
+    task = make_task(table, positives=read_table(b"shop\nOAK\nelm\n", header=1))
+    assert task.y.tolist() == [0, 1] * 100
+    assert "shop" not in task.features
+
+
 def test_positives_match_though_one_column_has_changed():
     listed = people()[::10].assign(age=lambda f: f.age + 1)
     task = make_task(read(people()), positives=read(listed))
