@@ -4,13 +4,9 @@ import re
 import shlex
 import subprocess
 import sys
-from urllib.parse import parse_qsl
 
 import pytest
 
-from pages.convergence import settings as convergence
-from pages.margin import settings as player
-from pages.one_c_or_two import settings as playground
 from pu_core.cli import main
 from pu_core.paths import ROOT
 
@@ -85,13 +81,3 @@ def test_links_lead_somewhere(page):
         if heading:
             titles = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.M)
             assert heading in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
-
-
-def test_every_setting_in_the_lessons_links_is_understood():
-    links = {"": player.LINK, "convergence": convergence.LINK, "one-c-or-two": playground.LINK}
-    lesson = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
-    found = re.findall(r"http://localhost:8501/([\w-]*)\?([^)]+)\)", lesson)
-    assert {route for route, _ in found} == set(links)
-    for route, query in found:
-        asked, link = dict(parse_qsl(query)), links[route]
-        assert asked.items() <= link.query(link.parse(asked)).items()

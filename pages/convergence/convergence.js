@@ -17,6 +17,7 @@ import { saveSnapshot } from "../kit/static/snapshot.js";
  * @property {{ figure: import("../kit/static/chart.js").Figure, alt: string }[]} [charts]
  * @property {ErrorMap} [map]
  * @property {Watched} [watch]
+ * @property {number} [allRuns] Given when the charts show fewer.
  */
 
 export default class Convergence {
@@ -36,7 +37,7 @@ export default class Convergence {
   /** @param {Message<Record<string, string>> & View} data */
   update(data) {
     const { root } = this;
-    const { heading, charts = [], map, watch, offline, settings: { view } } = data;
+    const { heading, charts = [], map, watch, allRuns, offline, settings: { view } } = data;
     root.ariaBusy = "false";
     this.settings = data.settings;
     this.#showControl(".views", "view", data);
@@ -54,12 +55,23 @@ export default class Convergence {
 
     const onclick = () => watch && this.send(watch, "margin");
     Object.assign(find(root, "[name=watch]"), { hidden: !watch, onclick });
+    Object.assign(find(root, "[name=more]"), {
+      hidden: !allRuns,
+      textContent: `Run all ${allRuns} samples`,
+      onclick: () => this.#ask("runs", allRuns),
+    });
     find(root, "[name=save]").onclick = () =>
       saveSnapshot(find(root, ".figure"), heading, `pu-lab-${view}.png`);
   }
 
   destroy() {
     for (const chart of this.charts) chart.destroy();
+  }
+
+  /** @param {string} name @param {unknown} value */
+  #ask(name, value) {
+    this.root.ariaBusy = `${value !== this.settings[name]}`;
+    this.send({ [name]: value });
   }
 
   /**
@@ -70,10 +82,7 @@ export default class Convergence {
     const holder = find(this.root, place);
     if (!controls[name]) return holder.replaceChildren();
     const control = this.controls[name] ??= new Control(controls[name], {
-      change: (value) => {
-        this.root.ariaBusy = `${value !== this.settings[name]}`;
-        this.send({ [name]: value });
-      },
+      change: (value) => this.#ask(name, value),
     });
     control.value = settings[name];
     if (!holder.contains(control.element)) holder.replaceChildren(control.element);

@@ -11,9 +11,10 @@ from pu_core.pmpu import angle_error
 from pu_core.progress import Progress
 from pu_core.toys import true_direction
 
-# Both are odd, so that a median is a real run that the player can show.
+# All are odd, so that a median is a real run that the player can show.
 CURVE_RUNS = 21
 MAP_RUNS = 15
+FEW_RUNS = 7
 CURVE_ITERATIONS = 20
 # Small samples are stacked up to this many numbers, which the processor's cache still holds.
 STACK = 100_000
@@ -89,16 +90,19 @@ def repeat(
 
 
 def speed_runs(
-    experiment: Experiment, dimension: int, progress: Progress = lambda share: None
+    experiment: Experiment,
+    dimension: int,
+    n_runs: int = CURVE_RUNS,
+    progress: Progress = lambda share: None,
 ) -> Speed:
     experiment = replace(experiment, iterations=CURVE_ITERATIONS)
-    seeds = _seeds(experiment, CURVE_RUNS)
+    seeds = _seeds(experiment, n_runs)
     curves: list[NDArray] = []
     first_steps: list[NDArray] = []
     for stack in _stacks(experiment, seeds, dimension, len(CURVE_TAUS)):
         curves.extend(_errors(experiment, stack, CURVE_TAUS))
         first_steps.extend(_errors(replace(experiment, iterations=1), stack, RATE_TAUS))
-        progress(len(curves) / CURVE_RUNS)
+        progress(len(curves) / n_runs)
     return Speed(Runs(CURVE_TAUS, seeds, np.array(curves)), np.array(first_steps))
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
-from pages.convergence.runs import DIMENSIONS, Runs, repeat
+from pages.convergence.runs import CURVE_RUNS, DIMENSIONS, FEW_RUNS, Runs, repeat
 from pages.kit.controls import Choice, Slider
 from pages.kit.links import Link, Prompt
 from pages.margin import settings as player
@@ -83,18 +84,29 @@ class ConvergenceSettings:
     map: str = "size"
     failure: str = "no-margin"
     view: str = "speed"
+    runs: int = CURVE_RUNS
 
     @property
     def experiment(self) -> Experiment:
         return Experiment(size=self.size, noise=self.noise, start=self.start, seed=self.seed)
 
+    @property
+    def cost(self) -> int:
+        """About the milliseconds of one run. Sampling a point costs as much as seven features."""
+        return self.size * (self.dimension + 7) // 15_000
 
-class ViewLink(Link[ConvergenceSettings]):
-    """A link that names no view opens on its subject."""
+
+class ConvergenceLink(Link[ConvergenceSettings]):
+    def change(self, values: Mapping[str, Any]) -> None:
+        """Answer a slider at once: large samples get few runs, until the visitor asks for all."""
+        super().change(values)
+        if not values.keys() <= {"view", "map", "failure", "runs"}:
+            super().change({"runs": FEW_RUNS if self.visit.settings.cost > 2 else CURVE_RUNS})
 
     def parse(
         self, query: Mapping[str, str], base: ConvergenceSettings | None = None
     ) -> ConvergenceSettings:
+        """A link that names no view opens on its subject."""
         settings = super().parse(query, base)
         named = query.keys() & {"map", "failure"}
         if base or "view" in query:
@@ -110,7 +122,7 @@ VIEWS = {
     "failure": "How can you break it?",
 }
 VARIED = {"size": "Unlabelled points", "noise": "Noise in the band", "dimension": "Dimension"}
-LINK = ViewLink(
+LINK = ConvergenceLink(
     "convergence",
     ConvergenceSettings(),
     size=player.EXPERIMENT_CONTROLS["size"],
@@ -130,6 +142,7 @@ LINK = ViewLink(
         look="segmented_control",
     ),
     view=Choice("View", VIEWS),
+    runs=Choice("Samples", {n: str(n) for n in (FEW_RUNS, CURVE_RUNS)}),
 )
 
 PROMPTS = [

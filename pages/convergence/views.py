@@ -33,12 +33,13 @@ def view(settings: ConvergenceSettings, progress: Progress = lambda share: None)
 
 def is_long(settings: ConvergenceSettings) -> bool:
     """Say whether the view takes over about a quarter of a second."""
-    large = settings.size * settings.dimension >= 200_000
-    return settings.view == "map" or (settings.view == "speed" and large)
+    return settings.view == "map" or (
+        settings.view == "speed" and settings.cost * settings.runs > 250
+    )
 
 
 def _speed(settings: ConvergenceSettings, progress: Progress) -> dict[str, Any]:
-    speed = speed_runs(settings.experiment, settings.dimension, progress)
+    speed = speed_runs(settings.experiment, settings.dimension, settings.runs, progress)
     return {
         "charts": [
             {
@@ -50,7 +51,8 @@ def _speed(settings: ConvergenceSettings, progress: Progress) -> dict[str, Any]:
                 "alt": "The share of the error left by the first step, measured and predicted",
             },
         ],
-        "words": f"Medians of {CURVE_RUNS} random samples; ribbons and bars hold the middle half. "
+        "allRuns": CURVE_RUNS if settings.runs < CURVE_RUNS else None,
+        "words": f"Medians of {settings.runs} random samples; ribbons and bars hold the middle half. "
         "A constant rate is a straight line on the log scale. The prediction is for small errors, "
         "so a far start lags it, and the curves level off where a finite sample can place the "
         "boundary no better.",

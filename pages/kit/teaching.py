@@ -62,6 +62,12 @@ class TeachingPage(Generic[S]):
         return replace(settings, **{name: getattr(self.link.defaults, name) for name in self.live})
 
     @property
+    def carried(self) -> list[S]:
+        """All that the exported lesson computes, the defaults first."""
+        wanted = [self.link.defaults, *(prompt.settings for prompt in self.prompts), *self.computed]
+        return [self.without_live(settings) for settings in wanted]
+
+    @property
     def kept_by_reset(self) -> list[str]:
         """The picture's settings that decide what the sidebar shows, such as a story's step."""
         return sorted(

@@ -87,11 +87,7 @@ def build(opening: tuple[str, Any] | None = None, progress: Progress = lambda sh
 def _presets(_progress: Progress) -> tuple[dict[str, list], dict[str, int]]:
     """Return each page's computed settings, and the values that they point to."""
     pages = teaching_pages()
-    wanted = [
-        (name, page.without_live(settings))
-        for name, page in pages.items()
-        for settings in [page.link.defaults, *(p.settings for p in page.prompts), *page.computed]
-    ]
+    wanted = [(name, settings) for name, page in pages.items() for settings in page.carried]
     # "Watch a typical run" leads to the player, which must have that run.
     for failure in FAILURES.values():
         run = typical_run(failure, runs_of(failure.broken, pages["convergence"].link.defaults.seed))

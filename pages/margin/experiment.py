@@ -71,14 +71,13 @@ def draw_sample(experiment: Experiment, n_features: int = 2) -> Draws:
         start = fit_start(positives, unlabelled, np.random.RandomState(e.seed))
     else:
         start = tilted_direction(e.start, n_features)
-    drawn = np.unpackbits(
-        _drawn(e.seed, e.size, e.share, e.iterations), axis=-1, count=e.size
-    ).view(bool)
+    bits = _drawn(seed=e.seed, size=e.size, share=e.share, iterations=e.iterations)
+    drawn = np.unpackbits(bits, axis=-1, count=e.size).view(bool)
     return Draws(unlabelled, noise.random(e.size) < e.noise, positives, quantiles, drawn, start)
 
 
 @st.cache_resource(max_entries=4000, show_spinner=False)
-def _drawn(seed: int, size: int, share: float, iterations: int) -> NDArray[np.uint8]:
+def _drawn(*, seed: int, size: int, share: float, iterations: int) -> NDArray[np.uint8]:
     """Return each iteration's points as bits. They are slow to choose, and small to keep."""
     rng = np.random.default_rng(seed).spawn(5)[-1]
     drawn = np.zeros((iterations, size), dtype=bool)
@@ -107,10 +106,15 @@ def learn(experiment: Experiment, sample: Draws, taus: ArrayLike, band: bool = T
         weights = [np.repeat(sample.start[..., None, :], len(tau), axis=-2)]
         for t in range(experiment.iterations):
             heartbeat()
-            drawn = sample.drawn[..., None, t, :]
-            w, present = weights[-1], drawn if kept is None else drawn & kept
+            if X.ndim == 2 and len(tau) > X.shape[1]:  # enough runs to repay copying the sample
+                drawn = np.flatnonzero(sample.drawn[t])
+                rows, present = X.take(drawn, 0), None if kept is None else kept.take(drawn, 1)
+            else:
+                drawn = sample.drawn[..., None, t, :]
+                rows, present = X, drawn if kept is None else drawn & kept
+            w = weights[-1]
             weights.append(
-                retrain(w, X, present) if experiment.retrain else update(w, X, tau, present)
+                retrain(w, rows, present) if experiment.retrain else update(w, rows, tau, present)
             )
         return np.stack(weights, axis=-2)
 

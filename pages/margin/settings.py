@@ -123,12 +123,12 @@ def is_long(experiment: Experiment) -> bool:
 def replay(experiment: Experiment, progress: Progress = lambda share: None) -> dict[str, Any]:
     """Return all that the browser needs to show the experiment at any τ and iteration."""
     sample = draw_sample(experiment)
-    plain, truncated = learn(experiment, sample, TAUS, band=False), []
+    parts = []
     # A large sample takes a few τ at a time, so that its arrays stay in the processor's cache.
-    for taus in np.array_split(TAUS, 1 + experiment.size // 2500):
-        truncated.append(learn(experiment, sample, taus))
+    for taus in np.array_split(TAUS, 1 + int(experiment.size * experiment.share) // 2500):
+        parts.append([learn(experiment, sample, taus, band) for band in (False, True)])
         progress(taus[-1] / TAUS[-1])
-    w = np.stack([plain, np.concatenate(truncated)])
+    w = np.concatenate(parts, axis=1)
     return {
         "taus": TAUS.tolist(),
         "described": [
