@@ -145,16 +145,17 @@ def check(task: Task, keep_obvious: bool, seed: int) -> Iterator[dict[str, Any]]
     rows = np.sort(np.random.default_rng(seed).permutation(len(task.y))[:5000])
     hidden, classes = hide_positives(task.subset(rows), 0.75, keep_obvious, seed)
     before = find_positives(hidden)
-    truth = classes[before.listed]
-    total = truth.sum()
-    best = np.max(2 * np.cumsum(truth) / (np.arange(1, len(truth) + 1) + total))
+    total = classes[before.listed].sum()
     for sheet in range(-1, SHEETS):
         findings = before
         if sheet >= 0:
             checks = draw_checks(before.search, before.answers, CHECKS, seed + sheet)
             findings = conclude(before.search, checks.assign(answer=classes[checks.row]))
         count, stated = findings.hidden, findings.quality
-        true = true_quality(np.arange(len(truth)) < findings.n_flagged, classes[findings.listed])
+        # The best cut is that of the list as the checks leave it, with the confirmed rows first.
+        truth, lengths = classes[findings.listed], np.arange(1, findings.n_unlabelled + 1)
+        true = true_quality(lengths <= findings.n_flagged, truth)
+        best = np.max(2 * np.cumsum(truth) / (lengths + total))
         yield {
             "checked": sheet >= 0,
             "error": abs(count.estimate / total - 1) if count else 1,

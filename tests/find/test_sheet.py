@@ -153,6 +153,15 @@ def test_half_a_sheet(again, sheet, true_count, by, ascending, deleted):
     assert words.headline(findings).startswith("Between" if by else "About")
 
 
+def test_a_filtered_sheet_is_selective_and_a_half_one_beside_picked_rows_is_not(
+    obvious, again, sheet, fill
+):
+    assert again(sheet[sheet.colour == "blue"]).count.selective
+    half = sheet.assign(pu_checked=sheet.pu_checked[:50])
+    findings = again(half, fill(obvious[2].flagged_sheet(500)))
+    assert findings.basis == "checks" and not findings.count.selective
+
+
 def test_marking_only_the_positives_does_not_make_every_row_positive(again, sheet):
     findings = again(sheet.assign(pu_checked=sheet.pu_checked.replace("no", "")))
     assert findings.hidden.estimate == pytest.approx(again(sheet).hidden.estimate, rel=0.05)

@@ -92,8 +92,12 @@ def _lacks_rows(sheet: pd.DataFrame, n_unchecked: int) -> bool:
 
 def _selective(search: Search, answers: Floats, sheet: pd.DataFrame) -> str | None:
     """Return what the answered rows of a part-filled sheet were chosen by, if not by chance."""
+    lacks_rows = _lacks_rows(sheet, int(np.isnan(answers).sum()))
+    # A top that was checked by hand has no unanswered rows left to compare with.
+    below = sheet[sheet.place > np.isnan(answers).argmax()]
+    sheet = below if below.answer.count() >= MIN_ANSWERS / 2 else sheet
     order = sheet.chance
-    if _lacks_rows(sheet, int(np.isnan(answers).sum())):
+    if lacks_rows:
         # Deleted rows are gone, but a fresh draw looks as they did.
         sheet = pd.concat([sheet, draw_checks(search, answers, max(2 * len(sheet), CHECKS))])
         order = pd.Series(search.scores[sheet.row]).fillna(0)
@@ -103,11 +107,13 @@ def _selective(search: Search, answers: Floats, sheet: pd.DataFrame) -> str | No
     if sheet.answer.min() == 1:
         return ONLY_YES
     rows, table = sheet.row.to_numpy(), search.task.table
+    # A filter on one value would leave many rows of it, and rarer values raise false alarms.
+    many = max(np.bincount(answered).min() / 2, MIN_ANSWERS)
     columns = [("pu_chance", order.to_numpy()), ("pu_row", rows)]
     for name in their_columns(table)[:_COLUMNS_TESTED]:
         if name != search.task.label:
             codes = pd.factorize(values_of(table, name, rows), sort=True)[0]
-            common = np.flatnonzero(np.bincount(codes + 1) >= MIN_ANSWERS) - 1
+            common = np.flatnonzero(np.bincount(codes + 1) >= many) - 1
             columns += [(name, codes), *((name, codes == code) for code in common)]
     names, values = zip(*columns, strict=True)
     telling = maths.telling_column(np.column_stack(values), answered)
