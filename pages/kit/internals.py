@@ -73,6 +73,8 @@ def _close_abandoned(server: Any, last_seen: dict[Any, float], grace: float) -> 
         had_upload |= "workspace" in state and state["workspace"].uploads > 0
         server.close_session(session.id)
         session.shutdown()
-        # Clearing the state would spare the widgets' callbacks, which refer to the table.
+        # Streamlit keeps hold of the last session that it served. Its fragments refer to the
+        # table, and so do the widgets' callbacks, which clearing the state would spare.
+        session._fragment_storage.clear()
         state.__init__()
     return had_upload
