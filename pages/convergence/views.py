@@ -52,10 +52,10 @@ def _speed(settings: ConvergenceSettings, progress: Progress) -> dict[str, Any]:
             },
         ],
         "allRuns": CURVE_RUNS if settings.runs < CURVE_RUNS else None,
-        "words": f"Medians of {settings.runs} random samples; ribbons and bars hold the middle half. "
-        "A constant rate is a straight line on the log scale. The prediction is for small errors, "
-        "so a far start lags it, and the curves level off where a finite sample can place the "
-        "boundary no better.",
+        "words": f"Medians of {settings.runs} random samples; ribbons and bars hold the middle "
+        "half. A constant rate is a straight line on the log scale. The prediction is for small "
+        "errors, so a far start lags it, and the curves level off where a finite sample can place "
+        "the boundary no better.",
     }
 
 
