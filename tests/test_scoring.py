@@ -33,8 +33,11 @@ def test_flagging_nothing_scores_0_and_everything_1(answer):
 def test_a_grid_search_finds_the_weight_that_true_labels_would():
     weights = [{1: weight} for weight in (0.1, 6, 3000)]
     search = GridSearchCV(LogisticRegression(), {"class_weight": weights}, scoring=pu_scorer)
-    assert search.fit(X, S).best_params_ == {"class_weight": {1: 6}}
-    assert f1_score(Y_TRUE, search.predict(X)) > 0.9
+    by_truth = [
+        f1_score(Y_TRUE, LogisticRegression(class_weight=weight).fit(X, S).predict(X))
+        for weight in weights
+    ]
+    assert search.fit(X, S).best_index_ == np.argmax(by_truth) == 1
 
 
 def test_what_cannot_be_scored_is_named():
