@@ -9,7 +9,7 @@ import streamlit as st
 from pages.kit import charts
 from pages.papers import figures
 from pu_core.studies.papers import density, density_claims, pmpu_views, report, results
-from pu_core.studies.papers.claims import Chart, Claim
+from pu_core.studies.papers.claims import Chart, Claim, span
 from pu_core.studies.papers.datasets import CATALOGUE
 from pu_core.studies.papers.results import Records
 from pu_core.studies.papers.variants import OTHER_READINGS, VARIANTS
@@ -59,10 +59,13 @@ def _evidence(claim: Claim) -> None:
     if claim.chart:
         _show_chart(claim.chart, claim.text)
     st.markdown(f"{claim.rule} {claim.note}")
-    checks = pd.DataFrame({f"{m.name} …{m.unit}": m.values.round(3) for m in claim.measures})
+    checks = pd.DataFrame(
+        {f"{m.name} …{m.unit}": m.values.map(lambda v: span([v], 3)) for m in claim.measures}
+    )
     checks.insert(0, "Result", claim.passed.map({True: "passes", False: "fails"}))
     checks.loc[claim.counterexamples, "Result"] = "counterexample"
-    st.dataframe(checks.sort_values("Result", kind="stable").rename_axis("Check"), width="content")
+    checks = checks.sort_values("Result", kind="stable").rename_axis("Check")
+    st.table(checks, width="content", height=400 if len(checks) > 12 else "content")
 
 
 def _show_chart(chart: Chart, about: str) -> None:

@@ -36,7 +36,7 @@ def test_every_claim_that_was_run_opens_to_its_checks(open_page, number, tab):
     assert not page.exception
     judged = [row for row in page.expander if "not run]" not in row.label]
     assert len(judged) > 5
-    assert all(row.dataframe and row.get("bidi_component") for row in judged)
+    assert all(row.table and row.get("bidi_component") for row in judged)
 
 
 def test_the_rerun_is_done_once_reports_a_difference_and_outlasts_a_click(open_page, monkeypatch):
