@@ -79,8 +79,8 @@ def test_text_is_explained_by_its_words():
     ]
     task = make_task(read_table(pd.DataFrame({"note": texts, "label": np.arange(300) < 60})))
     reasons = explain(task, *fitted(task, LogisticRegression(C=10)), task.X[:2])
-    assert reasons.text == ["note has “smoke”", "note has a 4-digit number"]
-    assert set(reasons.words) == {"smoke", "a 4-digit number"}
+    assert reasons.text == ["note has “smoke”", "note has 4 digits in a row"]
+    assert set(reasons.words) == {"smoke", "4 digits in a row"}
     encoder = task.encoder().fit(task.X)
     assert explain(task, encoder, lambda Z: np.ravel(Z.sum(axis=1)), task.X[:1]).words == ("smoke",)
 

@@ -21,7 +21,7 @@ def words_of(text: str) -> list[str]:
     Every text also has the empty word, which weighs most in a short one.
     """
     words = _WORD.findall(text.casefold())
-    return ["", *(f"a {len(w)}-digit number" if len(w) > 2 and w.isdigit() else w for w in words)]
+    return ["", *(f"{len(w)} digits in a row" if len(w) > 2 and w.isdigit() else w for w in words)]
 
 
 class TextEncoder(Encoder):

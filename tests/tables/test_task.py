@@ -89,7 +89,7 @@ def test_text_becomes_the_weights_of_its_common_words():
     texts = ["Ring 0800123 now, WIN a prize today", "we are at home, ring us today", None] * 4
     texts = [text and f"{text} {'xyzabcdefghi'[i] * 3}" for i, text in enumerate(texts)]
     matrix, names = encode(texts, ["win or win again and win", "", "nothing known in these words"])
-    assert {"v has win", "v has a 7-digit number"} < set(names)
+    assert {"v has win", "v has 7 digits in a row"} < set(names)
     assert "v has xxx" not in names
     rows = [[names[j] for j in row.indices] for row in matrix]
     assert rows == [["v is short", "v has win"], ["v is short"], ["v is short"]]
