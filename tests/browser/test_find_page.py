@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from pu_core.studies.find import find_positives, words
 from pu_core.tables import make_task, read_table
+from tests.browser.test_visits import Connection
 
 
 @pytest.fixture(scope="module")
@@ -80,3 +81,16 @@ def test_ticks_are_still_offered_after_another_table_is_opened(page, url, mine):
     expect(page.get_by_text("You have not downloaded 1 answer")).to_be_visible()
     assert download(page, "Download them").pu_checked.dropna().to_dict() == {1: "yes"}
     expect(page.get_by_text("You have not downloaded")).not_to_be_attached()
+
+
+def test_ticks_made_while_the_connection_is_down_arrive_and_a_reload_asks_first(page, url):
+    connection = Connection(page)
+    page.goto(f"{url}/find")
+    page.get_by_role("button", name="Draw the rows").click()
+    page.get_by_role("button", name="No, row 1", exact=True).click()
+    expect(page.get_by_text("1 of 100 answered")).to_be_visible()
+    connection.drop(until=page.get_by_role("button", name="No, row 2", exact=True).click)
+    expect(page.get_by_text("2 of 100 answered")).to_be_visible()
+    assert page.evaluate("onbeforeunload !== null")
+    download(page, "Download the sheet")
+    page.wait_for_function("onbeforeunload === null")
