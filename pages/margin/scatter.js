@@ -64,7 +64,7 @@ export function scatterLegend({ retrain, noise }, reveal) {
     ["learner", line(styles.learner), true],
     ["its band", band(styles.band), !retrain],
     ["sampled in it", marker(styles.pusher), !retrain],
-    ["their push", (pen) => pen.arrow([[-0.9, 0], [0.3, 0]], styles.push), !retrain],
+    ["push", (pen) => pen.arrow([[-0.9, 0], [0.3, 0]], styles.push), !retrain],
   ];
   return entries.filter(([, , shown]) => shown).map(([words, paint]) => [words, paint]);
 }

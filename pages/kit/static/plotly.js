@@ -5,7 +5,7 @@ import { tag } from "./dom.js";
 /**
  * @typedef {object} Plotly
  * @property {(plot: Element, data: object[], layout: object, config: object) => Promise<void>} react
- * @property {(plot: Element, options: object) => Promise<string>} toImage
+ * @property {(figure: object, options: object) => Promise<string>} toImage
  * @property {(plot: Element) => void} purge
  */
 

@@ -51,7 +51,10 @@ function placeOf(node) {
 /** @param {Element} plot */
 async function plotImage(plot) {
   const [, , width, height] = placeOf(plot);
-  const src = await plotly().toImage(plot, { format: "png", width, height, scale: SCALE });
+  // An image cannot use the page's web font, so it is laid out in one of the system's.
+  const [data, layout] = [Reflect.get(plot, "data"), Reflect.get(plot, "layout")];
+  const figure = { data, layout: { ...layout, font: { ...layout.font, family: "sans-serif" } } };
+  const src = await plotly().toImage(figure, { format: "png", width, height, scale: SCALE });
   const image = tag("img", { src });
   await image.decode();
   return image;
