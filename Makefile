@@ -19,14 +19,22 @@ test: .venv/test.installed chromium
 bench: .venv/bench.installed chromium
 	$(BIN)/python -m benchmarks $(ARGS)
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+# Naming a Python other than the one that made .venv makes it afresh.
+IDENTIFY := -c 'import sys; print(sys.base_prefix, sys.version)'
+ifneq ($(origin PYTHON),file)
+ifneq ($(shell $(PYTHON) $(IDENTIFY)),$(shell $(BIN)/python $(IDENTIFY) 2>/dev/null))
+.PHONY: .venv/pyvenv.cfg
+endif
+endif
 
-.venv/app.installed: requirements.txt pyproject.toml | $(BIN)/python
+.venv/pyvenv.cfg:
+	$(PYTHON) -m venv --clear .venv
+
+.venv/app.installed: requirements.txt pyproject.toml .venv/pyvenv.cfg
 	$(BIN)/python -m pip install -e .
 	touch $@
 
-.venv/%.installed: requirements.txt pyproject.toml | $(BIN)/python
+.venv/%.installed: requirements.txt pyproject.toml .venv/pyvenv.cfg
 	$(BIN)/python -m pip install -q -e ".[$*]"
 	touch $@
 

@@ -8,15 +8,13 @@ import base64
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from functools import cached_property
-from importlib import import_module
 from typing import Any
 
 import numpy as np
 import streamlit as st
 from numpy.typing import ArrayLike
 
-from pages.kit import assets, routes
-from pages.kit.controls import write
+from pages.kit import assets
 from pages.kit.links import Link
 from pu_core.studies import theme
 
@@ -66,8 +64,11 @@ class Picture:
             f"pu_lab_{self.name}", html=self.html, css=self.css, js=script, isolate_styles=False
         )
 
-    def show(self, link: Link, data: Mapping[str, Any]) -> None:
-        """Draw the picture from ``data`` (JSON) and the page's settings, which it may change."""
+    def show(self, link: Link, data: Mapping[str, Any]) -> list | None:
+        """Draw the picture from ``data`` (JSON) and the page's settings, which it may change.
+
+        Return another page's name and settings, if the picture has asked to go there.
+        """
         visit = link.visit
         message = {
             **asdict(visit),
@@ -75,19 +76,9 @@ class Picture:
             "offline": False,
             "query": link.query(visit.settings),
         }
-        leave = self._mount(
+        return self._mount(
             key=self.name,
             data={**data, **message},
             on_settings_change=lambda: link.change(st.session_state[self.name]["settings"] or {}),
             on_leave_change=lambda: None,
         ).get("leave")
-        if leave:
-            _open(*leave)
-
-
-def _open(name: str, values: Mapping[str, Any]) -> None:
-    """Leave for another teaching page, as if by one of its own prompts."""
-    if name in routes.ROUTES:
-        link = import_module(f"pages.{name}.page").PAGE.link
-        link.open(link.parse({key: write(value) for key, value in values.items()}), prompted=True)
-        st.switch_page(routes.page(name))

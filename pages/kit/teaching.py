@@ -8,7 +8,7 @@ from typing import Any, Generic
 
 import streamlit as st
 
-from pages.kit.controls import describe
+from pages.kit.controls import describe, write
 from pages.kit.links import Link, Prompt, S
 from pages.kit.picture import Picture
 from pages.kit.remember import computed_once
@@ -77,16 +77,19 @@ class TeachingPage(Generic[S]):
     def show(self) -> None:
         name, settings = self.link.name, self.link.read()
         self._show_sidebar(settings)
-        with st.container(horizontal=True, vertical_alignment="center", gap=None):
-            st.title(ROUTES[name].title, anchor=False, width="stretch")
-            if self.signpost:
-                st.page_link(page(self.signpost[0]), label=f"{self.signpost[1]} →")
+        self._show_title()
         st.markdown(self.lead)
         self._show_picture(self.without_live(settings))
         self._show_prompts()
         self._show_sections()
         _offer_lesson(name, settings)
         next_page(list(ROUTES)[list(ROUTES).index(name) + 1])
+
+    def _show_title(self) -> None:
+        row = st.container(horizontal=True, gap=None) if self.signpost else st
+        row.title(ROUTES[self.link.name].title, anchor=False)
+        if self.signpost:
+            row.page_link(page(self.signpost[0]), label=f"{self.signpost[1]} →")
 
     def _show_picture(self, fixed: S) -> None:
         if self.is_long(fixed):
@@ -96,7 +99,8 @@ class TeachingPage(Generic[S]):
         else:
             st.empty()  # in the bar's place, so that the picture is not built afresh
             data = _shared(repr(fixed), lambda: self.data(fixed))
-        self.picture.show(self.link, {**data, "controls": self.picture_controls})
+        if leave := self.picture.show(self.link, {**data, "controls": self.picture_controls}):
+            _open(*leave)
 
     def _show_sidebar(self, settings: S) -> None:
         hidden = {
@@ -139,6 +143,13 @@ def teaching_pages() -> dict[str, TeachingPage]:
     """Return the teaching pages by name, in the lesson's order."""
     names = [name for name, route in ROUTES.items() if route.group == "Learn"]
     return {name: import_module(f"pages.{name}.page").PAGE for name in names}
+
+
+def _open(name: str, values: Mapping[str, Any]) -> None:
+    """Leave for another teaching page, as if by one of its own prompts."""
+    link = teaching_pages()[name].link
+    link.open(link.parse({key: write(value) for key, value in values.items()}), prompted=True)
+    st.switch_page(page(name))
 
 
 def _offer_lesson(name: str, settings: object) -> None:
