@@ -117,7 +117,7 @@ export class FreePlayView {
 
   #showAdvice() {
     const { contest, limits: { least, most } } = this.data;
-    let advice = "Most of your labels have been hidden. Draw more, in any of the three pictures.";
+    let advice = "Only some positives keep their label. Draw more, in any of the pictures.";
     if (this.sketch.points.length >= most) {
       advice = `${most} points is the most. Undo or clear some.`;
     } else if (!contest.naive[0].answer) {

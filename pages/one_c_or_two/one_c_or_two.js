@@ -59,7 +59,9 @@ export default class Playground {
   update(data, opened) {
     if (!this.#presets.length) this.#build(data);
     // The sidebar sets the clouds. Anything else that comes back is an echo, and may be old.
-    const moved = CLOUD_SETTINGS.filter((name) => data.settings[name] !== this.#linked[name]);
+    const moved = CLOUD_SETTINGS.filter((name) =>
+      ![this.#linked[name], this.settings[name]].includes(data.settings[name])
+    );
     this.#linked = data.settings;
     this.#set(opened ? data.settings : Object.fromEntries(moved.map((n) => [n, data.settings[n]])));
 
@@ -189,11 +191,13 @@ export default class Playground {
     const { solver, watcher, editor: { held }, settings: { rule } } = this;
     const svm = this.#chosen;
     const compared = svm && !watcher.svm;
-    if (svm) {
-      paintBoundary(pen, solver, rule, svm, { margins: true, slack: svm.settled || !watcher.svm });
+    // Where boundaries coincide, the solid line goes underneath and the chosen one on top.
+    const order = (/** @type {string} */ name) => name === "density" ? 0 : name === rule ? 2 : 1;
+    for (const name of compared ? this.#rulesDrawn.sort((a, b) => order(a) - order(b)) : []) {
+      paintBoundary(pen, solver, name, solver.svm(name), { margins: name === rule, slack: true });
     }
-    for (const other of compared ? this.#rulesDrawn : []) {
-      if (other !== rule) paintBoundary(pen, solver, other, solver.svm(other));
+    if (svm && !compared) {
+      paintBoundary(pen, solver, rule, svm, { margins: true, slack: svm.settled });
     }
     paintDots(pen, solver.dots, svm);
     if (compared && rule === "density") paintExtremes(pen, solver);

@@ -78,7 +78,7 @@ export class SolveWatcher {
     setText(find(this.element, "b"), title);
     setText(find(this.element, "span"), words);
     find(this.element, "p").ariaLive = this.playing ? "off" : "polite";
-    this.pen.fit({ width: 320, height: 190, x: [-0.75, 1.45], y: [-0.33, 1.12] });
+    this.pen.fit({ width: 320, height: 190, x: [-0.95, 1.4], y: [-0.33, 1.12] });
     this.pen.repaint((pen) => paintBox(pen, svm, move));
   }
 
@@ -139,7 +139,7 @@ function paintBox(pen, { alpha, cap, y }, { pair, before }) {
   const [a, b] = pair.map((k, axis) => ({
     colour: classStyle(Number(y[k] > 0)).colour,
     top: `${capName(y[k])} = ${figures(cap[k])}`,
-    now: `α of ${LETTERS[axis]}: ${figures(alpha[k], 2)}`,
+    now: `α of ${LETTERS[axis]}: ${figures(alpha[k])}`,
   }));
   pen.text([0, 0], "0", { align: "right", shift: [-8, 13] });
   pen.text([1, 0], a.top, { align: "center", shift: [0, 15] });
