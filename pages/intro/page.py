@@ -55,7 +55,7 @@ is our addition.
 ]
 SIDEBAR = ("gap", "labelled", "obvious", "tau", "guard", "seed")
 
-_shared_story = st.cache_resource(story, max_entries=1, show_spinner=False)
+_shared_story = st.cache_resource(max_entries=1, show_spinner=False)(story)
 
 
 def _data(settings: IntroSettings) -> dict[str, Any]:
