@@ -49,6 +49,7 @@ export class Curves {
         range: [0, Math.sqrt(186)],
         tickvals: ERROR_TICKS.map(Math.sqrt),
         ticktext: ERROR_TICKS.map((tick) => `${tick}°`),
+        ticklabeloverflow: "allow",
         showgrid: true,
       },
       margin: { l: 38, r: 8, t: 4, b: 38 },

@@ -107,8 +107,8 @@ def learn(experiment: Experiment, sample: Draws, taus: ArrayLike, band: bool = T
         for t in range(experiment.iterations):
             heartbeat()
             if X.ndim == 2 and len(tau) > X.shape[1]:  # enough runs to repay copying the sample
-                drawn = np.flatnonzero(sample.drawn[t])
-                rows, present = X.take(drawn, 0), None if kept is None else kept.take(drawn, 1)
+                places = np.flatnonzero(sample.drawn[t])
+                rows, present = X.take(places, 0), None if kept is None else kept.take(places, 1)
             else:
                 drawn = sample.drawn[..., None, t, :]
                 rows, present = X, drawn if kept is None else drawn & kept

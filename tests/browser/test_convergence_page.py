@@ -13,13 +13,15 @@ def test_a_link_to_a_failure_opens_on_it_and_one_plotly_draws_every_page(page, u
     expect(page.get_by_text("runs the wrong way")).to_be_in_viewport()
 
     page.get_by_role("link", name="The papers").first.click()
-    chart = page.get_by_role("figure", name="Recall of the uniform")
-    expect(chart.locator(".bars").first).to_be_visible()
+    chart = page.locator(".chart.js-plotly-plot").first
+    expect(chart).to_be_visible()
+    wide = chart.bounding_box()["width"]
     page.set_viewport_size({"width": 1000, "height": 720})
     page.wait_for_function(
         "chart => chart.querySelector('svg').clientWidth === chart.clientWidth",
         arg=chart.element_handle(),
     )
+    assert chart.bounding_box()["width"] < wide
     assert sum("plotly.min" in name or "PlotlyChart" in name for name in scripts) == 1
 
 
