@@ -45,7 +45,7 @@ def record() -> list[Image.Image]:
         film(50)
         page.get_by_role("button", name="Pause").click()
         film(8)
-        for key in ["ArrowLeft"] * 16 + ["ArrowRight"] * 16:
+        for key in ["ArrowLeft"] * 14 + ["ArrowRight"] * 6:
             page.get_by_role("slider", name="Margin τ").press(key)
             film(2)
         film(10)
