@@ -23,7 +23,7 @@ from pu_core.tables import Task, make_task, read_table
 
 Row = tuple[str, str, str]
 
-MISS_COST, MOST_ROWS, SHUFFLES = 10, 5000, 40
+MISS_COST, MOST_ROWS, SHUFFLES = 10, 5000, 20
 TABLES: list[tuple[str, str | int, str]] = [
     ("adult.csv", 15, ">50K"),
     ("bank-additional.csv", "y", "yes"),
