@@ -58,11 +58,12 @@ def cut_offs(comparison: PenaltyComparison) -> go.Figure:
     best_last = sorted(comparison.choices.values(), key=lambda choice: choice is comparison.best)
     marked = [_mark(figure, choice, miss_cost) for choice in best_last]
     if best := comparison.best:
+        rise = -48 if miss_cost else -28 if marked[-1] < 0.9 else 48
         place = {"x": best.flag.mean() ** 0.5, "y": marked[-1], "ax": 0, "standoff": 9}
         figure.add_annotation(
             place,
             text=f"best: {best.name}",
-            ay=48 if miss_cost is None else -48,
+            ay=rise,
             arrowcolor=theme.GUIDE,
         )
     for words, symbol in ("own cut-off", "circle-open"), ("tuned", "star-open"):
@@ -115,7 +116,7 @@ def _blankets(figure: go.Figure, y: np.ndarray, miss_cost: float | None, marked:
             xref="paper",
             xanchor="right" if side else "left",
             yanchor="top" if beyond or under_curves else "bottom",
-            xshift=40 * (not side and miss_cost is None),
+            xshift=70 * (not side and miss_cost is None),
             text=f"{'↑ ' * beyond}flag {what}: {shown(ends[side], miss_cost)}",
             font_size=13,
             showarrow=False,
