@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test bench chromium
+.PHONY: run test test-firefox bench chromium
 
 run: .venv/app.installed
 	$(BIN)/pu-lab
@@ -15,6 +15,12 @@ test: .venv/test.installed chromium
 	$(BIN)/deno check
 	$(BIN)/deno test
 	$(BIN)/pytest -n 2 --dist loadfile
+
+# The teaching pages once more, in the Firefox on PATH.
+TEACHING := intro_page margin_page convergence_page one_c_or_two_page lesson
+test-firefox: .venv/test.installed
+	$(BIN)/pytest --firefox="$$(command -v firefox-esr || command -v firefox || echo firefox)" \
+		$(TEACHING:%=tests/browser/test_%.py)
 
 bench: .venv/bench.installed chromium
 	$(BIN)/python -m benchmarks $(ARGS)

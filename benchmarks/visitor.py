@@ -81,7 +81,7 @@ class Visitor:
     def _put(self, address: str, path: Path) -> None:
         with requests.Session() as http:
             http.trust_env = False
-            token = http.get(f"{self.url}/_stcore/health").cookies["_streamlit_xsrf"]
+            token = str(http.get(f"{self.url}/_stcore/health").cookies["_streamlit_xsrf"])
             file = {"file": (path.name, path.read_bytes())}
             sent = http.put(self.url + address, files=file, headers={"X-Xsrftoken": token})
             sent.raise_for_status()

@@ -9,6 +9,10 @@ from streamlit.testing.v1 import AppTest
 from pu_core.paths import ROOT
 
 
+def pytest_addoption(parser):
+    parser.addoption("--firefox", metavar="PATH", help="drive this Firefox in place of Chromium")
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public data sets, which is not part of the repository."""

@@ -1,5 +1,5 @@
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.live import chromium, serve
 
@@ -13,9 +13,27 @@ def url():
 
 
 @pytest.fixture(scope="session")
-def browser():
-    with chromium() as launched:
+def browser(pytestconfig):
+    if not (firefox := pytestconfig.getoption("firefox")):
+        with chromium() as launched:
+            yield launched
+        return
+    with (
+        sync_playwright() as playwright,
+        playwright.firefox.launch(channel="moz-firefox", executable_path=firefox) as launched,
+    ):
         yield launched
+
+
+@pytest.fixture
+def sent(page):
+    """Return a function that counts the messages that the page has sent to the server."""
+    page.add_init_script(
+        """const send = WebSocket.prototype.send;
+        window.sent = 0;
+        WebSocket.prototype.send = function (message) { sent += 1; send.call(this, message); };"""
+    )
+    return lambda: page.evaluate("sent")
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 import re
 from urllib.parse import parse_qsl, urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from pages.margin.experiment import Experiment, draw_sample, errors, learn
@@ -35,14 +36,12 @@ def expect_step(page, iteration):
     expect(page.get_by_role("slider", name="Iteration", exact=True)).to_have_value(str(iteration))
 
 
-def test_tau_repaints_before_release_with_no_server_call_and_keeps_the_place(page, url):
-    sent = []
-    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+def test_tau_repaints_before_release_with_no_server_call_and_keeps_the_place(page, url, sent):
     open_player(page, f"{url}/?iteration=4")
     slider = page.get_by_role("slider", name="τ")
     for part in (slider, button(page, "Play"), *page.locator(".player .stage").all()):
         expect(part).to_be_in_viewport(ratio=1)
-    before, n_sent, box = pictures(page), len(sent), slider.bounding_box()
+    before, n_sent, box = pictures(page), sent(), slider.bounding_box()
 
     slider.hover()
     page.mouse.down()
@@ -50,7 +49,7 @@ def test_tau_repaints_before_release_with_no_server_call_and_keeps_the_place(pag
     expect_errors(page, Experiment(), float(slider.input_value()), 4)
     assert all(old != new for old, new in zip(before, pictures(page), strict=True))
     page.wait_for_timeout(500)
-    assert n_sent > 0 and len(sent) == n_sent
+    assert n_sent > 0 and sent() == n_sent
     page.mouse.up()
     expect(page).to_have_url(re.compile(rf"tau={slider.input_value()}&iteration=4&"))
 
@@ -109,7 +108,9 @@ def test_a_prompt_sets_the_controls_and_the_back_button_undoes_it(page, url):
     expect(page.get_by_label("Reveal the hidden classes")).not_to_be_checked()
 
 
-def test_reduced_motion_shows_whole_steps_only(page, url):
+def test_reduced_motion_shows_whole_steps_only(page, url, pytestconfig):
+    if pytestconfig.getoption("firefox"):
+        pytest.skip("Playwright cannot set this preference in an ordinary Firefox")
     page.emulate_media(reduced_motion="reduce")
     open_player(page, f"{url}/?iterations=2&speed=2")
     page.locator(".panel strong").last.evaluate(

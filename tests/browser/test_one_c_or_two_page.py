@@ -19,31 +19,29 @@ def ratio_of(page, rule):
     return page.locator(f"tr[data-rule={rule}] td").first
 
 
-def test_the_picture_follows_a_drag_and_C_with_no_server_call(page, url):
-    sent = []
-    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+def test_the_picture_follows_a_drag_and_C_with_no_server_call(page, url, sent):
     open_playground(page, url, FAR_POINT)
     ratio, canvas = ratio_of(page, "density"), page.locator(".playground .stage canvas")
     before = ratio.inner_text()
     page.mouse.move(*on_screen(page, 6.8, 0))
     page.mouse.down()
-    calls = len(sent)
+    calls = sent()
     page.mouse.move(*on_screen(page, 2.5, 0))
     expect(ratio).not_to_have_text(before)
     page.wait_for_timeout(400)
     assert float(ratio.inner_text()) < float(before)
-    assert len(sent) == calls
+    assert sent() == calls
     page.mouse.up()
     page.wait_for_url(lambda address: "edits=p2." in address)
 
     drawn = canvas.evaluate("canvas => canvas.toDataURL()")
     page.get_by_role("slider", name="C, the price").hover(position={"x": 4, "y": 14})
-    calls = len(sent)
+    calls = sent()
     page.mouse.down()
     expect(page.locator(".working")).to_contain_text("C+ = 0.01")
     page.wait_for_timeout(400)
     assert canvas.evaluate("canvas => canvas.toDataURL()") != drawn
-    assert len(sent) == calls
+    assert sent() == calls
     page.mouse.up()
     page.wait_for_url(lambda address: "C=0.01" in address)
     after = ratio.inner_text()

@@ -15,10 +15,11 @@ from pu_core import paths
 from pu_core.tables import EXAMPLES
 
 LAST_THING_DRAWN = {
+    "intro": "Next: Why the margin matters",
     "convergence": "Medians of 21 random samples",
     "one-c-or-two": "fresh points. Pick a rule",
-    "penalties": "Cross-validation picks",
-    "find": "What each method does",
+    "penalties": "Download the report",
+    "find": "Methods side by side",
     "papers": "Rerun the quick set now",
     "": "Download the lesson",
 }
