@@ -6,7 +6,7 @@ from pu_core.studies.find import find_positives, ranking
 from pu_core.tables import make_task, read_table
 
 
-@pytest.fixture(scope="package", autouse=True)
+@pytest.fixture(scope="module", autouse=True)
 def small_forests():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ranking, "TREES", 20)
@@ -35,7 +35,7 @@ def task_of():
     return lambda frame, **choices: make_task(read_table(frame), "known", **choices)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def obvious(make_table, task_of, small_forests):
     """A table whose obvious positives were labelled first: its frame, classes and findings."""
     frame, truth = make_table(1500, shift=3, obvious=True)
