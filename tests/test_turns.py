@@ -48,6 +48,14 @@ def test_a_job_waits_for_a_place_hears_why_and_gets_it_when_the_turn_ends(monkey
         assert second.result(10) == "done"
 
 
+def test_a_runs_second_job_goes_before_those_who_came_after_its_first(monkeypatch):
+    monkeypatch.setattr(turns, "PLACES", 1)
+    with ThreadPoolExecutor(1) as early, ThreadPoolExecutor(1) as late, Turn(print) as other:
+        early.submit(job).result(10)
+        late.submit(other.give_way).result(10)
+        assert early.submit(job).result(5) == "done"
+
+
 def test_a_job_that_is_stopped_while_it_waits_frees_its_place(monkeypatch):
     def leave(ahead):
         raise KeyboardInterrupt

@@ -31,7 +31,7 @@ def remembered(key: Hashable, doing: str, work: Callable[[Progress], T]) -> T:
     elif space.file.is_public:
         results[key] = computed_once(key, doing, work)
     else:
-        results[key] = _compute(st.empty(), doing, work)
+        results[key] = in_turn(st.empty(), doing, work)
     result = results[key] = results.pop(key)
     for old in list(results)[:-_KEPT]:
         results.pop(old, None)
@@ -68,7 +68,7 @@ def computed_once(key: Hashable, doing: str, work: Callable[[Progress], T]) -> T
         if job.lock.acquire(timeout=_REDRAW):
             try:
                 if not job.results:
-                    job.results.append(_compute(bar, doing, watched))
+                    job.results.append(in_turn(bar, doing, watched))
             finally:
                 job.lock.release()
         else:
@@ -77,7 +77,8 @@ def computed_once(key: Hashable, doing: str, work: Callable[[Progress], T]) -> T
     return job.results[0]
 
 
-def _compute(bar: Any, doing: str, work: Callable[[Progress], T]) -> T:
+def in_turn(bar: Any, doing: str, work: Callable[[Progress], T]) -> T:
+    """Return ``work(progress)``, once its turn has come, with a bar in the place ``bar``."""
     bar.progress(0, doing)
     done, drawn = 0.0, time.monotonic()
 

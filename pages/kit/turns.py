@@ -7,12 +7,13 @@ run at once would all end last, and a job that has had its turn goes to the back
 import os
 import threading
 import time
+from bisect import insort
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 # Python's lock lets few threads compute at once, however many cores there are.
 PLACES = min(os.cpu_count() or 1, 4)
-TURN = 4.0  # seconds; enough for the answer on an ordinary table
+TURN = 8.0  # seconds; enough for the answer on an ordinary table
 # Seconds of pause at most, and of work between pauses, so that a class that never rests slows
 # the work but cannot stop it.
 LONGEST_PAUSE, LEAST_WORK = 0.5, 0.03
@@ -21,6 +22,8 @@ _LOOK_UP = 0.25  # seconds between a waiting job's reports
 _drawing: set[int] = set()  # threads
 _queue: list["Turn"] = []
 _changed = threading.Condition()
+# One run of a page is one thread, and may have several jobs. They all keep the first one's ticket.
+_run = threading.local()
 
 
 @contextmanager
@@ -44,7 +47,7 @@ class Turn:
 
     def __init__(self, waiting: Callable[[int], object]) -> None:
         self._waiting = waiting
-        self._began = self._resumed = 0.0
+        self._began = self._resumed = self.ticket = 0.0
 
     def __enter__(self) -> "Turn":
         with _changed:  # A teaching page that starts a long job waits like any other.
@@ -59,17 +62,21 @@ class Turn:
 
     def give_way(self) -> None:
         """Return when the job may go on. Call it before the work, and often during it."""
-        if time.monotonic() - self._began > TURN:
-            self._go_to_the_back()
+        if not self.ticket:
+            self._wait(vars(_run).setdefault("ticket", time.monotonic()))
+        elif time.monotonic() - self._began > TURN:
+            _run.ticket = time.monotonic()
+            self._wait(_run.ticket)
         if time.monotonic() - self._resumed > LEAST_WORK:
             with _changed:
                 _changed.wait_for(lambda: not _drawing, LONGEST_PAUSE)
             self._resumed = time.monotonic()
 
-    def _go_to_the_back(self) -> None:
+    def _wait(self, ticket: float) -> None:
         with _changed:
             self.__exit__()
-            _queue.append(self)
+            self.ticket = ticket
+            insort(_queue, self, key=lambda turn: turn.ticket)
         while True:
             with _changed:
                 if _changed.wait_for(lambda: self in _queue[:PLACES], _LOOK_UP):

@@ -50,6 +50,6 @@ def _mount(key: str, data: dict[str, Any], **callbacks: Any) -> None:
     component(key=key, data={"session": workspace().key, **data}, **callbacks)
 
 
-@st.fragment(run_every="1d")
+@st.fragment(run_every="24h")
 def _run_on_reconnecting() -> None:
     """Streamlit redraws a page after reconnecting only if the page has a timer."""

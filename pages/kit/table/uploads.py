@@ -6,6 +6,7 @@ from typing import TypeVar
 import streamlit as st
 
 from pages.kit.internals import take_upload
+from pages.kit.remember import in_turn
 from pages.kit.table.options import reading_controls
 from pages.kit.table.state import OpenFile, workspace
 from pages.kit.text import literal
@@ -36,13 +37,12 @@ def accept(role: str, use: Callable[[OpenFile], object]) -> None:
     if (file := incoming.get(role)) is None:
         return
     try:
-        with st.spinner("Reading the file…", show_time=True):
-            if file.table is None and file.error is None:
-                file.read()
-            if file.error:
-                raise InputError(file.error)
-            use(file)
-            incoming.pop(role, None)
+        if file.table is None and file.error is None:
+            in_turn(st.empty(), "Reading the file…", lambda progress: file.read())
+        if file.error:
+            raise InputError(file.error)
+        use(file)
+        incoming.pop(role, None)
     except InputError as error:
         st.error(literal(f"Could not use {file.name}. {error} What you had before is still shown."))
         with st.container(horizontal=True):
