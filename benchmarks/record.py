@@ -1,4 +1,4 @@
-"""Record the README's animation from the running app: ``python -m benchmarks.record``."""
+"""Record the README's pictures from the running app: ``python -m benchmarks.record``."""
 
 from io import BytesIO
 
@@ -52,7 +52,17 @@ def record() -> list[Image.Image]:
     return frames
 
 
+def photograph_find() -> None:
+    with serve() as server, chromium() as browser:
+        page = browser.new_page(viewport={"width": WIDTH, "height": 580})
+        page.goto(f"{server.url}/find")
+        page.get_by_text("Score: how like the known positives").wait_for()
+        page.wait_for_timeout(2000)
+        page.screenshot(path=ROOT / "docs" / "find.png")
+
+
 if __name__ == "__main__":
+    photograph_find()
     frames = record()
     palette = frames[0].quantize(255)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)

@@ -28,9 +28,9 @@ Row = tuple[str, str, str]
 def _seconds(model: Any, X: Any, y: np.ndarray, repeats: int = 1) -> float:
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = time.process_time()
         model.fit(X, y)
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     return float(np.median(times))
 
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -47,17 +48,19 @@ def pu_lab(tmp_path_factory):
     return shutil.which("pu-lab", path=places["scripts"])
 
 
-@pytest.mark.parametrize(
-    ("command", "printed"),
-    [
-        *((f"inspect example:{name}", "rows") for name in EXAMPLES),
-        ("penalties example:machines", "density"),
-        ("find example:claims --out ranked.csv", "Wrote ranked.csv"),
-        ("reproduce density --datasets digits", "inverted"),
-    ],
-)
-def test_every_command_and_example(pu_lab, tmp_path, command, printed):
-    assert printed in subprocess.check_output([pu_lab, *command.split()], cwd=tmp_path, text=True)
+def test_every_command_and_example(pu_lab, tmp_path):
+    """In one process, since starting is the slow part."""
+    commands = [
+        *(f"inspect example:{name}" for name in EXAMPLES),
+        "penalties example:machines --report report.html",
+        "find example:claims --out ranked.csv",
+        "reproduce density --datasets digits",
+    ]
+    code = f"from pu_core.cli import main; assert not any(main(c.split()) for c in {commands})"
+    interpreter = Path(pu_lab).with_name("python")
+    printed = subprocess.check_output([interpreter, "-I", "-c", code], cwd=tmp_path, text=True)
+    assert "inverted" in printed
+    assert {path.name for path in tmp_path.iterdir()} == {"report.html", "ranked.csv"}
 
 
 def test_every_page_and_the_export(pu_lab, tmp_path, page):
