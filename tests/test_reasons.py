@@ -90,3 +90,18 @@ def test_a_libsvm_row_is_explained_by_its_features(last):
     task = make_task(read_table(b"1 2:1 %d:3\n0 2:1\n0 1:1 2:1\n" % last * 9))
     text = explain(task, *fitted(task, LogisticRegression()), task.X[:1]).text
     assert text == [f"feature {last} is 3 (typical 0)"]
+
+
+@pytest.mark.parametrize(
+    ("long", "short", "said"),
+    [
+        ("2h 30m", "1h 5m", "wait 2:30 (typical 1:05)"),
+        ("14:05", "09:30", "wait 14:05 (typical 9:30)"),
+        (pd.Timedelta(days=12), pd.Timedelta(days=4), "wait 12 days (typical 4 days)"),
+        ("90 m", "5 m", "wait 90 (typical 5)"),
+    ],
+)
+def test_a_duration_is_not_given_as_bare_seconds(long, short, said):
+    frame = pd.DataFrame({"wait": [long] * 10 + [short] * 30, "label": [1] * 10 + [0] * 30})
+    task = make_task(read_table(frame, kinds={"wait": "number"}), "label")
+    assert explain(task, *fitted(task, LogisticRegression()), task.X[:1]).text == [said]

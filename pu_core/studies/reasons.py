@@ -7,13 +7,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 from sklearn.linear_model import Ridge
 
 from pu_core.progress import heartbeat
 from pu_core.sampling import from_each_class
-from pu_core.tables import Task
+from pu_core.tables import Table, Task
+from pu_core.tables.dates import DAY, read_durations
 from pu_core.tables.encoder import Encoder
+from pu_core.tables.formats.grid import as_text
 from pu_core.tables.messages import quote
 from pu_core.tables.shifts import in_words
 
@@ -27,7 +30,8 @@ _BLOCK_CELLS = 4_000_000
 # A model may lean on these, but they tell a reader nothing.
 _SMALL_WORDS = re.compile(
     " is short| has (the|an|and|or|but|of|to|in|on|onto|at|by|for|from|with|as|is|are|was|were|be"
-    "|it|its|this|that|my|me|we|our|you|your|has|have|had|so|if|too|while|will)"
+    "|it|its|this|that|my|me|we|our|you|your|has|have|had|so|if|too|while|will"
+    "|off|out|up|down|over|into|about|than|then|they|them|their|there|been|itself|just|also)"
 )
 
 
@@ -149,8 +153,7 @@ def _phrases(task: Task, name: str, X: Any, others: Any) -> list[str]:
         name, write = f"feature {name} is", in_words
     else:
         cells, usual = X[name], others[name]
-        is_time = cells.dtype == float and task.table.head(50)[name].str.contains(":").any()
-        write = _as_time if is_time else in_words
+        write = _as_time if cells.dtype == float and _in_seconds(task.table, name) else in_words
     blank = f"{name} blank {_among(usual.isna().mean())}"
     if cells.dtype == "category":
         shares = (usual.value_counts() / len(usual)).to_dict()
@@ -164,7 +167,17 @@ def _among(share: float) -> str:
     return f"({'under 1%' if share < 0.01 else f'{share:.0%}'} of other rows)"
 
 
+def _in_seconds(table: Table, name: str) -> bool:
+    """Whether a column of numbers was written as durations or times of day."""
+    cells, values = table.grid.cells[name], table.column(name).values
+    some = np.flatnonzero(abs(values) > 0)[:50]
+    seconds = read_durations(as_text(cells.take(some))).first
+    return pa.types.is_duration(cells.type) or bool((seconds == values[some]).any())
+
+
 def _as_time(value: Any) -> str:
+    if abs(value) >= 2 * DAY:
+        return f"{in_words(value / DAY)} days"
     minutes, seconds = divmod(round(abs(value)), 60)
     return f"{'-' if value < 0 else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}".removesuffix(
         ":00"
