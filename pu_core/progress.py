@@ -22,3 +22,8 @@ def on_heartbeat(listener: Callable[[], object]) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def check_progress(progress: object) -> None:
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be a function, not {type(progress).__name__}.")

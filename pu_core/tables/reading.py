@@ -123,5 +123,5 @@ def _check_types(source: object, header: object, kinds: object, **words: object)
 
 
 def _check_choice(option: str, value: str | None, allowed: Iterable[str]) -> None:
-    if value is not None and value not in allowed:
+    if value is not None and value not in list(allowed):
         raise ChoiceError(f"{quote(value)} is not one of {listing(list(allowed))}.", option)

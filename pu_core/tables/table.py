@@ -142,7 +142,9 @@ class Table:
         if frame is None:
             frame = self.cells.set_axis(self.headings, axis=1) if any(self.headings) else self.cells
         frame = frame if rows is None else frame.iloc[rows]
-        frame = frame.rename(columns={name: f"{name} (input)" for name in added})
+        # An earlier run's ranks and reasons must not pass for those of the new flags.
+        earlier = [*added, "pu_rank", "pu_reasons"] if "pu_flag" in added else added
+        frame = frame.rename(columns={name: f"{name} (input)" for name in earlier})
         return frame.assign(**{name: pd.Series(values).array for name, values in added.items()})
 
     def python_source(self) -> str:

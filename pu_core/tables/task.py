@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from pandas.api.types import is_list_like
 from scipy import sparse
 
 from pu_core.errors import InputError
@@ -101,6 +102,7 @@ class Task(Outcomes):
 
     def on(self, table: Table) -> "Task":
         """The same task on a test file, with its columns matched by name."""
+        _check_table("table", table)
         if not self.label:
             raise InputError("A test file needs a label column, and this task has none.")
         wanted = (self.label, *self.features)
@@ -213,6 +215,7 @@ def make_task(
     key : str or int, optional
         The column by which to find ``positives`` in the table. By default, all that they share.
     """
+    _check_single(label=label, positive=positive, blank=blank, negative=negative, key=key)
     _check_arguments(table, blank, positives, key)
     if positives is not None and label is None and positive is None and negative is None:
         rows = np.arange(table.n_rows)
@@ -220,8 +223,8 @@ def make_task(
     else:
         outcomes = read_label(table, label, positive, negative, blank, positives is not None)
     notes = [*table.notes, *outcomes.notes]
-    exclude = [exclude] if isinstance(exclude, str) else exclude
-    excluded = tuple(dict.fromkeys(table.column(name, "exclude").name for name in exclude))
+    names: Any = exclude if is_list_like(exclude) else [exclude] * (exclude is not None)
+    excluded = tuple(dict.fromkeys(table.column(name, "exclude").name for name in names))
     reasons = dict.fromkeys(excluded, "your choice")
     key_column = None
     if positives is not None:
@@ -255,15 +258,24 @@ def make_task(
     )
 
 
+def _check_table(name: str, given: object) -> None:
+    if not isinstance(given, Table):
+        raise TypeError(
+            f"{name} must be a table, not {type(given).__name__}. Pass it to read_table first."
+        )
+
+
+def _check_single(**choices: object) -> None:
+    for name, given in choices.items():
+        if is_list_like(given) and not isinstance(given, tuple):  # A tuple may name a column.
+            what = "column's name" if name in ("label", "key") else "value"
+            raise TypeError(f"{name} must be one {what}, not {type(given).__name__}.")
+
+
 def _check_arguments(table: Table, blank: object, positives: Table | None, key: object) -> None:
-    for name, given in {
-        "table": table,
-        "positives": table if positives is None else positives,
-    }.items():
-        if not isinstance(given, Table):
-            raise TypeError(
-                f"{name} must be a table, not {type(given).__name__}. Pass it to read_table first."
-            )
+    _check_table("table", table)
+    if positives is not None:
+        _check_table("positives", positives)
     if blank is not None and blank not in BLANK_RULES:
         raise ChoiceError(f"{quote(blank)} is not one of {listing(BLANK_RULES)}.", "blank")
     if key is not None and positives is None:

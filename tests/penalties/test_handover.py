@@ -127,3 +127,10 @@ def test_a_wide_sparse_file_is_never_made_dense():
     assert peak < 600 * 10_000 * 8 / 2
     assert len(top) == 5
     assert shares == pytest.approx(np.arange(1, 17) / 16)
+
+
+def test_a_cost_from_numpy_is_plotted_and_a_wrong_progress_is_named():
+    task = make_task(read_table(frame()))
+    assert compare_penalties(task, miss_cost=np.float64(3)).plot().data
+    with pytest.raises(TypeError, match="progress must be a function, not bool"):
+        compare_penalties(task, progress=True)

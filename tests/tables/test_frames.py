@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from pu_core import InputError
-from pu_core.tables import read_table, to_csv
+from pu_core.tables import make_task, read_table, to_csv
 
 
 @pytest.fixture
@@ -97,3 +97,27 @@ def test_a_download_reads_back_as_the_same_rows(text):
     table = read_table(text.encode(), header=1)
     back = read_table(to_csv(table.with_columns({"pu_score": np.arange(table.n_rows) / 7})))
     pd.testing.assert_frame_equal(back.cells.drop(columns="pu_score"), table.cells)
+
+
+@pytest.mark.parametrize(("name", "cell"), [("note", "cut \ud83d"), ("note\ud83d", "whole")])
+def test_half_a_character_is_refused_by_its_column(name, cell):
+    broken = pd.DataFrame([[cell], ["b"]], columns=pd.Index([name], dtype=object), dtype=object)
+    with pytest.raises(InputError, match=r"“note” has half a character, '\\ud83d'"):
+        read_table(broken)
+
+
+def test_an_earlier_run_s_reasons_do_not_pass_for_those_of_new_flags():
+    table = read_table(b"x,pu_rank,pu_flag,pu_reasons\n1,1,1,x 1\n2,2,0,\n")
+    names = table.with_columns({"pu_flag": [0, 1]}).columns.tolist()
+    assert names == ["x", "pu_rank (input)", "pu_flag (input)", "pu_reasons (input)", "pu_flag"]
+
+
+def test_a_task_names_an_argument_of_the_wrong_type():
+    rows = pd.DataFrame({"a": [1, 5, 2, 9], "b": [3, 1, 8, 2], "y": [0, 1, 0, 1]})
+    table = read_table(rows)
+    with pytest.raises(TypeError, match="label must be one column's name, not Series"):
+        make_task(table, label=rows.y)
+    with pytest.raises(TypeError, match=r"not DataFrame\. Pass it to read_table"):
+        make_task(table, "y").on(rows)
+    assert make_task(table, "y", exclude=None).features == ("a", "b")
+    assert make_task(table, "y", exclude=1).features == ("b",)

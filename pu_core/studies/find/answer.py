@@ -11,7 +11,7 @@ import pandas as pd
 from pu_core.checks import checks_to_halve
 from pu_core.errors import InputError
 from pu_core.prior import Floats, Hidden, Quality
-from pu_core.progress import Progress
+from pu_core.progress import Progress, check_progress
 from pu_core.sampling import Indices
 from pu_core.studies.confusion import check_miss_cost
 from pu_core.studies.display import summary_html
@@ -211,8 +211,7 @@ def find_positives(
         raise TypeError(
             f"task must be a task, not {type(task).__name__}. Pass make_task(read_table(...))."
         )
-    if progress is not None and not callable(progress):
-        raise TypeError(f"progress must be a function, not {type(progress).__name__}.")
+    check_progress(progress)
     check_miss_cost(miss_cost)
     task = task.for_search()
     sources = checked if isinstance(checked, list | tuple) else [checked] * (checked is not None)

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from pu_core.penalty import Spread
-from pu_core.progress import Progress
+from pu_core.progress import Progress, check_progress
 from pu_core.studies.confusion import SCORES, check_miss_cost, check_number
 from pu_core.studies.display import summary_html
 from pu_core.studies.penalties import words
@@ -211,9 +211,10 @@ def compare_penalties(
         _check_task("test", test, "task.on(read_table(source))")
     check_number("C", C, *C_RANGE, example=1)
     check_miss_cost(miss_cost)
+    check_progress(progress)
     if max_rows:
         check_number("max_rows", max_rows, 1, np.inf, example=5000)
-    return decide(fit_all(task, test, C, max_rows, progress), miss_cost)
+    return decide(fit_all(task, test, C, max_rows, progress), miss_cost and float(miss_cost))
 
 
 def decide(fits: Fits, miss_cost: float | None) -> PenaltyComparison:

@@ -12,6 +12,7 @@ import pyarrow.parquet
 from pu_core.errors import InputError
 from pu_core.tables import limits
 from pu_core.tables.formats.grid import Grid, table_of
+from pu_core.tables.messages import quote
 
 PARQUET_SIGNATURE = b"PAR1\x15"
 
@@ -58,7 +59,16 @@ def _batches(file: pyarrow.parquet.ParquetFile) -> Iterator[pa.RecordBatch]:
 def read_frame(frame: pd.DataFrame) -> Grid:
     limits.check_shape(*frame.shape)
     names = [" ".join(map(str, n)) if isinstance(n, tuple) else str(n) for n in frame.columns]
-    columns = [_to_arrow(column) for _, column in frame.items()]
+    columns = []
+    for name, (_, column) in zip(names, frame.items(), strict=True):
+        try:
+            name.encode()
+            columns.append(_to_arrow(column))
+        except UnicodeEncodeError as error:
+            raise InputError(
+                f"{quote(name)} has half a character, {error.object[error.start]!a}, as text that "
+                "was cut or wrongly decoded does. Remove it, or read the source in its encoding."
+            ) from None
     return _typed(columns, names, [column.type for column in columns], "DataFrame")
 
 
