@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from pu_core.tables import Task
     from pu_core.tables.task import NewRows
 
+# Under these names, the program that opens the file would call it damaged.
+_OTHER_FORMATS = {".xlsx", ".xls", ".ods", ".parquet", ".pdf", ".docx", ".zip", ".gz"}
+
 
 def add_handover_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("acting on the answer").add_argument
@@ -42,7 +45,15 @@ def check_handover(
     for flag in "score", "reasons":
         if getattr(args, flag) and not args.out:
             raise InputError(f"--{flag} needs a file to write the rows to. Add --out OUT.csv.")
-    check_outputs([args.out, args.report, *outputs], [args.file, args.score, *inputs])
+    outputs = [args.out, args.report, *outputs]
+    for path in filter(None, outputs):
+        if path.suffix.lower() in _OTHER_FORMATS:
+            kind = "html" if path is args.report else "csv"
+            raise InputError(
+                f"{path} would hold {kind.upper()}, and not open under that name. "
+                f"Call it {path.with_suffix(f'.{kind}')}."
+            )
+    check_outputs(outputs, [args.file, args.score, *inputs])
 
 
 def load_new_rows(args: argparse.Namespace, task: "Task") -> "NewRows | None":

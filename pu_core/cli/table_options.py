@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pu_core.errors import InputError
@@ -121,7 +122,16 @@ def load_beside(args: argparse.Namespace, path: str, title: str, use: Callable[[
         except InputError as error:
             error.args = (f"{title}: {error}",)
             raise
-        return use(table)
+        grid = replace(table.grid, notes=_without_sheet_flag(table.grid.notes))
+        return use(replace(table, grid=grid, notes=(*_without_sheet_flag(table.notes),)))
+
+
+def _without_sheet_flag(notes: Iterable["Note"]) -> list["Note"]:
+    """``--sheet`` chooses in FILE alone, so a second workbook needs another remedy."""
+    from pu_core.tables.messages import Note
+
+    remedy = "To use another sheet, save it as a file of its own."
+    return [Note(f"{n} {remedy}", warning=n.warning) if n.option == "sheet" else n for n in notes]
 
 
 def print_notes(notes: Iterable["Note"]) -> None:

@@ -36,6 +36,8 @@ class ScoredRows:
     def summary(self) -> str:
         unscored = int(np.isnan(self.score).sum())
         rows = f"{count(len(self.score) - unscored, 'row')} of {self.table.name}"
+        if unscored == len(self.score):
+            return f"No row of {self.table.name} was scored or flagged."
         if unscored:
             rows += f" that were scored ({unscored:,} were not)"
         if self.flag is None:

@@ -201,11 +201,10 @@ def choose_positive(
 
 def find_value(label: str, classes: Classes, value: object, option: str) -> int:
     if (found := classes.find(value)) is None:
-        raise ChoiceError(
-            f"No row of {quote(label)} is {quote(value)}. "
-            f"Choose the {option} value from {listing(classes.names)}.",
-            option,
-        )
+        remedy = f"Choose the {option} value from {listing(classes.names)}."
+        if option == "negative" and len(classes.names) == 1:
+            remedy = f"It holds only {listing(classes.names)}, so choose no negative value."
+        raise ChoiceError(f"No row of {quote(label)} is {quote(value)}. {remedy}", option)
     return found
 
 

@@ -110,3 +110,44 @@ def test_scores_new_rows_with_reasons_and_reports(source, capsys, make_table):
 def test_a_number_of_checks_needs_a_sheet_and_a_row(source, capsys, flags):
     status, _, error = find(capsys, source, *flags)
     assert status == 2 and "--checks needs" in error
+
+
+@pytest.mark.parametrize(
+    ("flag", "name", "better"),
+    [
+        ("--out", "o.xlsx", "o.csv"),
+        ("--to-check", "s.XLSX", "s.csv"),
+        ("--report", "r.pdf", "r.html"),
+    ],
+)
+def test_a_name_that_promises_another_format_is_refused(source, capsys, flag, name, better):
+    status, _, said = find(capsys, source, flag, source.with_name(name))
+    assert status == 2
+    assert f"Call it {source.with_name(better)}." in said
+    assert not source.with_name(name).exists()
+
+
+def test_remedies_for_a_second_file_can_be_followed(source, capsys):
+    with pd.ExcelWriter(book := source.with_name("book.xlsx")) as writer:
+        for name in "train", "test":
+            pd.read_csv(source)[:200].to_excel(writer, sheet_name=name, index=False)
+    main(["penalties", str(book), "--label", "known", "--sheet", "train", "--test", str(book)])
+    said = capsys.readouterr().err
+    assert "not “test”. To use another sheet, save it as a file of its own." in said
+    assert "--sheet" not in said
+    assert "on another sheet, save it as a file" in find(capsys, book, "--positives", book)[2]
+    assert "file of positives holds no other" in find(capsys, source, "--positives", source)[2]
+    assert "only “1”, so choose no negative" in find(capsys, source, "--negative", "no")[2]
+
+
+def test_a_refusal_says_that_it_scored_nothing_and_counts_no_confirmed_rows(source, capsys):
+    few = cells(source)
+    few.loc[few.index[few.known == "1"][3:], "known"] = ""
+    few.to_csv(source, index=False)
+    sheet, out = source.with_name("sheet.csv"), source.with_name("out.csv")
+    _, printed, _ = find(capsys, source, "--to-check", sheet, "--score", source, "--out", out)
+    assert "No row of in.csv was scored or flagged." in printed
+    cells(sheet).assign(pu_checked="no").to_csv(sheet, index=False)
+    _, printed, _ = find(capsys, source, "--checked", sheet)
+    assert "going by 100 checks" in printed
+    assert "0 confirmed" not in printed

@@ -91,10 +91,7 @@ def search_rows(task: Task, reopened: Indices, progress: Progress) -> Search:
     if s.sum() < MIN_ROWS:
         return refusal
     if len(order) < MIN_ROWS:
-        raise InputError(
-            f"All but {len(order)} of the rows are labelled, and a search needs {MIN_ROWS} "
-            "unlabelled rows. Add the rows to search, or choose another positive value."
-        )
+        raise InputError(_nothing_to_search(task, len(order)))
 
     # One thread: visitors share the server, and sums come out the same on any number of cores.
     with threadpool_limits(1):
@@ -115,3 +112,14 @@ def search_rows(task: Task, reopened: Indices, progress: Progress) -> Search:
     tie = pd.factorize(scores[order])[0]
     assumed = Hidden.of(mean_by(tie, assumed.chances)[tie], assumed.low, assumed.high)
     return Search(task, reopened, order, scores, "ok", assumed, drivers, (features, ranking))
+
+
+def _nothing_to_search(task: Task, n_unlabelled: int) -> str:
+    labelled = f"All but {n_unlabelled} of the rows are" if n_unlabelled else "Every row is"
+    if task.positives is None:
+        remedy = "Add the rows to search, or choose another positive value."
+    elif len(task.positives.sheets) > 1:
+        remedy = "If the positives are on another sheet, save it as a file of its own."
+    else:
+        remedy = "Check that the file of positives holds no other rows, and any key names one row."
+    return f"{labelled} labelled, and a search needs {MIN_ROWS} unlabelled rows. {remedy}"

@@ -55,7 +55,7 @@ def footing(findings: Findings) -> str:
     if findings.hidden is None:
         return ""
     confirmed = f"That includes the {findings.n_confirmed:,} confirmed. " * (
-        0 < findings.n_unchecked < findings.n_unlabelled
+        findings.n_unchecked > 0 and findings.n_confirmed > 0
     )
     if findings.basis == "assumption":
         higher = "If the obvious cases were labelled first, the truth may be several times higher."

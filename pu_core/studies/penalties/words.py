@@ -81,10 +81,11 @@ def density(comparison: "PenaltyComparison") -> str:
     by_count, ratio = (comparison.rules[rule].model.ratio_ for rule in ("count", "density"))
     if not has_spread(negative, positive):
         return f"The density rule takes the count ratio, {by_count:.3g}: a class has no spread."
+    odds = f"are {by_count:.3g} negatives".replace("are 1 negatives", "is 1 negative")
     said = (
-        f"The density rule sets C+/C− to {ratio:.3g} because there are {by_count:.3g} negatives to "
-        f"a positive, and the positives spread {ratio / by_count:.3g} times as far as the "
-        "negatives in their distance from the uniform boundary."
+        f"The density rule sets C+/C− to {ratio:.3g} because there {odds} to a positive, and the "
+        f"positives spread {ratio / by_count:.3g} times as far as the negatives in their distance "
+        "from the uniform boundary."
     )
     if (ratio - 1) * (by_count - 1) < 0:
         commoner = "negatives" if by_count > 1 else "positives"
