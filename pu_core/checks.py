@@ -80,13 +80,10 @@ def count_from_checks(answers: Floats, drawn: Drawn) -> Hidden:
     places, weights = places[start:], _scaled(places[start:], weights[start:], unchecked)
     y = answers[places]
     total = np.sum(weights * y)
-    # An answer's distance from its two neighbours leaves out what the ranking explains.
-    padded = np.pad(y, 1, "reflect")
-    variance = weights * (weights + 1) @ (y - (padded[2:] + padded[:-2]) / 2) ** 2 / 1.5
-    # The ends allow for one more miss and one more hit, or a sample with none would look certain.
-    miss, hit = weights.min() * y.mean(), weights.mean()
-    low = _gamma_quantile(total - miss, variance + miss**2, RANGE[0])
-    high = _gamma_quantile(total + hit, variance + hit**2, RANGE[1])
+    if total <= weights.sum() / 2:
+        low, high = _range(y, weights)
+    else:  # The range is built for the rarer answer.
+        high, low = weights.sum() - np.array(_range(1 - y, weights))
 
     chances = _summing_to(total, _curve(places, y, weights, len(answers)), unchecked)
     # Rows picked after a draw are counted twice, as the drawn rows stand for them too. Which came
@@ -154,6 +151,20 @@ def _scaled(places: Indices, weights: Floats, unchecked: NDArray[np.bool_]) -> F
     edges = np.r_[0, (places[first - 1] + places[first] + 1) // 2]
     rows = np.add.reduceat(unchecked, edges, dtype=int)
     return weights * (rows / np.bincount(stretch, weights))[stretch]
+
+
+def _range(y: Floats, weights: Floats) -> tuple[float, float]:
+    """Return the 90% range of the number of hits among the rows that the answers stand for."""
+    total = np.sum(weights * y)
+    # An answer's distance from its two neighbours leaves out what the ranking explains.
+    padded = np.pad(y, 1, "reflect")
+    variance = weights * (weights + 1) @ (y - (padded[2:] + padded[:-2]) / 2) ** 2 / 1.5
+    # The ends allow for one more miss and one more hit, or a sample with none would look certain.
+    miss, hit = weights.min() * y.mean(), weights.mean()
+    return (
+        _gamma_quantile(total - miss, variance + miss**2, RANGE[0]),
+        _gamma_quantile(total + hit, variance + hit**2, RANGE[1]),
+    )
 
 
 def _gamma_quantile(mean: float, variance: float, level: float) -> float:

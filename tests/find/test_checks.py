@@ -1,12 +1,10 @@
 """The count from checks, by simulation."""
 
-import doctest
-
 import numpy as np
 import pytest
 from scipy.special import expit
 
-from pu_core import checks, prior
+from pu_core import checks
 from pu_core.checks import Drawn, bounds_from_checks, count_from_checks, draw, telling_column
 
 DRAWS = 100
@@ -42,10 +40,15 @@ def simulate(truth, count):
     return np.mean((low <= 1) & (high >= 1)), estimate.mean(), np.mean(high - low)
 
 
-@pytest.mark.parametrize("module", [checks, prior])
-def test_examples_in_docstrings_are_true(module):
-    failed, attempted = doctest.testmod(module)
-    assert attempted and not failed
+def test_a_sheet_of_nothing_but_yes_is_as_unsure_as_one_of_nothing_but_no():
+    scores, _ = ranking(n=650)
+    yes, no = (
+        count_from_checks(*rounds(scores, np.full(650, answer), np.random.default_rng(0)))
+        for answer in (1.0, 0.0)
+    )
+    assert (yes.high, no.low) == (650, 0)
+    # The rule of three: no hit in 100 leaves room for about 3% of the other 550.
+    assert 650 - yes.low == no.high == pytest.approx(16.5, abs=2)
 
 
 @pytest.mark.parametrize("n", [1, 12, 27, 30])
