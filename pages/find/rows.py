@@ -43,16 +43,20 @@ def show_list(job: Job, findings: Findings, n_flagged: int, truth: np.ndarray | 
         return
     # The reasons do not depend on the cut-off, so one set serves for any capacity.
     rows = findings.listed[findings.n_confirmed :][: min(ROWS_SHOWN, findings.n_unchecked)]
-    reasons = job.keep("Finding the reasons…", lambda _: findings.explain(rows), digest(rows))
+    table = job.task.table
+    reasons, cells = job.keep(
+        "Finding the reasons…",
+        lambda _: (findings.explain(rows), table.cells.iloc[rows].reset_index(drop=True)),
+        digest(rows),
+    )
     ours: dict[str, object] = {"pu_rank": findings.ranks[rows], "pu_score": findings.scores[rows]}
     if truth is not None:
         ours["truly positive"] = truth[rows] == 1
     ours["pu_reasons"] = reasons.text
-    table = job.task.table
     theirs = [name for name in their_columns(table) if name not in (*ours, job.task.label)]
     driving = [driver.column for driver in findings.drivers if driver.column in theirs]
     names = list(dict.fromkeys([*driving, *theirs]))[:COLUMNS_SHOWN]
-    shown = pd.DataFrame(ours).join(table.cells[names].iloc[rows].reset_index(drop=True))[:n_more]
+    shown = pd.DataFrame(ours).join(cells[names])[:n_more]
     formats = {
         "pu_rank": st.column_config.NumberColumn("Rank", width=55),
         "pu_score": st.column_config.NumberColumn("Score", width=60, format="%.3f"),

@@ -1,5 +1,6 @@
 """The sidebar in which a visitor chooses a table and its label."""
 
+from collections.abc import Callable
 from typing import Literal
 
 import streamlit as st
@@ -80,7 +81,15 @@ def _task(file: OpenFile, searching: bool, positives: Table | None) -> Task:
         task = make_task(table, **choices)
         return task.for_search() if searching else task
 
+    if file.is_public and not file.error:
+        key = repr((file.example, file.reading, choices, searching))
+        return _public_task(key, lambda: file.made(key, make))
     return file.made(tuple(choices.items()), make)
+
+
+@st.cache_resource(max_entries=20, show_spinner=False)
+def _public_task(key: str, _make: Callable[[], Task]) -> Task:
+    return _make()
 
 
 def _open_upload(file: OpenFile) -> None:
