@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import Browser, sync_playwright
 
@@ -47,13 +48,13 @@ def _listening(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def chromium_options() -> dict[str, Any]:
+    """Name the Chromium on PATH, or else leave it to Playwright's own."""
+    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
+    return {"executable_path": next(found, None), "args": ["--disable-quic", "--disable-gpu"]}
+
+
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    """Launch the Chromium on PATH, or else Playwright's own."""
-    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=next(found, None), args=["--disable-quic", "--disable-gpu"]
-        )
-        yield browser
-        browser.close()
+    with sync_playwright() as playwright, playwright.chromium.launch(**chromium_options()) as made:
+        yield made

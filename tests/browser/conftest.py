@@ -1,9 +1,10 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.live import chromium, serve
+from benchmarks.live import chromium_options, serve
 
 expect.set_options(timeout=60_000)
+WINDOW = {"width": 1280, "height": 720}
 
 
 @pytest.fixture(scope="session")
@@ -13,16 +14,24 @@ def url():
 
 
 @pytest.fixture(scope="session")
-def browser(pytestconfig):
-    if not (firefox := pytestconfig.getoption("firefox")):
-        with chromium() as launched:
-            yield launched
-        return
-    with (
-        sync_playwright() as playwright,
-        playwright.firefox.launch(channel="moz-firefox", executable_path=firefox) as launched,
-    ):
-        yield launched
+def context(pytestconfig, tmp_path_factory):
+    """One profile for all tabs: its cache of compiled scripts nearly halves a page's loading."""
+    with sync_playwright() as playwright:
+        if firefox := pytestconfig.getoption("firefox"):
+            launched = playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+            shared = launched.new_context(viewport=WINDOW)
+        else:
+            shared = playwright.chromium.launch_persistent_context(
+                tmp_path_factory.mktemp("profile"), viewport=WINDOW, **chromium_options()
+            )
+        shared.set_default_timeout(60_000)
+        yield shared
+        shared.browser.close()
+
+
+@pytest.fixture(scope="session")
+def browser(context):
+    return context.browser
 
 
 @pytest.fixture
@@ -37,7 +46,7 @@ def sent(page):
 
 
 @pytest.fixture
-def page(browser):
+def page(context):
     """A 1280×720 tab. The test fails if a script throws or anything is asked of another host."""
     faults = []
 
@@ -45,9 +54,9 @@ def page(browser):
         if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:", "file:")):
             faults.append(request.url)
 
-    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
-        context.set_default_timeout(60_000)
-        context.on("request", note_outside)
-        context.on("weberror", lambda error: faults.append(str(error.error)))
-        yield context.new_page()
+    with context.new_page() as tab:
+        tab.on("request", note_outside)
+        tab.on("pageerror", lambda error: faults.append(str(error)))
+        yield tab
+    context.set_offline(False)
     assert faults == []

@@ -51,10 +51,10 @@ def test_back_from_every_other_page_shows_the_same_picture(page, url, name):
 
 
 @pytest.fixture(scope="module")
-def lesson(browser, url, tmp_path_factory):
+def lesson(context, url, tmp_path_factory):
     """The file, downloaded from the player at settings that no preset has."""
     path = tmp_path_factory.mktemp("lesson") / "lesson.html"
-    with browser.new_page() as page:
+    with context.new_page() as page:
         page.goto(f"{url}/?iterations=2&seed=5&speed=4")
         with page.expect_download(timeout=180_000) as download:
             page.get_by_role("button", name="Download the lesson").click(timeout=60_000)
