@@ -42,6 +42,8 @@ def accept(role: str, use: Callable[[OpenFile], object]) -> None:
         if file.error:
             raise InputError(file.error)
         use(file)
+        if role != "table":  # From here on, results on the table shown may rest on this file.
+            workspace().file.is_public = False
         incoming.pop(role, None)
     except InputError as error:
         st.error(literal(f"Could not use {file.name}. {error} What you had before is still shown."))
@@ -49,17 +51,6 @@ def accept(role: str, use: Callable[[OpenFile], object]) -> None:
             with st.popover("Read it another way"):
                 reading_controls(file)
             st.button("Dismiss", key=f"dismiss-{file.key}", on_click=_drop, args=(incoming, role))
-
-
-def receive(role: str, label: str, use: Callable[[Table], object], help: str | None = None) -> None:
-    """Draw an upload box, and call ``use`` once on each file. It may raise ``InputError``."""
-
-    def use_once(file: OpenFile) -> None:
-        workspace().file.is_public = False
-        file.made(None, use)
-
-    uploader(role, label, help)
-    accept(role, use_once)
 
 
 def attached(
@@ -73,7 +64,7 @@ def attached(
 
     def attach(file: OpenFile) -> None:
         file.made(key, use)
-        owner.attached[role], owner.is_public = file, False
+        owner.attached[role] = file
 
     uploader(role, label, help)
     accept(role, attach)
