@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.signal import lfilter
 
-from pu_core.paths import ROOT
+from pu_core.plumbing.paths import ROOT
 
 PUBLIC_DATA = Path(os.environ.get("PU_LAB_DATA", ROOT.parent / "shared" / "data"))
 KNOWN = 0.35  # of the positives, in the tables whose rows belong together

@@ -19,8 +19,8 @@ from pu_core import ElkanNoto, PMPURetrainer
 from pu_core.studies.find import find_positives
 from pu_core.studies.find.counting import CHECKS, draw_checks
 from pu_core.studies.find.findings import findings_of
-from pu_core.studies.find.practice import hide_positives, true_quality
 from pu_core.studies.find.search import learn
+from pu_core.studies.practice import hide_positives, true_quality
 from pu_core.tables import Task, make_task, read_table
 
 Row = tuple[str, str, str]

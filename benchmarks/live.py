@@ -14,7 +14,7 @@ from typing import Any
 import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from pu_core.paths import ROOT
+from pu_core.plumbing.paths import ROOT
 
 FROM_CHECKOUT = (sys.executable, "-c", "from pu_core.cli import main; raise SystemExit(main())")
 

@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from benchmarks.data import PUBLIC_DATA, noisy_linear, write_table
-from pu_core.sampling import assign_folds, in_class_shares
+from pu_core.plumbing.sampling import assign_folds, in_class_shares
 from pu_core.studies.confusion import Confusion
 from pu_core.studies.find import find_positives
 from pu_core.studies.penalties.compare import compare_penalties, decide

@@ -18,7 +18,7 @@ from sklearn.datasets import dump_svmlight_file, load_svmlight_file
 
 from benchmarks.data import noisy_linear, write_table
 from benchmarks.live import FROM_CHECKOUT
-from pu_core.gram import as_matrix
+from pu_core.solvers.gram import as_matrix
 from pu_core.tables import read_table
 
 ROWS, COLUMNS = 1_000_000, 20

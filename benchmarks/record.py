@@ -5,7 +5,7 @@ from io import BytesIO
 from PIL import Image
 
 from benchmarks.live import chromium, serve
-from pu_core.paths import ROOT
+from pu_core.plumbing.paths import ROOT
 
 FRAME_MS = 80
 WIDTH, HEIGHT = 1280, 720

@@ -16,10 +16,10 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC, LinearSVC
 
 from benchmarks.data import PUBLIC_DATA, noisy_linear
-from pu_core.gram import as_matrix
 from pu_core.penalty import PAPER_PENALTIES, PenaltySVC, penalties
-from pu_core.progress import on_heartbeat
+from pu_core.plumbing.progress import on_heartbeat
 from pu_core.retraining import PMPURetrainer
+from pu_core.solvers.gram import as_matrix
 from pu_core.tables.formats.libsvm import parse_libsvm
 
 Row = tuple[str, str, str]

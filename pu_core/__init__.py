@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from pu_core.tables import make_task, read_table
     from pu_core.toys import make_gaussian, make_truncated_gaussian
 
+__version__ = "0.4.0"
+
 # Each name is imported on first use, so that `pu-lab --help` does not wait for scikit-learn.
 _HOMES = {
     "PMPU": "pmpu",

@@ -11,9 +11,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pu_core.errors import InputError
-from pu_core.sampling import assign_folds
+from pu_core.plumbing.sampling import assign_folds
+from pu_core.plumbing.stopping import fit_stoppably
 from pu_core.scoring import warn_if_swapped
-from pu_core.stopping import fit_stoppably
 
 
 class ElkanNoto(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):

@@ -15,11 +15,11 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pu_core import interior_point, wide_solver
 from pu_core.errors import InputError, NoSpreadWarning, warn
-from pu_core.gram import Matrix, as_matrix, signed_rows
-from pu_core.progress import heartbeat
-from pu_core.stopping import fit_stoppably
+from pu_core.plumbing.progress import heartbeat
+from pu_core.plumbing.stopping import fit_stoppably
+from pu_core.solvers import interior_point, wide_solver
+from pu_core.solvers.gram import Matrix, as_matrix, signed_rows
 
 PAPER_PENALTIES = (0.5, 1.0, 10.0, 50.0, 100.0)  # the values of C in its experiments
 

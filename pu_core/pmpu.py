@@ -17,7 +17,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pu_core.errors import InputError
-from pu_core.progress import heartbeat
+from pu_core.plumbing.progress import heartbeat
 from pu_core.scoring import warn_if_swapped
 
 

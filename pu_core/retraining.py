@@ -16,10 +16,10 @@ from sklearn.utils.validation import check_is_fitted, has_fit_parameter, validat
 
 from pu_core.errors import InputError, collecting_warnings
 from pu_core.guard import GuardedPositivesOnly, GuardedSeveralClasses, report_collapse
+from pu_core.plumbing.sampling import assign_folds
+from pu_core.plumbing.stopping import fit_stoppably
 from pu_core.pseudo_labels import LEFT_OUT, PositivesOnly, SeveralClasses, best_class, class_scores
-from pu_core.sampling import assign_folds
 from pu_core.scoring import pu_scorer, warn_if_swapped
-from pu_core.stopping import fit_stoppably
 
 UNLABELLED = -1
 CV_QUANTILES = (0.0, 0.25, 0.5, 0.75, 0.9)

@@ -6,7 +6,8 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from pu_core.paths import ROOT
+from benchmarks.data import PUBLIC_DATA
+from pu_core.plumbing.paths import ROOT
 
 
 def pytest_addoption(parser):
@@ -16,10 +17,9 @@ def pytest_addoption(parser):
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public data sets, which is not part of the repository."""
-    folder = ROOT.parent / "shared" / "data"
-    if not folder.is_dir():
-        pytest.skip("the public data sets are not in ../shared/data")
-    return folder
+    if not PUBLIC_DATA.is_dir():
+        pytest.skip(f"the public data sets are not in {PUBLIC_DATA}; PU_LAB_DATA names the folder")
+    return PUBLIC_DATA
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pages.margin.experiment import N_SEEDS, SIZES, Draws, Experiment, draw_sample, learn
+from pu_core.plumbing.progress import Progress
 from pu_core.pmpu import angle_error
-from pu_core.progress import Progress
 from pu_core.toys import true_direction
 
 # All are odd, so that a median is a real run that the player can show.

@@ -26,7 +26,7 @@ from pages.convergence.settings import (
     typical_run,
 )
 from pages.margin.python import python_of
-from pu_core.progress import Progress
+from pu_core.plumbing.progress import Progress
 
 _SPEED = """seeds = {seeds}
 for tau in {taus}:

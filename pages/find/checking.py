@@ -10,8 +10,8 @@ import streamlit as st
 from pages.find.ticks import MOST_ROWS, Ticks, for_the_browser, store_of
 from pages.find.work import Job
 from pages.kit.server import assets
-from pages.kit.table.handover import download_button
-from pages.kit.table.results import remembered
+from pages.kit.table.render import download_button
+from pages.kit.table.results import cached_in_worker
 from pages.kit.table.state import OpenFile
 from pages.kit.table.uploads import accept, uploader
 from pages.kit.text import literal
@@ -76,13 +76,13 @@ def show_steps(job: Job, findings: Findings, ticks: Ticks) -> None:
         if ticks.opened_for is not None:
             ticks.news = ""
         if step == REVIEW:
-            ticks.open(*remembered("Finding the reasons…", _to_review, findings))
+            ticks.open(*cached_in_worker("Finding the reasons…", _to_review, findings))
         elif step == ANSWERS:
             ticks.open(in_turn(ticks.checks.query("row >= 0"))[::-1])
         elif len(waiting := _waiting(findings, ticks.checks)) and not is_resized:
             ticks.open(waiting, promise="These are left of a draw. Change the number to draw anew.")
         else:
-            drawn = remembered("Drawing the rows…", _to_check, findings, n)
+            drawn = cached_in_worker("Drawing the rows…", _to_check, findings, n)
             ticks.open(drawn, promise=words.why_draw(findings))
         ticks.opened_for = opened_for  # Last, since a click may interrupt the work above.
     about = {

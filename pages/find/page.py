@@ -15,10 +15,10 @@ from pages.find.ticks import Ticks
 from pages.find.work import Job, search_with
 from pages.kit import charts
 from pages.kit.routes import ROUTES, page
-from pages.kit.table import handover
+from pages.kit.table import render
 from pages.kit.table.picker import choose_task, table_key
 from pages.kit.table.preview import show_reading
-from pages.kit.table.results import derived, remembered
+from pages.kit.table.results import cached, cached_in_worker
 from pages.kit.table.warnings import show_warnings
 from pages.kit.text import literal
 from pu_core.studies.answer import Answer, Download, rows_download
@@ -36,7 +36,7 @@ def show() -> None:
         ticks = take_answers(job)
         truth = choose_reveal(job)
         search, checks = search_with(job, ticks.checks)
-    findings, is_ranked = derived(findings_of, search, checks), search.verdict == "ok"
+    findings, is_ranked = cached(findings_of, search, checks), search.verdict == "ok"
     head, chart = st.columns([4, 3], gap="medium") if is_ranked else (st.container(), st.empty())
     show_warnings(findings.warnings)
     marking = st.container()
@@ -47,19 +47,19 @@ def show() -> None:
     downloads, capacity, new = st.container(), None, None
     if is_ranked:
         with chart:
-            charts.show(derived(_chart, findings), words.PROGRESS_CAPTION)
+            charts.show(cached(_chart, findings), words.PROGRESS_CAPTION)
         with (whole := st.expander("The whole list", key="fold.list", on_change="rerun")):
             findings, capacity = _choose_cut(findings)
         with (others := st.expander("Score new rows")):
-            new = handover.choose_new_rows(findings.search.task)
+            new = render.choose_new_rows(findings.search.task)
     cut, sheets = _cut(findings, capacity), ticks.file_names(task)
-    make = partial(remembered, "Scoring the new rows…") if new else derived
+    make = partial(cached_in_worker, "Scoring the new rows…") if new else cached
     answer = make(Findings.answer, findings, cut, new, sheets)
     latest = Latest(job, ticks, ticks.checks, findings, answer, capacity, new)
     with downloads:
         # A report says how to repeat the run, and practice cannot be.
-        files = [_all_rows] * is_ranked + [handover.report_download] * (not job.practice)
-        handover.show_downloads([latest.download(file) for file in files])
+        files = [_all_rows] * is_ranked + [render.report_download] * (not job.practice)
+        render.show_downloads([latest.download(file) for file in files])
     if truth is not None:
         with marking:
             show_truth(findings, cut, truth)
@@ -69,9 +69,9 @@ def show() -> None:
                 _show_list(latest, cut, truth)
         with others:
             if new:
-                handover.show_rows(answer, new=True)
+                render.show_rows(answer, new=True)
                 st.caption("They are flagged from the suggested cut-off, whatever your capacity.")
-        handover.fold("What drives the score", partial(_show_drivers, findings))
+        render.expander("What drives the score", partial(_show_drivers, findings))
     show_reading(task)
     label = "Is there a margin here? Watch PMPU on this table"
     st.page_link(page("your_margin"), label=label, icon=":material/arrow_forward:")
@@ -113,8 +113,8 @@ def _choose_cut(findings: Findings) -> tuple[Findings, int | None]:
     """Ask for a cost and a capacity, and return the findings at that cost."""
     left, right = st.columns(2, width=520)
     with right:
-        if cost := handover.choose_miss_cost("find"):
-            findings = derived(findings_of, findings.search, findings.checks, cost)
+        if cost := render.choose_miss_cost("find"):
+            findings = cached(findings_of, findings.search, findings.checks, cost)
     return findings, left.number_input(
         "Rows you can review",
         min_value=0,
@@ -149,9 +149,9 @@ def _chart(findings: Findings) -> dict[str, Any]:
 
 def _show_list(latest: Latest, cut: int, truth: np.ndarray | None) -> None:
     st.markdown(words.advice(latest.findings, cut))
-    handover.show_rows(latest.answer, truth=truth)
+    render.show_rows(latest.answer, truth=truth)
     if cut > latest.findings.n_confirmed:
-        handover.download_button(latest.download(_flagged_rows))
+        render.download_button(latest.download(_flagged_rows))
         st.caption("Write what you find under `pu_checked`, and upload the file as a sheet.")
 
 

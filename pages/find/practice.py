@@ -6,9 +6,9 @@ import streamlit as st
 
 from pages.find.work import Job
 from pages.kit.table.picker import open_example
-from pages.kit.table.results import remembered
+from pages.kit.table.results import cached_in_worker
 from pu_core.studies.find import Findings
-from pu_core.studies.find.practice import hide_positives, labelled_rows, true_quality
+from pu_core.studies.practice import hide_positives, labelled_rows, true_quality
 from pu_core.tables import EXAMPLES, Task
 
 _EXAMPLE = "breast-cancer"
@@ -30,7 +30,7 @@ def choose_job(task: Task) -> Job:
             "Positives to hide", 5, 95, 75, 5, "%d%%", key="hide", persist_state="session"
         )
         way = st.radio("Hide them", _WAYS, key="hide-how", persist_state="session")
-    practice, truth = remembered(
+    practice, truth = cached_in_worker(
         "Hiding positives…", hide_positives, task, percent / 100, way != _WAYS[0]
     )
     return Job(practice, f"{percent}% {way}", truth)

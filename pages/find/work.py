@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pages.kit.table.results import remembered
+from pages.kit.table.results import cached_in_worker
 from pu_core.studies.find.conclusion import to_reopen
 from pu_core.studies.find.search import Search, learn, search_rows
 from pu_core.studies.find.sheet import with_new_labels
@@ -25,7 +25,7 @@ def search_with(job: Job, checks: pd.DataFrame) -> tuple[Search, pd.DataFrame]:
     """Return the search that has learnt from the checks, and those with any in the label."""
     checks = checks if job.practice else with_new_labels(checks, job.task)
     doing = "Scoring every row with models that have not seen it…"
-    search = remembered(doing, search_rows, job.task, to_reopen(job.task, checks))
+    search = cached_in_worker(doing, search_rows, job.task, to_reopen(job.task, checks))
     if checks.answer.count():
-        search = remembered("Learning from your answers…", learn, search, checks)
+        search = cached_in_worker("Learning from your answers…", learn, search, checks)
     return search, checks

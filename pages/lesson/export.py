@@ -25,7 +25,7 @@ from pages.kit.server import assets
 from pages.kit.teaching.page import Lesson, TeachingPage
 from pages.margin import page as margin
 from pages.one_c_or_two import page as one_c_or_two
-from pu_core.progress import Progress
+from pu_core.plumbing.progress import Progress
 
 # The app's own typeface, for which the pictures' boxes are sized.
 _FONTS = Path(str(files("streamlit") / "static" / "static" / "media"))

@@ -12,8 +12,8 @@ import numpy as np
 import streamlit as st
 from numpy.typing import ArrayLike, NDArray
 
+from pu_core.plumbing.progress import heartbeat
 from pu_core.pmpu import angle_error, fit_start, normalise, update
-from pu_core.progress import heartbeat
 from pu_core.toys import positive_heights, survives, tilted_direction, true_direction
 
 TAUS = np.arange(31) / 10

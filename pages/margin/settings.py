@@ -20,7 +20,7 @@ from pages.margin.experiment import (
     learn,
 )
 from pages.margin.python import python_of
-from pu_core.progress import Progress
+from pu_core.plumbing.progress import Progress
 
 MAX_ITERATIONS = 60
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.kit.server.remember import computed_once
 from pages.papers.sections import stored
-from pu_core.progress import Progress
+from pu_core.plumbing.progress import Progress
 from pu_core.studies.papers import report, results, runner
 from pu_core.studies.papers.datasets import CATALOGUE
 from pu_core.studies.papers.results import Record

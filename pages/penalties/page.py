@@ -9,10 +9,10 @@ from pages.kit.errors import showing_input_errors
 from pages.kit.exercises import show_exercises
 from pages.kit.picture import Picture
 from pages.kit.routes import ROUTES
-from pages.kit.table import handover
+from pages.kit.table import render
 from pages.kit.table.picker import choose_task, table_key
 from pages.kit.table.preview import show_reading
-from pages.kit.table.results import at_hand, derived, remembered
+from pages.kit.table.results import cached, cached_in_worker, peek
 from pages.kit.table.uploads import attached
 from pages.kit.table.warnings import show_warnings
 from pages.kit.text import literal
@@ -45,27 +45,29 @@ def show() -> None:
         show_reading(task)
         return
     with st.sidebar:
-        miss_cost = handover.choose_miss_cost("penalties")
+        miss_cost = render.choose_miss_cost("penalties")
     # The ratio and the cut-off that the visitor has applied. They mean nothing to another task.
     by_hand = st.session_state.setdefault("penalties.by_hand", {}).setdefault(task.fingerprint, {})
     ratio, cut_off = by_hand.get("ratio"), by_hand.get("cut_off")
     with notices:
-        own = remembered("Fitting your ratio…", fit_ratio, fits, ratio) if ratio else None
-    comparison, path = derived(compared, fits, miss_cost, own, cut_off), at_hand(fit_path, fits)
+        own = cached_in_worker("Fitting your ratio…", fit_ratio, fits, ratio) if ratio else None
+    comparison, path = cached(compared, fits, miss_cost, own, cut_off), peek(fit_path, fits)
     st.markdown(f"**{literal(comparison.headline)}** {literal(comparison.advice)}")
     show_warnings([*fits.task.notes, *fits.doubts])
     show_warnings(fits.test.notes if fits.test else (), role="test")
-    _PICTURE.show(data := derived(scene, comparison, path), partial(_apply, by_hand))
+    _PICTURE.show(data := cached(scene, comparison, path), partial(_apply, by_hand))
     later = st.container()
     _show_answer(comparison, by_hand)
     show_reading(task)
     # The answer is on the screen by now, and can be used while these are worked out.
     with later:
         if _PICTURE.has_drawn(data):
-            remembered("Fitting the other ratios of the slider…", fit_path, fits, can_wait=True)
+            cached_in_worker(
+                "Fitting the other ratios of the slider…", fit_path, fits, can_wait=True
+            )
             st.rerun()
         if path:
-            odds = remembered(
+            odds = cached_in_worker(
                 "Trying boosted trees, as a yardstick…", fit_trees, fits, can_wait=True
             )
             if limit := measure_up(comparison, odds)[1]:
@@ -83,13 +85,13 @@ def _show_answer(comparison: PenaltyComparison, by_hand: dict[str, Any]) -> None
             st.info(words.outcome(comparison), icon=":material/tune:")
             st.button("Back to the verdict", on_click=by_hand.clear)
     _show_scores(comparison)
-    new = handover.choose_new_rows(comparison.task)
-    make = partial(remembered, "Scoring the new rows…") if new else derived
+    new = render.choose_new_rows(comparison.task)
+    make = partial(cached_in_worker, "Scoring the new rows…") if new else cached
     answer = make(PenaltyComparison.answer, comparison, new)
-    handover.show_rows(answer, new=new is not None)
-    handover.show_downloads([*answer.downloads[bool(new) :], handover.report_download(answer)])
-    handover.fold("Why this ratio?", partial(show_why, comparison))
-    handover.fold("The same in Python", partial(st.code, answer.code, "python", wrap_lines=True))
+    render.show_rows(answer, new=new is not None)
+    render.show_downloads([*answer.downloads[bool(new) :], render.report_download(answer)])
+    render.expander("Why this ratio?", partial(show_why, comparison))
+    render.expander("The same in Python", partial(st.code, answer.code, "python", wrap_lines=True))
     show_exercises("penalties")
 
 
@@ -114,7 +116,7 @@ def _fit(task: Task) -> Fits | None:
         test = attached("test", "Test file", task.on, task.fingerprint, help=about)
     max_rows = _choose_size(task)
     with showing_input_errors():
-        return remembered("Fitting the rules…", fit_all, task, test, C, max_rows)
+        return cached_in_worker("Fitting the rules…", fit_all, task, test, C, max_rows)
     return None
 
 

@@ -9,10 +9,10 @@ from pages.kit.errors import showing_input_errors
 from pages.kit.exercises import show_exercises
 from pages.kit.picture import Picture
 from pages.kit.routes import ROUTES, next_page
-from pages.kit.table import handover
+from pages.kit.table import render
 from pages.kit.table.picker import choose_task, table_key
 from pages.kit.table.preview import show_reading
-from pages.kit.table.results import at_hand, derived, remembered
+from pages.kit.table.results import cached, cached_in_worker, peek
 from pages.kit.table.warnings import show_warnings
 from pages.your_margin.scene import scene
 from pu_core.studies.answer import Download, csv_of
@@ -55,26 +55,28 @@ def show() -> None:
         task = choose_task("your_margin")
         practice = _choose_practice(task)
         sample = _sample(task, practice)
-        first = sample and remembered("Retraining…", run_rounds, sample, PAPERS_QUANTILE, False)
+        first = sample and cached_in_worker(
+            "Retraining…", run_rounds, sample, PAPERS_QUANTILE, False
+        )
     if not (sample and first):
         show_warnings(task.notes)
         show_reading(task)
         return
     st.markdown(f"**{words.headline(sample, first)}** {words.course(sample, first)}")
     show_warnings(sample.task.notes)
-    beside, view = at_hand(fit_beside, sample, first), _view()
-    _PICTURE.show(data := {**derived(scene, sample, first, beside), "view": view}, view.update)
+    beside, view = peek(fit_beside, sample, first), _view()
+    _PICTURE.show(data := {**cached(scene, sample, first, beside), "view": view}, view.update)
     later = st.container()
     _hand_over(
         task, {name: view[name] for name in ("tau_quantile", "n_rounds", "guard")} | practice
     )
-    handover.fold("How does a round work?", partial(st.markdown, _HOW))
+    render.expander("How does a round work?", partial(st.markdown, _HOW))
     show_exercises("your_margin")
     show_reading(task)
     next_page("find")
     if _PICTURE.has_drawn(data):
         with later:
-            remembered(
+            cached_in_worker(
                 "Retraining with the other margins…", fit_beside, sample, first, can_wait=True
             )
         st.rerun()
@@ -116,13 +118,13 @@ def _choose_practice(task: Task) -> dict[str, Any]:
 def _sample(task: Task, practice: dict[str, Any]) -> Sample | None:
     hiding = practice.get("hide"), practice.get("obvious_first", False)
     with showing_input_errors():
-        return remembered("Choosing the rows…", sample_of, task, *hiding)
+        return cached_in_worker("Choosing the rows…", sample_of, task, *hiding)
     return None
 
 
 def _hand_over(task: Task, settings: dict[str, Any]) -> None:
     t, rows = settings["n_rounds"], partial(csv_of, retrain_pmpu, task, **settings)
     name = named_after(task.table, f"round-{t}.csv")
-    handover.download_button(Download(f"Download the rows at round {t}", name, rows), key="round")
+    render.download_button(Download(f"Download the rows at round {t}", name, rows), key="round")
     code = words.snippet(task, settings)
-    handover.fold("The same in Python", partial(st.code, code, "python", wrap_lines=True))
+    render.expander("The same in Python", partial(st.code, code, "python", wrap_lines=True))

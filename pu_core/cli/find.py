@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from pu_core.cli.handover import (
+from pu_core.cli.render import (
     OutputFile,
-    check_handover,
+    check_output_flags,
     load_new_rows,
     print_answer,
     write_files,
@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> None:
         if (n := getattr(args, size)) is not None and not (getattr(args, sheet) and n > 0):
             flag = f"--{sheet.replace('_', '-')} SHEET.csv"
             raise InputError(f"--{size} needs a number from 1 up, and {flag} to write to.")
-    check_handover(args, [args.positives, *args.checked], [args.to_check, args.to_review])
+    check_output_flags(args, [args.positives, *args.checked], [args.to_check, args.to_review])
     for path in filter(None, [args.to_check, args.to_review]):
         _spare_answers(path)
     task = load_task(args)

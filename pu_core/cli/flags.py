@@ -5,8 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
+from pu_core import __version__
 from pu_core.errors import InputError
-from pu_core.file_formats import ANY_FORMAT
+from pu_core.plumbing.file_formats import ANY_FORMAT
 
 _SIGNS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "bar": "|", "space": " "}
 _SIGNS["point"] = "."
@@ -45,6 +46,7 @@ class _Parser(argparse.ArgumentParser):
 def build_parser() -> argparse.ArgumentParser:
     """The parsed ``command`` names the module that runs it."""
     parser = _Parser(prog="pu-lab", description=_serve.__doc__, allow_abbrev=False)
+    parser.add_argument("--version", action="version", version=f"pu-lab {__version__}")
     _serve(parser)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command")
     for add_flags in _penalties, _find, _inspect, _reproduce, _lesson:
@@ -80,7 +82,7 @@ def _penalties(parser: argparse.ArgumentParser) -> None:
         help="flag rows that score above T, in place of the verdict's (0 with --ratio)",
     )
     parser.add_argument("--json", action="store_true", help="print JSON, with scores as fractions")
-    _handover(parser)
+    _output_flags(parser)
 
 
 def _find(parser: argparse.ArgumentParser) -> None:
@@ -99,7 +101,7 @@ def _find(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="a sheet with yes or no under pu_checked, to learn and count from (repeatable)",
     )
-    _handover(parser)
+    _output_flags(parser)
 
 
 def _inspect(parser: argparse.ArgumentParser) -> None:
@@ -189,7 +191,7 @@ def _reading(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _handover(parser: argparse.ArgumentParser) -> None:
+def _output_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("acting on the answer").add_argument
     add(
         "--miss-cost",

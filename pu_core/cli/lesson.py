@@ -5,8 +5,8 @@ import sys
 from importlib import import_module
 
 from pu_core.cli.terminal import showing_progress
-from pu_core.paths import ROOT
-from pu_core.saving import check_outputs, save
+from pu_core.plumbing.paths import ROOT
+from pu_core.plumbing.saving import check_outputs, save
 
 
 def run(args: argparse.Namespace) -> None:

@@ -2,14 +2,14 @@
 
 import argparse
 
-from pu_core.cli.handover import check_handover, load_new_rows, print_answer, write_files
+from pu_core.cli.render import check_output_flags, load_new_rows, print_answer, write_files
 from pu_core.cli.table_options import load_beside, load_task
 from pu_core.cli.terminal import showing_progress
 from pu_core.studies.penalties.compare import compare_penalties
 
 
 def run(args: argparse.Namespace) -> None:
-    check_handover(args, [args.test])
+    check_output_flags(args, [args.test])
     task = load_task(args)
     test = load_beside(args, "test", task.table, task.on) if args.test else None
     new = load_new_rows(args, task)

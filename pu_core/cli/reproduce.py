@@ -6,7 +6,7 @@ import warnings
 
 from pu_core.cli.terminal import showing_progress
 from pu_core.errors import InputError
-from pu_core.saving import check_outputs
+from pu_core.plumbing.saving import check_outputs
 from pu_core.studies.papers import loading, report, results, runner
 from pu_core.studies.papers.datasets import CATALOGUE
 from pu_core.studies.papers.runner import quick_names

@@ -8,7 +8,7 @@ import sys
 import psutil
 
 from pu_core.errors import InputError
-from pu_core.paths import ROOT
+from pu_core.plumbing.paths import ROOT
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 

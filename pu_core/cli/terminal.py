@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from pu_core.errors import InputError
-from pu_core.progress import Progress, on_heartbeat
+from pu_core.plumbing.progress import Progress, on_heartbeat
 
 # Seconds before the first line and between lines: a terminal redraws one, a log keeps them all.
 _ON_A_TERMINAL, _IN_A_LOG = 0.5, 10.0

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pu_core.sampling import Indices
+from pu_core.plumbing.sampling import Indices
 
 # More identical rows than this, if they disagree about the label, are taken for different records
 # that look alike, as in a table of a few yes/no columns. So are all such large groups, if most of

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from pu_core.sampling import Indices
+from pu_core.plumbing.sampling import Indices
 from pu_core.studies.reasons import Scorer, explain
 from pu_core.studies.scored import identifier_of
 from pu_core.tables import Task

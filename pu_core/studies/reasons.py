@@ -12,8 +12,8 @@ import pyarrow as pa
 from scipy import sparse
 from sklearn.linear_model import Ridge
 
-from pu_core.progress import heartbeat
-from pu_core.sampling import from_each_class
+from pu_core.plumbing.progress import heartbeat
+from pu_core.plumbing.sampling import from_each_class
 from pu_core.tables import Table, Task
 from pu_core.tables.encoding.encoder import Encoder
 from pu_core.tables.encoding.features import Feature, of_kind

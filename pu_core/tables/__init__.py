@@ -5,9 +5,7 @@ types its columns (``reading``). ``make_task`` adds the label or a file of posit
 (``labelling``), and its encoder makes the numbers (``encoding``).
 """
 
-import sys
-
-from pu_core.tables.encoding import encoder, text
+from pu_core.tables import migrations
 from pu_core.tables.examples import EXAMPLES
 from pu_core.tables.export import to_csv
 from pu_core.tables.reading.read import read_table
@@ -16,5 +14,4 @@ from pu_core.tables.task import Task, make_task
 
 __all__ = ["EXAMPLES", "Table", "Task", "make_task", "read_table", "to_csv"]
 
-# Encoders pickled by earlier releases name these two modules.
-sys.modules |= {"pu_core.tables.encoder": encoder, "pu_core.tables.text": text}
+migrations.alias_moved_modules()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pu_core.errors import InputError
-from pu_core.paths import DATA
+from pu_core.plumbing.paths import DATA
 from pu_core.tables.messages import listing, quote
 
 PREFIX = "example:"

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.one_c_or_two import on_screen
-from pu_core.paths import ROOT
+from pu_core.plumbing.paths import ROOT
 from tests.browser.connection import Connection
 from tests.kit.printing import numbers, printed
 

@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.live import serve
-from pu_core import paths
+from pu_core.plumbing import paths
 from pu_core.tables import EXAMPLES
 from tests.browser.test_table_upload import go_to
 

@@ -15,9 +15,9 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from pu_core import InputError
 from pu_core.cli import inspect, main, serve, terminal
-from pu_core.paths import ROOT
-from pu_core.progress import heartbeat
-from pu_core.saving import check_outputs, save
+from pu_core.plumbing.paths import ROOT
+from pu_core.plumbing.progress import heartbeat
+from pu_core.plumbing.saving import check_outputs, save
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
@@ -74,9 +74,9 @@ def test_a_failed_write_leaves_the_earlier_file_and_no_other(
 
 
 def test_being_told_to_end_during_a_save_leaves_no_draft(tmp_path):
-    code = """import os, pathlib, signal, sys, pu_core.saving
+    code = """import os, pathlib, signal, sys, pu_core.plumbing.saving
 os.fsync = lambda file: signal.raise_signal(signal.SIGTERM)
-pu_core.saving.save(pathlib.Path(sys.argv[1]), b"later")"""
+pu_core.plumbing.saving.save(pathlib.Path(sys.argv[1]), b"later")"""
     (path := tmp_path / "out.csv").write_bytes(b"earlier")
     assert subprocess.run([sys.executable, "-c", code, path], cwd=ROOT).returncode == 143
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"earlier"]

@@ -4,8 +4,14 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from pu_core import checks
-from pu_core.checks import Drawn, bounds_from_checks, count_from_checks, draw, telling_column
+from pu_core.counting import sample_estimate as checks
+from pu_core.counting.sample_estimate import (
+    Drawn,
+    bounds_from_checks,
+    count_from_checks,
+    draw,
+    telling_column,
+)
 
 DRAWS = 100
 

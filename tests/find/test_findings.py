@@ -10,8 +10,8 @@ from sklearn.metrics import average_precision_score, f1_score
 from pu_core.errors import InputError
 from pu_core.studies.find import find_positives, ranking, words
 from pu_core.studies.find.findings import findings_of
-from pu_core.studies.find.practice import hide_positives, true_quality
 from pu_core.studies.find.sheet import make_checks
+from pu_core.studies.practice import hide_positives, true_quality
 from pu_core.tables import make_task, read_table
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import precision_recall_fscore_support
 
-from pu_core.prior import Quality, estimate_hidden, has_signal
+from pu_core.counting.prior import Quality, estimate_hidden, has_signal
 
 
 def ranking(separation, prior, labelled, n=4000, seed=0):

@@ -5,7 +5,7 @@ import time
 
 from threadpoolctl import threadpool_info
 
-from pu_core.progress import heartbeat
+from pu_core.plumbing.progress import heartbeat
 
 
 def until(path, progress):

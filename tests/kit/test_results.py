@@ -50,9 +50,9 @@ def test_only_what_is_made_of_examples_and_settings_is_shared(visit, inputs, sha
     seen = []
     for _ in range(2):
         visit()
-        first = results.derived(made, *inputs())
-        assert results.derived(made, *inputs()) is first
-        seen.append((first, results.derived(made, first, "next step")))
+        first = results.cached(made, *inputs())
+        assert results.cached(made, *inputs()) is first
+        seen.append((first, results.cached(made, first, "next step")))
     assert [a is b for a, b in zip(*seen, strict=True)] == [shared, shared]
 
 
@@ -60,4 +60,4 @@ def test_an_input_of_unknown_origin_is_refused(visit):
     visit()
     for work, value in (made, object()), (lambda value: value, 1):
         with pytest.raises(TypeError, match="must come from"):
-            results.derived(work, value)
+            results.cached(work, value)

@@ -13,7 +13,7 @@ from pages.kit.routes import ROUTES
 from pages.lesson.export import LESSON
 from pages.margin.experiment import errors
 from pu_core.cli import main
-from pu_core.paths import ROOT
+from pu_core.plumbing.paths import ROOT
 from pu_core.pmpu import gamma
 from tests.one_c_or_two.scripts import solved
 

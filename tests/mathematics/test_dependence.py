@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.stats import mannwhitneyu, norm
 
-from pu_core.dependence import agreement, rank_sum_z, row_weights, run_length
-from pu_core.sampling import assign_folds
+from pu_core.counting.dependence import agreement, rank_sum_z, row_weights, run_length
+from pu_core.plumbing.sampling import assign_folds
 
 
 def test_independent_rows_give_the_rank_sum_test_and_repeating_them_adds_nothing():

@@ -6,8 +6,9 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import accuracy_score, f1_score, recall_score
 from sklearn.svm import SVC
 
-from pu_core import InputError, PenaltySVC, gram, interior_point
+from pu_core import InputError, PenaltySVC
 from pu_core.errors import NoSpreadWarning
+from pu_core.solvers import gram, interior_point
 
 
 def overlapping(n=300, d=5, seed=0, share=0.25):

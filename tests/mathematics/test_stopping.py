@@ -8,8 +8,8 @@ from scipy import sparse
 from sklearn.svm import SVC
 
 from pu_core import PMPU, ElkanNoto, PenaltySVC, PMPURetrainer
-from pu_core.progress import on_heartbeat
-from pu_core.stopping import fit_stoppably
+from pu_core.plumbing.progress import on_heartbeat
+from pu_core.plumbing.stopping import fit_stoppably
 
 
 def stop_at(beat):

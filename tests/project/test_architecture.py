@@ -11,7 +11,7 @@ from importlib import import_module
 import pytest
 
 import pu_core
-from pu_core.paths import ROOT
+from pu_core.plumbing.paths import ROOT
 
 # A layer may import the libraries beside it, itself, and whatever the layers before it may.
 LAYERS = {

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from pu_core.cli import main
-from pu_core.paths import ROOT
+from pu_core.plumbing.paths import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from pu_core.paths import ROOT
+from pu_core.plumbing.paths import ROOT
 
 CELLS = json.loads((ROOT / "docs" / "tour.ipynb").read_bytes())["cells"]
 CODE = ["".join(cell["source"]) for cell in CELLS if cell["cell_type"] == "code"]

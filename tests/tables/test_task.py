@@ -11,7 +11,7 @@ from scipy import sparse
 from sklearn.base import clone
 from sklearn.preprocessing import StandardScaler
 
-from pu_core.paths import DATA
+from pu_core.plumbing.paths import DATA
 from pu_core.tables import EXAMPLES, make_task, read_table, to_csv
 from pu_core.tables.encoding.encoder import TableEncoder
 

@@ -19,7 +19,7 @@ from typing import Any, BinaryIO
 
 from threadpoolctl import threadpool_limits
 
-from pu_core.progress import on_heartbeat
+from pu_core.plumbing.progress import on_heartbeat
 
 _REPORT = 0.1  # seconds between reports
 

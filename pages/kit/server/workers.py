@@ -17,7 +17,7 @@ from typing import Any
 import psutil
 
 from pu_core.errors import InputError
-from pu_core.paths import ROOT
+from pu_core.plumbing.paths import ROOT
 
 _LOADED = ("pages.lesson.export", "pages.penalties.page", "pages.find.page")  # before any job
 _LOOK = 0.05  # seconds between looks at a job

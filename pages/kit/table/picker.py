@@ -7,7 +7,7 @@ import streamlit as st
 from pages.kit.table.guard import stop_if_lost
 from pages.kit.table.options import label_control, reading_control, select
 from pages.kit.table.preview import show_reading
-from pages.kit.table.results import derived
+from pages.kit.table.results import cached
 from pages.kit.table.state import OpenFile, workspace
 from pages.kit.table.uploads import accept, attached, uploader
 from pages.kit.table.warnings import show_remedy, show_warnings
@@ -81,9 +81,7 @@ def _task(file: OpenFile, searching: bool, positives: Table | None) -> Task:
         choices.pop("negative", None)
         choices.pop("key", None)
 
-    return file.made(
-        tuple(choices.items()), lambda table: derived(_make, table, choices, searching)
-    )
+    return file.made(tuple(choices.items()), lambda table: cached(_make, table, choices, searching))
 
 
 def _make(table: Table, choices: dict[str, Any], searching: bool) -> Task:

@@ -25,7 +25,7 @@ T = TypeVar("T")
 _KEPT, _KEPT_FOR_ALL = 4, 100  # results of one function in a session, and of all for everyone
 
 
-def remembered(doing: str, work: Callable[..., T], *inputs: Any, can_wait: bool = False) -> T:
+def cached_in_worker(doing: str, work: Callable[..., T], *inputs: Any, can_wait: bool = False) -> T:
     """Return ``work(*inputs)``, which is slow: `in_worker` does it, behind a progress bar.
 
     If ``work`` has an argument named ``progress``, it is given one. Work that only adds to an
@@ -38,12 +38,12 @@ def remembered(doing: str, work: Callable[..., T], *inputs: Any, can_wait: bool 
     return _kept(work, identity, lambda: compute(doing, work, *inputs, can_wait=can_wait))
 
 
-def at_hand(work: Callable[..., T], *inputs: Any) -> T | None:
-    """Return what `remembered` has already given this visitor, if it has."""
+def peek(work: Callable[..., T], *inputs: Any) -> T | None:
+    """Return what `cached_in_worker` has already given this visitor, if it has."""
     return _results_of(work).get(_identify((work, *inputs)))
 
 
-def derived(work: Callable[..., T], *inputs: Any) -> T:
+def cached(work: Callable[..., T], *inputs: Any) -> T:
     """Return ``work(*inputs)``, which is quick. It can then be an input to other work."""
     identity = _identify((work, *inputs))
     if identity.is_public:
@@ -91,7 +91,7 @@ def _identify(value: Any) -> Identity:
         for identity, result in results.items():
             if result is value:
                 return identity
-    raise TypeError(f"A {type(value).__name__} must come from `remembered` or `derived`.")
+    raise TypeError(f"A {type(value).__name__} must come from `cached_in_worker` or `cached`.")
 
 
 def _digest(parts: object) -> str:

@@ -6,12 +6,12 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from pu_core.checks import checks_to_halve
-from pu_core.prior import Floats, Hidden, Quality
-from pu_core.sampling import Indices
+from pu_core.counting.prior import Floats, Hidden, Quality
+from pu_core.counting.sample_estimate import checks_to_halve
+from pu_core.plumbing.sampling import Indices
 from pu_core.studies.find.counting import Count, count_hidden
-from pu_core.studies.find.drivers import Driver
 from pu_core.studies.find.search import Search, Verdict, labelled_among, whole_cuts
+from pu_core.studies.importance import Driver
 from pu_core.tables import Task
 
 

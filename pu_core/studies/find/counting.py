@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pu_core import checks as maths
-from pu_core import yields
-from pu_core.prior import Floats, Hidden
-from pu_core.sampling import Indices
+from pu_core.counting import sample_estimate as maths
+from pu_core.counting import yields
+from pu_core.counting.prior import Floats, Hidden
+from pu_core.plumbing.sampling import Indices
 from pu_core.studies.find import roster
 from pu_core.studies.find.coverage import MIN_ANSWERS, Round, pooled, rounds_of
 from pu_core.studies.find.search import Search

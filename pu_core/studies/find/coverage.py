@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pu_core.checks import CHANCE_FLOOR, STRETCH, Drawn
-from pu_core.prior import Floats
+from pu_core.counting.prior import Floats
+from pu_core.counting.sample_estimate import CHANCE_FLOOR, STRETCH, Drawn
 from pu_core.studies.find.roster import Stamp, drawn_among, first_stamp
 from pu_core.studies.find.search import Search
 

@@ -7,8 +7,8 @@ import plotly.graph_objects as go
 
 from pu_core.studies import theme
 from pu_core.studies.find.conclusion import Conclusion
-from pu_core.studies.find.drivers import Driver
 from pu_core.studies.find.roster import in_turn
+from pu_core.studies.importance import Driver
 
 
 def progress_figure(findings: Conclusion) -> go.Figure:

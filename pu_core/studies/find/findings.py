@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import isotonic_regression
 
+from pu_core.counting.prior import Hidden
 from pu_core.errors import InputError
-from pu_core.prior import Hidden
-from pu_core.progress import Progress, check_progress
-from pu_core.sampling import Indices
+from pu_core.plumbing.progress import Progress, check_progress
+from pu_core.plumbing.sampling import Indices
 from pu_core.studies.answer import Answer, Download, csv_of, rows_download
 from pu_core.studies.confusion import check_miss_cost
 from pu_core.studies.display import as_html, as_text

@@ -7,9 +7,9 @@ import pandas as pd
 from scipy.special import betainc, ndtri
 from sklearn.isotonic import IsotonicRegression
 
-from pu_core.dependence import row_weights
-from pu_core.prior import RANGE, Floats, Hidden, estimate_hidden
-from pu_core.sampling import Indices
+from pu_core.counting.dependence import row_weights
+from pu_core.counting.prior import RANGE, Floats, Hidden, estimate_hidden
+from pu_core.plumbing.sampling import Indices
 from pu_core.tables import Task
 from pu_core.tables.labelling.groups import clocks
 from pu_core.tables.messages import Note, count, listing, quote

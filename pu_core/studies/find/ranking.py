@@ -13,11 +13,11 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
-from pu_core.dependence import row_weights
-from pu_core.gram import as_matrix
-from pu_core.prior import Floats
-from pu_core.progress import Progress, heartbeat
-from pu_core.sampling import Indices, from_each_class
+from pu_core.counting.dependence import row_weights
+from pu_core.counting.prior import Floats
+from pu_core.plumbing.progress import Progress, heartbeat
+from pu_core.plumbing.sampling import Indices, from_each_class
+from pu_core.solvers.gram import as_matrix
 from pu_core.studies.copies import distinct_rows, mean_by
 from pu_core.studies.folds import N_FOLDS
 from pu_core.tables import Task

@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 from pandas.util import hash_array
 
-from pu_core.prior import Floats
-from pu_core.sampling import Indices
+from pu_core.counting.prior import Floats
+from pu_core.plumbing.sampling import Indices
 from pu_core.studies.find.sheet_rows import row_names
 from pu_core.tables import Task
 

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from pu_core.counting.prior import Floats, Hidden, has_signal
 from pu_core.errors import InputError
-from pu_core.prior import Floats, Hidden, has_signal
-from pu_core.progress import Progress
-from pu_core.sampling import Indices
+from pu_core.plumbing.progress import Progress
+from pu_core.plumbing.sampling import Indices
 from pu_core.studies.copies import mean_by
-from pu_core.studies.find.drivers import Driver, find_drivers
 from pu_core.studies.find.lag import allow_for_lag, count_with_lag
 from pu_core.studies.find.ranking import Features, Folds, Ranking, rank_rows, rerank_rows
 from pu_core.studies.folds import N_FOLDS, class_sizes, deal_folds, records_of
+from pu_core.studies.importance import Driver, find_drivers
 from pu_core.studies.reasons import Reasons, explain
 from pu_core.tables import Task
 

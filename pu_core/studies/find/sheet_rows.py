@@ -8,8 +8,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
-from pu_core.progress import heartbeat
-from pu_core.sampling import Indices
+from pu_core.plumbing.progress import heartbeat
+from pu_core.plumbing.sampling import Indices
 from pu_core.studies.find.search import labelled_among
 from pu_core.studies.scored import identifier_of
 from pu_core.tables import Table, Task

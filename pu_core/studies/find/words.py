@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pu_core.prior import Hidden
+from pu_core.counting.prior import Hidden
 from pu_core.studies.code import Program
 from pu_core.studies.find.conclusion import Conclusion
 from pu_core.studies.find.counting import CHECKS, ONLY_YES, REVIEWS

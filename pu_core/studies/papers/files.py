@@ -11,7 +11,7 @@ from sklearn.datasets import load_digits
 from sklearn.decomposition import PCA
 from sklearn.model_selection import train_test_split
 
-from pu_core.gram import as_matrix
+from pu_core.solvers.gram import as_matrix
 from pu_core.studies.papers.features import hog, make_waveform
 from pu_core.tables.formats.libsvm import parse_libsvm
 

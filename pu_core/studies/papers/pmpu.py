@@ -15,9 +15,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 from pu_core.elkan_noto import ElkanNoto
+from pu_core.plumbing.stopping import fit_stoppably
 from pu_core.pseudo_labels import best_class
 from pu_core.retraining import UNLABELLED, PMPURetrainer
-from pu_core.stopping import fit_stoppably
 from pu_core.studies.papers.datasets import Plan
 from pu_core.studies.papers.files import TrainTest
 from pu_core.studies.papers.variants import MAIN, VARIANTS

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from pu_core.errors import InputError
-from pu_core.paths import DATA
-from pu_core.saving import save
+from pu_core.plumbing.paths import DATA
+from pu_core.plumbing.saving import save
 from pu_core.studies.papers.datasets import CATALOGUE
 
 FORMAT = 1

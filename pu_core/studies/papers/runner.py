@@ -8,7 +8,7 @@ from typing import Any
 
 from joblib import Parallel
 
-from pu_core.progress import Progress
+from pu_core.plumbing.progress import Progress
 from pu_core.studies.papers import density, loading, pmpu, theory
 from pu_core.studies.papers.datasets import CATALOGUE
 from pu_core.studies.papers.results import Record

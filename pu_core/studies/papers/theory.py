@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from joblib import delayed
 
+from pu_core.plumbing.progress import heartbeat
 from pu_core.pmpu import PMPU, angle_error, lambda_tau, unscaled_update, update
-from pu_core.progress import heartbeat
 from pu_core.toys import make_truncated_gaussian, tilted_direction, true_direction
 
 Lines = list[dict[str, Any]]

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pu_core.errors import InputError
 from pu_core.penalty import RULES
-from pu_core.progress import Progress, check_progress
+from pu_core.plumbing.progress import Progress, check_progress
 from pu_core.studies.answer import Answer, Download, csv_of, rows_download
 from pu_core.studies.confusion import SCORES, check_miss_cost, check_number
 from pu_core.studies.display import as_html, as_text

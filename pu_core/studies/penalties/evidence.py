@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 from scipy.stats import hypergeom, norm
 
-from pu_core.dependence import rank_sum_z, row_weights
-from pu_core.sampling import Indices
+from pu_core.counting.dependence import rank_sum_z, row_weights
+from pu_core.plumbing.sampling import Indices
 from pu_core.studies.confusion import DIGITS, Confusion
 from pu_core.studies.penalties.fits import Fits
 

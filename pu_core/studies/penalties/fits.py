@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from pu_core.dependence import row_weights
+from pu_core.counting.dependence import row_weights
 from pu_core.errors import collecting_warnings
 from pu_core.penalty import RULES, PenaltySVC, fit_rules, has_spread
-from pu_core.progress import Progress
-from pu_core.sampling import Indices
+from pu_core.plumbing.progress import Progress
+from pu_core.plumbing.sampling import Indices
 from pu_core.studies.confusion import CutOffs
 from pu_core.studies.copies import seen_in_training
 from pu_core.studies.folds import N_FOLDS, class_sizes, records_of

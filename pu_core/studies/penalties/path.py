@@ -8,8 +8,8 @@ import pandas as pd
 from scipy import sparse
 
 from pu_core.penalty import PenaltySVC
-from pu_core.progress import Progress
-from pu_core.sampling import Indices, in_class_shares
+from pu_core.plumbing.progress import Progress
+from pu_core.plumbing.sampling import Indices, in_class_shares
 from pu_core.studies.dots import LEAST_OF_A_CLASS, MOST_DRAWN, drivers_of
 from pu_core.studies.penalties.fits import Fits, RatioFit, held_out_scores, model_at
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from pu_core.dependence import agreement
+from pu_core.counting.dependence import agreement
 from pu_core.errors import InputError
-from pu_core.sampling import Indices, in_class_shares
+from pu_core.plumbing.sampling import Indices, in_class_shares
 from pu_core.studies.folds import N_FOLDS, class_sizes, deal_folds, too_few_groups
 from pu_core.tables import Task
 from pu_core.tables.messages import ChoiceError, count, quote

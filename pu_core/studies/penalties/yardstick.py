@@ -9,8 +9,8 @@ from sklearn.feature_selection import r_regression
 from threadpoolctl import threadpool_limits
 
 from pu_core.errors import collecting_warnings
-from pu_core.progress import Progress
-from pu_core.sampling import in_class_shares
+from pu_core.plumbing.progress import Progress
+from pu_core.plumbing.sampling import in_class_shares
 from pu_core.studies.penalties.evidence import Candidate
 from pu_core.studies.penalties.fits import Fits
 from pu_core.studies.penalties.splits import HoldOut, hold_outs

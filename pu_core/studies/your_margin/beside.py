@@ -8,11 +8,11 @@ import numpy as np
 from sklearn.base import clone
 from threadpoolctl import threadpool_limits
 
+from pu_core.counting.prior import Hidden
 from pu_core.elkan_noto import ElkanNoto
 from pu_core.errors import InputError, collecting_warnings
 from pu_core.penalty import PenaltySVC
-from pu_core.prior import Hidden
-from pu_core.progress import Progress
+from pu_core.plumbing.progress import Progress
 from pu_core.retraining import CV_QUANTILES
 from pu_core.studies.dots import drivers_of
 from pu_core.studies.find import find_positives

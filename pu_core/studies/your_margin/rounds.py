@@ -9,13 +9,13 @@ from threadpoolctl import threadpool_limits
 
 from pu_core.errors import InputError, collecting_warnings
 from pu_core.guard import GuardedPositivesOnly
+from pu_core.plumbing.sampling import in_class_shares
 from pu_core.pseudo_labels import PositivesOnly
 from pu_core.retraining import PMPURetrainer
-from pu_core.sampling import in_class_shares
 from pu_core.studies.confusion import check_number
 from pu_core.studies.dots import LEAST_OF_A_CLASS, MOST_DRAWN
 from pu_core.studies.find.lag import allow_for_lag
-from pu_core.studies.find.practice import hide_positives, labelled_rows
+from pu_core.studies.practice import hide_positives, labelled_rows
 from pu_core.tables import Task
 from pu_core.tables.encoding.encoder import Encoder
 from pu_core.tables.task import check_task

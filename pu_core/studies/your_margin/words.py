@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from pu_core.prior import Floats
+from pu_core.counting.prior import Floats
 from pu_core.studies.code import Program
 from pu_core.studies.your_margin.rounds import Rounds, Sample
 from pu_core.tables import Task

@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
 from sklearn.preprocessing import normalize
 
-from pu_core.progress import heartbeat
+from pu_core.plumbing.progress import heartbeat
 from pu_core.tables.encoding.encoder import Encoder, TableEncoder
 from pu_core.tables.encoding.features import Feature
 from pu_core.tables.encoding.schema import Schema

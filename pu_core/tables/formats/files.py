@@ -11,7 +11,7 @@ from pathlib import Path
 import charset_normalizer
 
 from pu_core.errors import InputError
-from pu_core.file_formats import ANY_FORMAT
+from pu_core.plumbing.file_formats import ANY_FORMAT
 from pu_core.tables import limits
 from pu_core.tables.messages import ChoiceError, Note, listing, quote
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from pu_core.errors import InputError
-from pu_core.gram import as_matrix
+from pu_core.solvers.gram import as_matrix
 from pu_core.tables import limits
 from pu_core.tables.formats.grid import Grid, table_of
 from pu_core.tables.messages import Note, quote

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pu_core.dependence import agreement, row_weights, run_length
-from pu_core.sampling import Indices
+from pu_core.counting.dependence import agreement, row_weights, run_length
+from pu_core.plumbing.sampling import Indices
 from pu_core.tables.added import is_ours
 from pu_core.tables.labelling.matching import pair_names
 from pu_core.tables.messages import ChoiceError, Note, quote

@@ -12,8 +12,8 @@ from functools import partial
 import numpy as np
 from scipy import linalg, sparse
 
-from pu_core.gram import Matrix, Solution, weighted_gram
-from pu_core.progress import heartbeat
+from pu_core.plumbing.progress import heartbeat
+from pu_core.solvers.gram import Matrix, Solution, weighted_gram
 
 TOLERANCE = 1e-8
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.stats import mannwhitneyu
 
-from pu_core.sampling import Indices, from_each_class
+from pu_core.plumbing.sampling import Indices, from_each_class
 from pu_core.studies.find.ranking import Ranking
 from pu_core.tables.encoding.encoder import Encoder
 from pu_core.tables.encoding.features import Feature, of_kind

@@ -6,8 +6,8 @@ from scipy.optimize import brentq, isotonic_regression
 from scipy.special import expit, logit, ndtri
 from sklearn.linear_model import LogisticRegression
 
-from pu_core.prior import JEFFREYS, Floats
-from pu_core.sampling import Indices
+from pu_core.counting.prior import JEFFREYS, Floats
+from pu_core.plumbing.sampling import Indices
 
 # A list yields much as the one before it did. That has this weight against the curve's word, and
 # its pull fades over this many rows.

@@ -18,9 +18,9 @@ from numpy.typing import NDArray
 from scipy.special import gammainc, gammaincinv, ndtri
 from scipy.stats import rankdata
 
-from pu_core.prior import RANGE, Floats, Hidden
-from pu_core.sampling import Indices
-from pu_core.yields import share_curve, summing_to
+from pu_core.counting.prior import RANGE, Floats, Hidden
+from pu_core.counting.yields import share_curve, summing_to
+from pu_core.plumbing.sampling import Indices
 
 # Added to √score, so that every row can be drawn and no answer stands for too many.
 CHANCE_FLOOR = 0.02

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from pu_core.progress import heartbeat
+from pu_core.plumbing.progress import heartbeat
 
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
 

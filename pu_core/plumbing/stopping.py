@@ -6,7 +6,7 @@ from typing import Any
 
 from sklearn.svm import SVC, LinearSVC
 
-from pu_core.progress import heartbeat
+from pu_core.plumbing.progress import heartbeat
 
 _BEAT_SECONDS = 0.1
 

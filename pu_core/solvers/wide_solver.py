@@ -13,8 +13,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy import optimize, sparse
 
-from pu_core.gram import Matrix, Solution
-from pu_core.progress import heartbeat
+from pu_core.plumbing.progress import heartbeat
+from pu_core.solvers.gram import Matrix, Solution
 
 # These set the speed and never the answer. They were chosen on text and on generated sparse tables.
 _GROWTH = 1.3  # of σ; faster growth changes the rows on the margin more than Newton can follow

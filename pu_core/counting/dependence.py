@@ -13,7 +13,7 @@ from scipy.optimize import isotonic_regression
 from scipy.signal import correlate
 from scipy.stats import rankdata
 
-from pu_core.sampling import Indices
+from pu_core.plumbing.sampling import Indices
 
 _NEIGHBOURS = 10  # Labels run in stretches if each is like this many that follow it.
 _LEAST_LIKENESS, _STANDARD_ERRORS = 0.05, 4.5

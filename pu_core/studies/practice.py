@@ -7,8 +7,8 @@ from scipy.stats import rankdata
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
-from pu_core.prior import Quality
-from pu_core.sampling import Indices, from_each_class
+from pu_core.counting.prior import Quality
+from pu_core.plumbing.sampling import Indices, from_each_class
 from pu_core.studies.find.ranking import MAX_TRAINING_ROWS, Features
 from pu_core.tables import Task
 from pu_core.tables.labelling.labels import classes_of

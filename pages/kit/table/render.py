@@ -11,7 +11,7 @@ import streamlit as st
 
 from pages.kit.server.pool import in_worker
 from pages.kit.table.picker import table_key
-from pages.kit.table.results import remembered
+from pages.kit.table.results import cached_in_worker
 from pages.kit.table.uploads import attached
 from pages.kit.table.warnings import show_warnings
 from pages.kit.text import literal
@@ -62,7 +62,7 @@ def show_rows(answer: Answer, new: bool = False, truth: np.ndarray | None = None
     assert rows is not None
     st.markdown(literal(f"{rows.summary} {rows.about_list}"))
     show_warnings(rows.notes, role="score")
-    if len(top := remembered("Finding the reasons…", _top_rows, answer, new)):
+    if len(top := cached_in_worker("Finding the reasons…", _top_rows, answer, new)):
         if truth is not None:
             top = top.copy()
             top.insert(1, "truly positive", truth[top.index] == 1)
@@ -106,7 +106,7 @@ def download_button(download: Download, key: str | None = None, **options: Any) 
     st.download_button(download.label, make, download.file_name, key=key, **options)
 
 
-def fold(title: str, show: Callable[[], object]) -> None:
+def expander(title: str, show: Callable[[], object]) -> None:
     """Draw a folded section. Nothing in it is worked out until it is opened."""
     with (section := st.expander(title, key=f"fold.{title}", on_change="rerun")):
         if section.open:

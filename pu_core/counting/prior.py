@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 from scipy.optimize import isotonic_regression
 from scipy.special import expit, ndtri, softmax, xlogy
 
-from pu_core.dependence import rank_sum_z, row_weights
-from pu_core.sampling import Indices
+from pu_core.counting.dependence import rank_sum_z, row_weights
+from pu_core.plumbing.sampling import Indices
 
 Floats = NDArray[np.float64]
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pu_core.cli.table_options import load_beside, print_notes
 from pu_core.errors import InputError
-from pu_core.saving import check_outputs, save
+from pu_core.plumbing.saving import check_outputs, save
 from pu_core.studies.answer import Answer
 from pu_core.studies.display import table_text
 from pu_core.studies.report import html_report
@@ -27,7 +27,7 @@ class OutputFile(NamedTuple):
     is_doubtful: bool = False
 
 
-def check_handover(
+def check_output_flags(
     args: argparse.Namespace,
     inputs: Iterable[str | Path | None],
     sheets: Sequence[Path | None] = (),

@@ -1,0 +1,1 @@
+"""Estimates of how many positives are hidden among unlabelled rows."""

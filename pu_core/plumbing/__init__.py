@@ -1,0 +1,1 @@
+"""Code that belongs to neither paper: paths, progress, sampling and saving."""

@@ -1,0 +1,1 @@
+"""Solvers for the linear SVM with one penalty for each class."""
