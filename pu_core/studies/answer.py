@@ -25,6 +25,19 @@ class Download:
     main: bool = False
 
 
+@dataclass(frozen=True)
+class LivePicture:
+    """The interactive picture of an answer, for a report, a lesson or a notebook to replay.
+
+    ``name`` is the folder in ``pages/`` that holds its HTML, CSS and script. ``data(cells)``
+    returns the JSON that the script draws, with every slider position fitted. Unless ``cells`` is
+    true, it holds the cells of only the few rows that the picture lists by itself.
+    """
+
+    name: str
+    data: Callable[[bool], Mapping[str, Any]]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Answer:
     """All text is plain, and may hold the user's own. What is slow to make is a function."""
@@ -37,10 +50,11 @@ class Answer:
     basis: tuple[str, ...]  # what it rests on
     afterword: Callable[[], str] = str  # what is worked out only once the rest has been shown
     scores: pd.DataFrame | None = None  # text, with a name in the first column
-    figure: Callable[[], "go.Figure"] | None
-    caption: str
+    picture: LivePicture | None = None
+    figure: Callable[[], "go.Figure"] | None = None  # a still chart, where there is no picture
+    caption: str = ""
     rows: ScoredRows
-    new_rows: ScoredRows | None
+    new_rows: ScoredRows | None = None
     code: str  # the Python that repeats it
     json: Callable[[], Mapping[str, Any]]
     downloads: tuple[Download, ...]
