@@ -135,8 +135,7 @@ def svm_run(data: TrainTest, plan: Plan, ratio: float, seed: int) -> dict[str, A
     curves = {}
     for name, variant in (VARIANTS if plan.other_readings else MAIN).items():
         svm = variant.svm(C=C * variant.C_factor, dual=False)
-        model = variant.retrainer(svm, n_rounds=SVM_ROUNDS, random_state=seed, **variant.settings)
-        curves[name] = _curve(model.fit(X, s), data)
+        curves[name] = _curve(variant.make(svm, SVM_ROUNDS, seed).fit(X, s), data)
     lrpu = _accuracy(lrpu_predict(X, s, data.X_test, seed), data)
     return {"model": "svm", "ratio": ratio, "seed": seed, "C": C, "lrpu": lrpu, "curves": curves}
 
@@ -148,9 +147,7 @@ def classifier_run(
     X, s = hide_labels(data, ratio, plan.classifier_pool, seed)
     curves = {}
     for name, variant in MAIN.items():
-        retrainer = PMPURetrainer(
-            _classifier(model, X), n_rounds=CLASSIFIER_ROUNDS, random_state=seed, **variant.settings
-        )
+        retrainer = variant.make(_classifier(model, X), CLASSIFIER_ROUNDS, seed)
         curves[name] = _curve(retrainer.fit(X, s), data)
     return {"model": model, "ratio": ratio, "seed": seed, "curves": curves}
 

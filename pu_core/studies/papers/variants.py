@@ -8,6 +8,8 @@ from sklearn.svm import LinearSVC
 
 from pu_core.retraining import UNLABELLED, PMPURetrainer
 
+_AS_PUBLISHED: dict[str, Any] = {"tau_quantile": 0.75, "sample_share": 0.75, "guard": False}
+
 
 class _LeadSVC(LinearSVC):
     """Scores each class by its lead over the runner-up, so τ becomes a margin between classes."""
@@ -45,6 +47,11 @@ class Variant:
     C_factor: float = 1.0
     svm: type[LinearSVC] = LinearSVC
     retrainer: type[PMPURetrainer] = PMPURetrainer
+
+    def make(self, classifier: Any, n_rounds: int, seed: int) -> PMPURetrainer:
+        """Return an unfitted retrainer: the paper's procedure, changed by ``settings``."""
+        settings = _AS_PUBLISHED | self.settings
+        return self.retrainer(classifier, n_rounds=n_rounds, random_state=seed, **settings)
 
 
 _GUARDED = {"tau_quantile": 0.0, "guard": True}
