@@ -5,21 +5,14 @@ import os
 import platform
 from importlib import import_module
 from importlib.metadata import version
+from pathlib import Path
 
-from threadpoolctl import threadpool_limits
-
-NAMES = [
-    "solver",
-    "reading",
-    "margin",
-    "one_c_or_two",
-    "penalties",
-    "table_pictures",
-    "classroom",
-    "find",
-    "review",
-    "groups",
-]
+# Every module here that has a ``run`` is a benchmark.
+NAMES = sorted(
+    path.stem
+    for path in Path(__file__).parent.glob("[a-z]*.py")
+    if "\ndef run(" in path.read_text(encoding="utf-8")
+)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
@@ -32,6 +25,5 @@ print(f"{os.cpu_count()} cores, Python {platform.python_version()}, {', '.join(p
 for name in names:
     module = import_module(f"benchmarks.{name}")
     print(f"\n## {name}\n\n| What | Target | Measured |\n|---|---|---|", flush=True)
-    with threadpool_limits(1):
-        for row in module.run():
-            print("|", " | ".join(row), "|", flush=True)
+    for row in module.run():
+        print("|", " | ".join(row), "|", flush=True)

@@ -8,21 +8,22 @@ import streamlit as st
 
 class Route(NamedTuple):
     title: str
-    label: str  # in the navigation, where all the pages must fit on one line
+    label: str  # in the navigation
     path: str
-    group: str
+    group: str  # its menu, or "" to stand apart
 
 
+LEARN, USE = "Learn the ideas", "Use your data"
 # By the name of the page's folder, in the order of the navigation.
 ROUTES = {
-    "intro": Route("What is PU learning?", "Start here", "intro", "Learn"),
-    "margin": Route("Why the margin matters", "The margin", "", "Learn"),
-    "convergence": Route("How fast, and when it fails", "How fast", "convergence", "Learn"),
-    "one_c_or_two": Route("One C or two", "One C or two", "one-c-or-two", "Learn"),
-    "your_margin": Route("Your margin: PMPU on your data", "Your margin", "your-margin", "Use"),
-    "penalties": Route("C+ and C− on your data", "Your C+ and C−", "penalties", "Use"),
-    "find": Route("Find hidden positives", "Find positives", "find", "Use"),
-    "papers": Route("The papers, checked", "The papers", "papers", "Check"),
+    "intro": Route("What is PU learning?", "Start here", "intro", LEARN),
+    "margin": Route("Why the margin matters", "The margin", "", LEARN),
+    "convergence": Route("How fast, and when it fails", "How fast", "convergence", LEARN),
+    "one_c_or_two": Route("One C or two", "One C or two", "one-c-or-two", LEARN),
+    "penalties": Route("Does weighting the classes help?", "Weight my classes", "penalties", USE),
+    "your_margin": Route("Is PMPU any good on this table?", "Try PMPU", "your-margin", USE),
+    "find": Route("Find hidden positives", "Find hidden positives", "find", USE),
+    "papers": Route("The papers, checked", "The papers", "papers", ""),
 }
 
 

@@ -7,7 +7,7 @@ from importlib import import_module
 from threadpoolctl import threadpool_limits
 
 from pu_core.cli.flags import build_parser, with_flag
-from pu_core.cli.terminal import allow_any_encoding, printing
+from pu_core.cli.terminal import allow_any_encoding, printable, printing
 from pu_core.errors import InputError
 
 
@@ -23,7 +23,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             with threadpool_limits(1):
                 command.run(args)
     except InputError as error:
-        print("pu-lab:", *with_flag(error).splitlines(), file=sys.stderr)
+        print("pu-lab:", *printable(with_flag(error)).splitlines(), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable
 from pathlib import Path
-from typing import NoReturn
+from typing import Literal, NoReturn
 
 from pu_core import __version__
 from pu_core.errors import InputError
@@ -49,7 +49,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"pu-lab {__version__}")
     _serve(parser)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command")
-    for add_flags in _penalties, _find, _inspect, _reproduce, _lesson:
+    for add_flags in _penalties, _margin, _find, _inspect, _reproduce, _lesson:
         name, about = add_flags.__name__.lstrip("_"), add_flags.__doc__
         add_flags(commands.add_parser(name, help=about, description=about, allow_abbrev=False))
     return parser
@@ -62,11 +62,20 @@ def _serve(parser: argparse.ArgumentParser) -> None:
         "--address", metavar="IP", help="address to listen on (default: this machine only)"
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument(
+        "--table",
+        metavar="FILE",
+        dest="tables",
+        action="append",
+        default=[],
+        help="offer this table to every visitor, and open the app on it (repeatable)",
+    )
+    _labelling(parser, "blank")
 
 
 def _penalties(parser: argparse.ArgumentParser) -> None:
-    """Compare the uniform, count and density rules for C+ and C− on a table."""
-    _table(parser)
+    """Say whether weighting the classes helps on a table, by count or by density."""
+    _table(parser, "blank")
     _second_file(parser.add_argument, "test", "FILE", "score on this file, not by cross-validation")
     parser.add_argument("--C", type=float, default=1.0, help="the mean of C+ and C− (default 1)")
     parser.add_argument(
@@ -85,10 +94,22 @@ def _penalties(parser: argparse.ArgumentParser) -> None:
     _output_flags(parser)
 
 
+def _margin(parser: argparse.ArgumentParser) -> None:
+    """Run PMPU on a table, and compare it with other ways to learn from unlabelled rows."""
+    _table(parser, "positives")
+    add = parser.add_argument
+    add(
+        "--hide", metavar="SHARE", type=float, help="for practice, hide this share of positives"
+    )
+    add("--obvious-first", action="store_true", help="with --hide, keep the obvious ones labelled")
+    add("--json", action="store_true", help="print the answer as JSON")
+    _output_flags(parser, can_score=False)
+
+
 def _find(parser: argparse.ArgumentParser) -> None:
     """Find, count and rank the positives hidden among a table's unlabelled rows."""
     parser.add_argument("--json", action="store_true", help="print the answer as JSON")
-    _table(parser, blank=False)
+    _table(parser, "positives")
     add = parser.add_argument_group("answering rows, in a sheet that is .csv or .xlsx").add_argument
     add("--to-review", metavar="SHEET", type=Path, help="write the likeliest rows, to find more")
     add("--reviews", metavar="N", type=int, help="how many rows to review (default 25)")
@@ -105,9 +126,9 @@ def _find(parser: argparse.ArgumentParser) -> None:
 
 
 def _inspect(parser: argparse.ArgumentParser) -> None:
-    """Show how a file is read: its rows, and each column's kind, gaps and mean."""
+    """Show how a file is read: its rows, and each column's role and tie to the label."""
     parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
-    _reading(parser)
+    _table(parser, "blank")
 
 
 def _reproduce(parser: argparse.ArgumentParser) -> None:
@@ -150,14 +171,26 @@ def _lesson(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="the file to write (default lesson.html)",
     )
+    parser.add_argument(
+        "--table",
+        metavar="FILE",
+        dest="file",
+        help="put the two table pages on this table; the lesson then holds its rows",
+    )
+    _labelling(parser, "blank")
 
 
-def _table(parser: argparse.ArgumentParser, blank: bool = True) -> None:
-    """Add FILE, the label's flags and the reading flags. A search has no ``--blank``."""
-    add = parser.add_argument
+def _table(parser: argparse.ArgumentParser, others: Literal["blank", "positives"]) -> None:
+    parser.add_argument("file", metavar="FILE", help=f"{ANY_FORMAT}, or example:NAME")
+    _labelling(parser, others)
+
+
+def _labelling(parser: argparse.ArgumentParser, others: Literal["blank", "positives"]) -> None:
+    """Add the flags for the label and for reading. ``others`` names those for unlabelled rows."""
+    add = parser.add_argument_group("what to predict (proposed unless given)").add_argument
     add("--label", metavar="COL", help="the label column's name, or its position from 1")
     add("--positive", metavar="VALUE", help="the label of a positive row")
-    if blank:
+    if others == "blank":
         add("--blank", choices=["drop", "negative"], help="what to do with blank labels")
     else:
         add("--negative", metavar="VALUE", help="the label of a row known not to be positive")
@@ -173,8 +206,6 @@ def _table(parser: argparse.ArgumentParser, blank: bool = True) -> None:
 
 
 def _reading(parser: argparse.ArgumentParser) -> None:
-    """Add FILE and the flags that override how it is read."""
-    parser.add_argument("file", metavar="FILE", help=f"{ANY_FORMAT}, or example:NAME")
     add = parser.add_argument_group("reading (worked out unless given)").add_argument
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--encoding", metavar="NAME", help="such as utf-8, utf-16 or cp1252")
@@ -191,23 +222,24 @@ def _reading(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _output_flags(parser: argparse.ArgumentParser) -> None:
+def _output_flags(parser: argparse.ArgumentParser, can_score: bool = True) -> None:
     add = parser.add_argument_group("acting on the answer").add_argument
+    add(
+        "--out", metavar="OUT.csv", type=Path, help="write the rows, with pu_score and pu_flag"
+    )
+    add("--report", metavar="FILE.html", type=Path, help="write a report to print or send on")
+    add("--report-cells", action="store_true", help="put every drawn row's cells in the report")
+    if not can_score:
+        parser.set_defaults(score=None, reasons=False)
+        return
+    add("--reasons", action="store_true", help="add pu_reasons to each flagged row of --out")
+    _second_file(add, "score", "NEW", "score this file's rows, which need no label, into --out")
     add(
         "--miss-cost",
         metavar="K",
         type=float,
-        help="a miss costs K false alarms: cut where the cost is lowest, not where F1 is highest",
+        help="the cost of a miss, in false alarms: aim at the lowest cost, not the highest F1",
     )
-    _second_file(add, "score", "NEW", "score this file's rows, which need no label, into --out")
-    add(
-        "--out",
-        metavar="OUT.csv",
-        type=Path,
-        help="write the rows, or those of --score, with pu_score and pu_flag added",
-    )
-    add("--reasons", action="store_true", help="add pu_reasons to each flagged row of --out")
-    add("--report", metavar="FILE.html", type=Path, help="write a report to print or send on")
 
 
 def _second_file(add: Callable[..., object], role: str, metavar: str, about: str) -> None:

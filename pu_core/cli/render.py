@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pu_core.cli.table_options import load_beside, print_notes
+from pu_core.cli.terminal import printable
 from pu_core.errors import InputError
 from pu_core.plumbing.saving import check_outputs, save
 from pu_core.studies.answer import Answer
@@ -36,6 +37,8 @@ def check_output_flags(
     for flag in "score", "reasons":
         if getattr(args, flag) and not args.out:
             raise InputError(f"--{flag} needs a file to write the rows to. Add --out OUT.csv.")
+    if args.report_cells and not args.report:
+        raise InputError("--report-cells needs a report to put them in. Add --report FILE.html.")
     outputs = [args.out, args.report, *sheets]
     for path in filter(None, outputs):
         if path.suffix.lower() in _OTHER_FORMATS - ({".xlsx"} if path in sheets else set()):
@@ -59,7 +62,7 @@ def write_files(args: argparse.Namespace, answer: Answer, *others: OutputFile) -
         content = to_csv(rows.to_frame(args.reasons))
         files.append(OutputFile(args.out, content, rows.summary, is_doubtful=rows.flag is None))
     if args.report:
-        files.append(OutputFile(args.report, html_report(answer)))
+        files.append(OutputFile(args.report, html_report(answer, *[True] * args.report_cells)))
     for file in files:
         save(file.path, file.content)
     return [Note(f"Wrote {f.path}. {f.remark}".strip(), warning=f.is_doubtful) for f in files]
@@ -75,10 +78,10 @@ def print_answer(args: argparse.Namespace, answer: Answer, written: list[Note]) 
     else:  # The headline sums up the table, and so follows it.
         before, after = [*basis, "", table_text(answer.scores), "", *details, answer.lead], []
     print_notes(answer.remarks)
-    print(*before, sep="\n", flush=True)
+    print(*map(printable, before), sep="\n", flush=True)
     print_notes(answer.warnings)
     for line in filter(None, after):
-        print(line, flush=True)
+        print(printable(line), flush=True)
     if not args.json and (afterword := answer.afterword()):
-        print(afterword, flush=True)
+        print(printable(afterword), flush=True)
     print_notes(written)

@@ -1,6 +1,7 @@
 """``pu-lab`` with no command: the app."""
 
 import argparse
+import os
 import runpy
 import socket
 import sys
@@ -27,6 +28,11 @@ def run(args: argparse.Namespace) -> None:
             print(f"If the class cannot open {first}, try {' or '.join(others)}.", flush=True)
     if args.no_browser:
         sys.argv.append("--server.headless=true")
+    # This loads scikit-learn, before which the app's limit on threads must be set.
+    os.environ["OMP_NUM_THREADS"] = "1"
+    from pu_core.cli.served_tables import serve_tables
+
+    serve_tables(args)
     runpy.run_module("streamlit", run_name="__main__")
 
 

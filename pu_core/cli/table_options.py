@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from pu_core.cli.flags import with_flag
+from pu_core.cli.terminal import printable
 from pu_core.errors import InputError
 from pu_core.tables import Table, Task, make_task, read_table
 from pu_core.tables.messages import ChoiceError, Note, quote
@@ -15,6 +16,7 @@ from pu_core.tables.reading.sheets import propose_sheet
 T = TypeVar("T")
 
 _TITLES = {"test": "Test file", "score": "Rows to score", "positives": "Positives"}
+_LABELLING = ("label", "positive", "negative", "blank", "key", "group", "exclude")
 _SHARED = ("encoding", "separator", "header", "decimal", "dates")  # by all of a command's files
 
 
@@ -22,20 +24,30 @@ def _choices(args: argparse.Namespace, *names: str) -> dict[str, Any]:
     return {name: getattr(args, name) for name in names}
 
 
+def reading_choices(args: argparse.Namespace) -> dict[str, Any]:
+    """Return the arguments of ``read_table`` that the flags give."""
+    return _choices(args, "sheet", *_SHARED) | {"kinds": dict(args.kind or ())}
+
+
+def label_choices(args: argparse.Namespace) -> dict[str, Any]:
+    """Return the arguments of ``make_task`` that the flags give, but for a file of positives."""
+    given = {name: getattr(args, name, None) for name in _LABELLING}
+    return {
+        name: tuple(value) if isinstance(value, list) else value
+        for name, value in given.items()
+        if value is not None
+    }
+
+
 def load_table(args: argparse.Namespace) -> Table:
-    choices = _choices(args, "sheet", *_SHARED)
-    return read_table(args.file, kinds=dict(args.kind or ()), **choices)
+    return read_table(args.file, **reading_choices(args))
 
 
 def load_task(args: argparse.Namespace) -> Task:
     """Read FILE and choose its label. A command prints the notes once it can no longer fail."""
-    table = load_table(args)
-    choices = _choices(args, "label", "positive", "group")
-    choices["exclude"] = args.exclude or ()
-    if "blank" in args:
-        choices["blank"] = args.blank
-    else:
-        choices |= _choices(args, "negative", "key") | {"blank": "negative"}
+    table, choices = load_table(args), label_choices(args)
+    if "positives" in args:
+        choices["blank"] = "negative"
         if args.positives:
             choices["positives"] = load_beside(args, "positives", table, lambda known: known)
     try:
@@ -44,7 +56,7 @@ def load_task(args: argparse.Namespace) -> Task:
         if error.option == "label":  # A doubt about the layout is often the cause.
             print_notes(note for note in table.notes if note.warning)
         raise
-    return task if "blank" in args else task.for_search()
+    return task.for_search() if "positives" in args else task
 
 
 def load_beside(args: argparse.Namespace, role: str, first: Table, use: Callable[[Table], T]) -> T:
@@ -72,4 +84,4 @@ def load_beside(args: argparse.Namespace, role: str, first: Table, use: Callable
 
 def print_notes(notes: Iterable[Note]) -> None:
     for note in notes:
-        print("warning:" if note.warning else "note:", with_flag(note), file=sys.stderr)
+        print("warning:" if note.warning else "note:", printable(with_flag(note)), file=sys.stderr)

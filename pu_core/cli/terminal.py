@@ -4,6 +4,7 @@ import codecs
 import errno
 import io
 import os
+import re
 import sys
 import time
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from pu_core.plumbing.progress import Progress, on_heartbeat
 # Seconds before the first line and between lines: a terminal redraws one, a log keeps them all.
 _ON_A_TERMINAL, _IN_A_LOG = 0.5, 10.0
 
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SPELLED = {"−": "-", "τ": "tau", "→": "->", "≥": ">=", "≤": "<=", "“": '"', "”": '"', "±": "+-"}
 
 
@@ -30,6 +32,11 @@ def allow_any_encoding() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="pu-lab")
+
+
+def printable(text: object) -> str:
+    """Return text in which a file's control characters, such as escape codes, are spelled out."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
 @contextmanager

@@ -1,35 +1,70 @@
 """The sidebar in which a visitor chooses a table and its label."""
 
-from typing import Any, Literal
+from typing import Any
 
 import streamlit as st
 
-from pages.kit.table.guard import stop_if_lost
+from pages.kit.table.address import TableLink, table_in_address
 from pages.kit.table.options import label_control, reading_control, select
-from pages.kit.table.preview import show_reading
 from pages.kit.table.results import cached
+from pages.kit.table.shared import shared_table, shared_titles
 from pages.kit.table.state import OpenFile, workspace
 from pages.kit.table.uploads import accept, attached, uploader
-from pages.kit.table.warnings import show_remedy, show_warnings
+from pages.kit.table.warnings import show_remedy
 from pages.kit.text import literal
 from pu_core.errors import InputError
-from pu_core.tables import EXAMPLES, Table, Task, make_task
+from pu_core.tables import Table, Task, make_task
+from pu_core.tables.served import SERVED
 
-_OPENS_ON = {"your_margin": "churn", "penalties": "churn", "find": "claims"}
 
+def choose_file(link: TableLink, example: str) -> OpenFile | None:
+    """Return the table to show: a new upload, the address's, the visitor's last, or ``example``.
 
-def choose_task(page: Literal["your_margin", "penalties", "find"]) -> Task:
-    """Draw the choice of table and label, and return the task.
-
-    If the choices give none, this shows why, with the controls to mend it, and stops the page.
+    On arrival, the address also gives the settings. If it is of an upload that this tab does not
+    have, this asks for the file and returns None.
     """
-    space, searching = workspace(), page != "penalties"
-    space.notices = notices = st.container(key="table-notices")
-    with notices:
+    space = workspace()
+    space.notices = st.container(key="table-notices")
+    is_arriving = space.page != link.name
+    with space.notices:
         accept("table", _open_upload)
-        stop_if_lost()
-    space.show(file := space.chosen or space.example(_OPENS_ON[page]))
-    assert file.table is not None
+        if is_arriving and "upload" in st.query_params:
+            if not space.files:
+                _ask_for_upload()
+                return None
+            space.chosen = space.files[0]
+    if is_arriving:
+        space.chosen = table_in_address() or space.chosen
+    space.show(file := space.chosen or space.open_shared(next(iter(SERVED), example)))
+    if is_arriving and st.query_params.keys() & {"table", "upload", *link.controls}:
+        link.open_address(file)
+    space.page = link.name
+    return file
+
+
+def _ask_for_upload() -> None:
+    if not workspace().has_asked_tab:
+        st.info("Looking for your table…")
+        return
+    st.warning(
+        "**This view is of an uploaded table, which the address does not carry.** The server keeps "
+        "an upload only for the tab that sent it, and for a few minutes after that tab has gone. "
+        "Upload the table to go on with these settings."
+    )
+    uploader("table", "Upload your table")
+    st.button("Go on with the example", on_click=st.query_params.clear)
+
+
+def choose_task(file: Any, searching: bool = False) -> Any:
+    """Draw the choice of table and label, and return the task, or show why there is none."""
+    space = workspace()
+    if isinstance(file, str):
+        searching, example = file != "penalties", "claims" if file == "find" else "churn"
+        space.notices = st.container(key="table-notices")
+        accept("table", _open_upload)
+        space.show(space.chosen or space.open_shared(example))
+        return choose_task(space.file, searching) or st.stop()
+    notices = space.notices
     with st.sidebar:
         _choose_table(file)
         controls = st.container()
@@ -51,15 +86,11 @@ def choose_task(page: Literal["your_margin", "penalties", "find"]) -> Task:
         ):
             label_control(option, "sidebar")
     if space.task is None:
-        with notices:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.error(literal(failure))
-                show_remedy(getattr(failure, "option", None), "failure")
-            show_warnings(file.table.notes)
-            show_reading(None)
-        st.stop()
-    if file in space.files[:1]:
-        del space.files[1:]
+        with notices, st.container(horizontal=True, vertical_alignment="center"):
+            st.error(literal(failure))
+            show_remedy(getattr(failure, "option", None), "failure")
+    elif file in space.files[:1]:
+        space.keep_only(file)
     return space.task
 
 
@@ -70,7 +101,7 @@ def table_key() -> str:
 
 def open_example(name: str) -> None:
     """In a callback, show a bundled table."""
-    workspace().chosen = workspace().example(name)
+    workspace().chosen = workspace().open_shared(name)
 
 
 def _task(file: OpenFile, searching: bool, positives: Table | None) -> Task:
@@ -91,23 +122,23 @@ def _make(table: Table, choices: dict[str, Any], searching: bool) -> Task:
 
 def _open_upload(file: OpenFile) -> None:
     space = workspace()
-    space.files = [file, *[earlier for earlier in space.files if earlier.has_worked][:1]]
-    space.chosen, space.lost = file, ""
+    space.keep_only(file, *[earlier for earlier in space.files if earlier.has_worked][:1])
+    space.chosen = file
 
 
 def _choose_table(file: OpenFile) -> None:
     space = workspace()
     files = {upload.key: upload for upload in space.files}
     titles = {key: upload.name for key, upload in files.items()}
-    titles |= {name: example.title for name, example in EXAMPLES.items()}
+    titles |= shared_titles()
 
     def pick(key: str) -> None:
-        space.chosen = files.get(key) or space.example(key)
+        space.chosen = files.get(key) or space.open_shared(key)
         space.incoming.clear()
 
     uploader("table", "Upload your table")
-    about = EXAMPLES[file.example].about if file.example else None
-    select("Table", titles, file.example or file.key, pick, file.key, help=about)
+    about = shared_table(file.shared).about if file.shared else None
+    select("Table", titles, file.shared or file.key, pick, file.key, help=about)
     reading_control(file, "sheet", "sidebar")
 
 

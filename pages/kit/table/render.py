@@ -83,9 +83,10 @@ def _top_rows(answer: Answer, new: bool) -> pd.DataFrame:
     return (answer.new_rows if new and answer.new_rows else answer.rows).top(ROWS_LISTED)
 
 
-def report_download(answer: Answer) -> Download:
+def report_download(answer: Answer, cells: bool = False) -> Download:
     name = named_after(answer.rows.table, "report.html")
-    return Download("Download the report", name, partial(html_report, answer), main=True)
+    make = partial(html_report, answer, **({"cells": True} if cells else {}))
+    return Download("Download the report", name, make, main=True)
 
 
 def show_downloads(downloads: Sequence[Download]) -> None:
@@ -97,6 +98,34 @@ def show_downloads(downloads: Sequence[Download]) -> None:
             with st.popover("Other files", type="tertiary"):
                 for download in others:
                     download_button(download)
+
+
+def take_away(task: Task, answer: Answer, score: Callable[[NewRows], Answer] | None) -> None:
+    """Draw an answer's files, the scoring of new rows, and the Python that repeats it."""
+    files, others = st.container(), st.container()
+    if score:
+        with others:
+            if new := choose_new_rows(task):
+                answer = score(new)
+                show_rows(answer, new=True)
+    with files:
+        show_downloads(answer.downloads[1:] if answer.new_rows else answer.downloads)
+        show_report_download(answer)
+    st.markdown("**The same in Python**")
+    st.code(answer.code, "python", wrap_lines=True)
+
+
+def show_report_download(answer: Answer) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        button = st.container(width="content")
+        with_cells = answer.picture is not None and st.checkbox(
+            "Put in the cells of every drawn row, so that whoever gets the report can read them",
+            key="report-cells",
+            help="The report is one file with the live picture, and needs no network. Otherwise it "
+            "holds the rows' scores and classes, and the cells of only the few rows that it lists.",
+        )
+    with button:
+        download_button(report_download(answer, with_cells))
 
 
 def download_button(download: Download, key: str | None = None, **options: Any) -> None:

@@ -1,7 +1,7 @@
 """Results on a visitor's table, worked out once.
 
 A result is named by the function that made it and by its inputs, which also decide who may see it:
-what is made only of bundled examples and settings serves every visitor, and all else stays in the
+what is made only of shared tables and settings serves every visitor, and all else stays in the
 session. So ``work`` is a plain function that is given all that it uses, and a result never changes.
 """
 
@@ -16,7 +16,8 @@ import pandas as pd
 import streamlit as st
 
 from pages.kit.server.remember import computed, computed_once
-from pages.kit.table.state import Identity, is_bundled, workspace
+from pages.kit.table.shared import is_shared
+from pages.kit.table.state import Identity, workspace
 from pu_core.tables import Table, Task
 from pu_core.tables.task import NewRows
 
@@ -36,6 +37,23 @@ def cached_in_worker(doing: str, work: Callable[..., T], *inputs: Any, can_wait:
         st.empty()  # in the bar's place, so that what follows is not drawn afresh
     compute = partial(computed_once, identity.key) if identity.is_public else computed
     return _kept(work, identity, lambda: compute(doing, work, *inputs, can_wait=can_wait))
+
+
+def cached_later(doing: str, work: Callable[..., T], *inputs: Any) -> T | None:
+    """Return ``work(*inputs)``, which adds to an answer, or None until it has been worked out.
+
+    That happens once the page has been drawn without it, and the page then runs again.
+    """
+    identity = _identify((work, *inputs))
+    if identity not in _results_of(work):
+        job = partial(cached_in_worker, doing, work, *inputs, can_wait=True)
+        workspace().later[identity.key] = job
+    return _results_of(work).get(identity)
+
+
+def do_next() -> None:
+    """Do the first piece of work that `cached_later` has put off."""
+    next(iter(workspace().later.values()))()
 
 
 def peek(work: Callable[..., T], *inputs: Any) -> T | None:
@@ -69,7 +87,7 @@ def _kept(work: Callable[..., T], identity: Identity, compute: Callable[[], T]) 
 
 
 def _identify(value: Any) -> Identity:
-    """Whatever is not known to be a setting or a bundled example is the visitor's own."""
+    """Whatever is not known to be a setting or a shared table is the visitor's own."""
     if isinstance(value, str | int | float | np.number | None):
         return Identity(repr(value), True)
     if inspect.isfunction(value) and "<" not in value.__qualname__:
@@ -79,7 +97,7 @@ def _identify(value: Any) -> Identity:
         return Identity(_digest([p.key for p in parts]), all(p.is_public for p in parts))
     if isinstance(value, Table):
         key = _digest([value.name, value.digest, value.python_source(), value.found])
-        return Identity(key, is_bundled(value))
+        return Identity(key, is_shared(value))
     if isinstance(value, Task):
         return _identify((value.fingerprint, value.table, value.positives, value.training))
     if isinstance(value, NewRows):

@@ -9,9 +9,9 @@ from uuid import uuid4
 import streamlit as st
 
 from pages.kit.server.pool import Watch, in_worker
+from pages.kit.table.shared import shared_table
 from pu_core.errors import InputError
-from pu_core.tables import EXAMPLES, Table, Task, limits, read_table
-from pu_core.tables.examples import PREFIX
+from pu_core.tables import Table, Task, limits, read_table
 from pu_core.tables.formats.workbook import sheet_names
 from pu_core.tables.reading.sheets import propose_sheet
 
@@ -26,12 +26,13 @@ class OpenFile:
 
     name: str
     content: bytes | str
-    example: str | None = None
+    shared: str | None = None  # The name in an address of an example or a served file.
     reading: dict[str, Any] = field(default_factory=dict)  # arguments of read_table
     choices: dict[str, Any] = field(default_factory=dict)  # and of make_task
     table: Table | None = None  # The last reading that worked.
     error: str | None = None  # Why the latest one did not.
     attached: dict[str, "OpenFile"] = field(default_factory=dict)  # by role, such as "test"
+    state: dict[str, Any] = field(default_factory=dict)  # What each page keeps about this file.
     key: str = field(default_factory=lambda: uuid4().hex)
     sheets: tuple[str, ...] = ()  # Known even if the first choice could not be read.
     _first_sheet: str | None = None
@@ -41,10 +42,18 @@ class OpenFile:
     _made: tuple[Hashable, Any] | None = None
 
     @classmethod
-    def from_example(cls, name: str) -> "OpenFile":
-        about = EXAMPLES[name]
-        choices = {"label": about.label, "positive": about.positive}
-        return cls(about.title, PREFIX + name, name, {}, choices, _example_table(name))
+    def from_shared(cls, name: str) -> "OpenFile":
+        shared = shared_table(name)
+        table, choices = shared.table, dict(shared.choices)
+        reading = dict(table.choices)
+        return cls(table.name, shared.content, name, reading, choices, table, sheets=table.sheets)
+
+    def close(self) -> None:
+        """Free the file's memory. Streamlit keeps each widget's callback, which may refer to it."""
+        for other in self.attached.values():
+            other.close()
+        self.content, self.table, self._made = b"", None, None
+        self.state.clear()
 
     @property
     def title(self) -> str:
@@ -128,17 +137,6 @@ def read_within(limit: int, content: bytes | str, name: str, **options: Any) -> 
             raise
 
 
-@st.cache_resource(max_entries=len(EXAMPLES), show_spinner=False)
-def _example_table(name: str) -> Table:
-    return read_table(PREFIX + name, EXAMPLES[name].title)
-
-
-def is_bundled(table: Table) -> bool:
-    """Whether a table holds an example's cells, and so nothing of a visitor's."""
-    named = (name for name in EXAMPLES if table.source == repr(PREFIX + name))
-    return any(table.digest == _example_table(name).digest for name in named)
-
-
 class Identity(NamedTuple):
     """What tells one result from another, and whether every visitor may have it."""
 
@@ -159,11 +157,14 @@ class Workspace:
     files: list[OpenFile] = field(default_factory=list)
     # By role, an upload that is yet to be used, or could not be.
     incoming: dict[str, OpenFile] = field(default_factory=dict)
-    examples: dict[str, OpenFile] = field(default_factory=dict)
+    opened: dict[str, OpenFile] = field(default_factory=dict)  # The shared tables, by name.
+    # The work that this run has left until the page is drawn, by its result's key.
+    later: dict[str, Callable[[], object]] = field(default_factory=dict)
     uploads: int = 0
     notices: Any = None  # A container in the main area, made again in each run.
-    key: str = field(default_factory=lambda: uuid4().hex)
-    lost: str = ""  # What this tab had in a session that has ended: see ``guard``.
+    page: str | None = None  # The table page of the last run, whose address has been read.
+    key: str = field(default_factory=lambda: uuid4().hex)  # A secret: see ``reload``.
+    has_asked_tab: bool = False  # Whether the tab has said what it held before a reload.
 
     @property
     def file(self) -> OpenFile:
@@ -171,10 +172,16 @@ class Workspace:
         assert self.shown is not None
         return self.shown
 
-    def example(self, name: str) -> OpenFile:
-        if name not in self.examples:
-            self.examples[name] = OpenFile.from_example(name)
-        return self.examples[name]
+    def open_shared(self, name: str) -> OpenFile:
+        if name not in self.opened:
+            self.opened[name] = OpenFile.from_shared(name)
+        return self.opened[name]
+
+    def keep_only(self, *files: OpenFile) -> None:
+        """Replace the list of uploads, and close those that leave it."""
+        for file in set(self.files) - set(files):
+            file.close()
+        self.files = list(files)
 
     def show(self, file: OpenFile) -> None:
         if file is not self.shown:

@@ -1,9 +1,10 @@
-"""The kinds of setting that a teaching page has.
+"""The kinds of setting that a page has.
 
 Each knows the values it allows, how to read one from an address, and its widget. `read` raises
 ``ValueError`` for anything that the widget could not have produced.
 """
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -166,6 +167,45 @@ class Toggle:
 
     def draw(self, key: str, value: Any, change: Change) -> None:
         st.toggle(self.label, help=self.help, **_holding(key, value, change))
+
+
+@dataclass(frozen=True)
+class Number:
+    """An optional number from ``low`` to ``high``: ``None`` when left blank.
+
+    It is typed as text, since a browser's number box reads "2,5" as 25.
+    """
+
+    label: str
+    low: float
+    high: float
+    help: str | None = None
+    placeholder: str = "Optional"
+
+    @property
+    def options(self) -> Mapping[Any, str]:
+        return {}
+
+    def read(self, text: str) -> float | None:
+        if text in ("", write(None)):
+            return None
+        value = float(re.sub(r",(?=\d\d?$)", ".", text))  # "1,000" is ambiguous, and refused.
+        if not self.low <= value <= self.high:
+            raise ValueError(text)
+        return value
+
+    def draw(self, key: str, value: Any, change: Change) -> None:
+        def take(text: str) -> None:
+            try:
+                change(self.read(text.strip()))
+            except ValueError:
+                st.session_state[f"{key}.refused"] = True
+
+        shown = _holding(key, "" if value is None else write(value), take)
+        st.text_input(self.label, help=self.help, placeholder=self.placeholder, **shown)
+        if st.session_state.pop(f"{key}.refused", False):
+            limits = f"from {self.low:g} to {self.high:,.0f}"
+            st.error(f"Write a plain number {limits}, such as 2.5 or 1000. Nothing was changed.")
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ Settings are a frozen dataclass whose field names are the link's parameters::
     LINK = Link("demo", Settings(), size=Slider("Points", 10, 100, 10), points=Text(parse_points))
 
 The settings outlive a visit to another page. An address that names any setting replaces them
-all: what it leaves out, or gets wrong, takes its default.
+all: what it leaves out takes its default, and so does what it gets wrong, which is reported.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, MutableMapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -35,6 +35,14 @@ class Visit(Generic[S]):
     edited: bool = False
 
 
+def report_invalid(names: Sequence[str]) -> None:
+    """Say which of an address's parameters could not be used."""
+    if names:
+        listed = ", ".join(f"`{name}`" for name in names)
+        text = f"This link has no valid value for {listed}, so the default is shown."
+        st.toast(text, icon=":material/link_off:", duration="infinite")
+
+
 class Link(Generic[S]):
     """The settings of the page ``name``: their ``defaults``, and a control for each field."""
 
@@ -50,15 +58,26 @@ class Link(Generic[S]):
 
     def parse(self, query: Mapping[str, str], base: S | None = None) -> S:
         """Return ``base`` (the defaults unless given) with every valid value in ``query``."""
+        return replace(base or self.defaults, **self._valid(query))
+
+    def invalid(self, query: Mapping[str, str]) -> list[str]:
+        """Return the settings whose values in ``query`` their controls refuse."""
+        return [name for name in query if name in self.controls and name not in self._valid(query)]
+
+    def _valid(self, query: Mapping[str, str]) -> dict[str, Any]:
         values = {}
         for name in self.controls.keys() & query.keys():
             with suppress(ValueError):
                 values[name] = self.controls[name].read(query[name])
-        return replace(base or self.defaults, **values)
+        return values
+
+    @property
+    def _store(self) -> MutableMapping[Any, Any]:
+        return st.session_state
 
     @property
     def visit(self) -> Visit[S]:
-        return st.session_state.setdefault(f"{self.name}.visit", Visit(self.defaults))
+        return self._store.setdefault(f"{self.name}.visit", Visit(self.defaults))
 
     def varying(self, **values: Iterable[Any]) -> list[S]:
         """Return the defaults with one setting at a time changed to each of its ``values``."""
@@ -69,6 +88,8 @@ class Link(Generic[S]):
         visit, address = self.visit, st.query_params.to_dict()
         arriving = st.session_state.get("link.page") != self.name
         st.session_state["link.page"] = self.name
+        if arriving:
+            report_invalid(self.invalid(address))
         if not visit.edited:
             visit.prompted = False
             if address.keys() & self.controls.keys() and self.parse(address) != visit.settings:
@@ -93,7 +114,7 @@ class Link(Generic[S]):
         values = {**values, **{name: getattr(last.settings, name) for name in self.kept}}
         settings = self.parse({name: write(value) for name, value in values.items()})
         visit = Visit(settings, last.revision + 1, prompted, edited=True)
-        st.session_state[f"{self.name}.visit"] = visit
+        self._store[f"{self.name}.visit"] = visit
 
     def widget(self, name: str) -> None:
         """Draw a setting's widget."""
