@@ -16,13 +16,13 @@ from pages.kit.table.results import cached, cached_in_worker, peek
 from pages.kit.table.uploads import attached
 from pages.kit.table.warnings import show_warnings
 from pages.kit.text import literal
-from pages.penalties.scene import scene
 from pages.penalties.why import show_why
 from pu_core.penalty import PAPER_PENALTIES
 from pu_core.studies.penalties import words
 from pu_core.studies.penalties.compare import PenaltyComparison, check_by_hand, compared
 from pu_core.studies.penalties.fits import Fits, fit_all, fit_ratio
 from pu_core.studies.penalties.path import fit_path
+from pu_core.studies.penalties.scene import scene
 from pu_core.studies.penalties.splits import quick_size
 from pu_core.studies.penalties.yardstick import fit_trees, measure_up
 from pu_core.tables import Task

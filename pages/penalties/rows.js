@@ -2,14 +2,21 @@
 // numbers, in its own axes.
 
 import { unpackFlags, unpackFloats } from "../kit/static/numbers.js";
-import { across, heightIn, nameLane, scoreAxes, Swarm, whole } from "../kit/static/swarm.js";
+import {
+  across,
+  heightIn,
+  nameLane,
+  planeAxes,
+  scoreAxes,
+  Swarm,
+  whole,
+} from "../kit/static/swarm.js";
 import { theme } from "../kit/static/theme.js";
 
 /**
  * @import { Point } from "../kit/static/numbers.js"
  * @import { Marker, Pen } from "../kit/static/pen.js"
- * @import { Axis } from "../kit/static/stage.js"
- * @import { Lane } from "../kit/static/swarm.js"
+ * @import { Lane, PlaneData } from "../kit/static/swarm.js"
  */
 
 /**
@@ -39,7 +46,7 @@ import { theme } from "../kit/static/theme.js";
  * @property {boolean} isApplied Whether that was set by hand.
  * @property {Record<string, Tuned>} tuned By rule.
  * @property {string} difference
- * @property {{ points: Point[], axes: Axis[] } | null} plane
+ * @property {PlaneData | null} plane
  */
 
 /** @type {Lane[]} */
@@ -103,9 +110,7 @@ export class PenaltyRows {
     this.#scores = new Map(stops.map(({ given, scores }) => [given, unpackFloats(scores)]));
     this.#stop = stops[0];
     const title = "Score, from a model that has not seen the row";
-    const own = plane &&
-      { x: plane.axes[0], y: plane.axes[1], margin: { l: 60, r: 2, t: 2, b: 42 } };
-    this.swarm.layOut(own ?? scoreAxes(title, range));
+    this.swarm.layOut(plane ? planeAxes(plane) : scoreAxes(title, range));
   }
 
   /** @param {Stop} stop @param {number} cut @param {boolean} duel @param {Tuned} [tuned] */

@@ -1,8 +1,9 @@
-"""What a picture says of the row behind a point."""
+"""A table's rows as points in a picture: their axis of scores, their names and reasons."""
 
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pu_core.plumbing.sampling import Indices
 from pu_core.studies.reasons import Scorer, explain
@@ -13,6 +14,12 @@ from pu_core.tables.encoding.encoder import Encoder
 # A browser moves this many points smoothly. A rare class keeps enough of them to be seen.
 MOST_DRAWN, LEAST_OF_A_CLASS = 2_000, 200
 _LONGEST_NAME = 60
+
+
+def score_range(scores: ArrayLike) -> tuple[float, float]:
+    """Return the ends of an axis of scores. It holds both margins, and all but a few far rows."""
+    low, high = np.quantile(np.asarray(scores), [0.005, 0.998])
+    return min(1.1 * float(low), -1.5), max(1.1 * float(high), 1.5)
 
 
 def names_of(task: Task, rows: Indices) -> list[str]:

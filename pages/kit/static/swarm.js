@@ -12,9 +12,10 @@ import { reducedMotion, theme } from "./theme.js";
 
 /**
  * @import { Point } from "./numbers.js"
- * @import { Marker, Paint, Pen } from "./pen.js"
+ * @import { Marker, Paint, Pen, Stroke } from "./pen.js"
  * @import { Axes, Handlers } from "./stage.js"
  * @typedef {[bottom: number, top: number]} Lane
+ * @typedef {{ points: Point[], titles: string[], ranges: number[][] }} PlaneData From plane.py.
  */
 
 /**
@@ -41,6 +42,28 @@ export function scoreAxes(title, range) {
     y: { range: [0, 1], ticks: "", showticklabels: false },
     margin: { l: 2, r: 2, t: 2, b: 42 },
   };
+}
+
+/** The axes of a table's own two columns. @param {PlaneData} plane */
+export function planeAxes({ titles, ranges }) {
+  // Plotly would read tags, templates and formulas in a column's name.
+  const escape = (/** @type {string} */ text) =>
+    text.replace(/[&<>%$]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  const [x, y] = ranges.map((range, i) => ({ title: escape(titles[i]), range }));
+  return { x, y, margin: { l: 60, r: 2, t: 2, b: 42 } };
+}
+
+/**
+ * Draw the line on which the score a·x + b·y + c equals `level`. A constant score has none.
+ * @param {Pen} pen @param {number[]} line @param {Stroke} style
+ */
+export function drawBoundary(pen, [a, b, c], style, level = 0) {
+  // The axes may differ in scale a millionfold, so the line ends at the edges that it runs between.
+  const isSteep = Math.abs(a / pen.xScale) > Math.abs(b / pen.yScale);
+  const ends = isSteep
+    ? pen.frame.y.map((y) => [(level - c - b * y) / a, y])
+    : pen.frame.x.map((x) => [x, (level - c - a * x) / b]);
+  if (ends.flat().every(Number.isFinite)) pen.path(ends, style);
 }
 
 /**

@@ -6,16 +6,20 @@ from uuid import uuid4
 
 import numpy as np
 
-from pages.kit.drawing import pack_flags, pack_floats, score_range
-from pu_core.studies.dots import names_of
+from pu_core.studies.dots import names_of, score_range
+from pu_core.studies.packing import pack_flags, pack_floats
 from pu_core.studies.penalties import words
 from pu_core.studies.penalties.evidence import Candidate
-from pu_core.studies.penalties.path import Plane, RatioPath, Stop, drawn_rows
+from pu_core.studies.penalties.path import Plane, RatioPath, Stop, drawn_rows, fit_path
 from pu_core.studies.penalties.verdict import Decision
-from pu_core.studies.theme import plain
 from pu_core.tables.messages import quote
 
 _N_CUTS = 161
+
+
+def whole_scene(decision: Decision, cells: bool, split: str | None = None) -> dict[str, Any]:
+    """Fit every stop, and return the scene for a file that is viewed with no server."""
+    return scene(decision, fit_path(decision))
 
 
 def scene(decision: Decision, path: RatioPath | None) -> dict[str, Any]:
@@ -73,6 +77,5 @@ def _tuned(choice: Candidate, drawn: np.ndarray) -> dict[str, Any]:
 def _plane(plane: Plane, drawn: np.ndarray) -> dict[str, Any]:
     pad = 0.04 * (plane.high - plane.low)
     ranges = np.c_[plane.low - pad, plane.high + pad].tolist()
-    titles = (plain(f"column {n}" if n.isdigit() else n) for n in plane.fits.task.features)
-    axes = [{"title": title, "range": ends} for title, ends in zip(titles, ranges, strict=True)]
-    return {"points": plane.points[drawn].tolist(), "axes": axes}
+    titles = (f"column {n}" if n.isdigit() else n for n in plane.fits.task.features)
+    return {"points": plane.points[drawn].tolist(), "titles": list(titles), "ranges": ranges}
