@@ -5,6 +5,11 @@ import json
 from pathlib import Path
 
 RELEASES = ("db807cc", "c06bee6")
+# Defaults that were changed on purpose, each with its upgrade step in CHANGELOG.md.
+CHANGED_DEFAULTS = {
+    ("PMPURetrainer", "guard"): True,
+    ("retrain_pmpu", "guard"): True,
+}
 
 
 def recorded_at(release):
@@ -26,6 +31,9 @@ def check_arguments(function, released):
     for place, (argument, kind, default) in enumerate(released):
         assert kind == "KEYWORD_ONLY" or list(now)[place] == argument
         assert now[argument].kind.name == kind
-        assert default is None or repr(now[argument].default) == default
+        allowed = {default}
+        if (function.__name__, argument) in CHANGED_DEFAULTS:
+            allowed.add(repr(CHANGED_DEFAULTS[function.__name__, argument]))
+        assert default is None or repr(now[argument].default) in allowed
     added = now.keys() - {argument for argument, _, _ in released}
     assert all(now[new].default is not inspect.Parameter.empty for new in added)

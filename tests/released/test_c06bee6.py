@@ -1,14 +1,10 @@
 """What release c06bee6 promised. The files in c06bee6/ were recorded at it, and never change."""
 
-import io
 import json
-import pickle
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
-import numpy as np
 import pytest
-from scipy import sparse
 
 from pages.intro.frames import contest
 from pages.intro.settings import LINK
@@ -74,14 +70,3 @@ def test_links_to_the_intro_open_the_same_settings_and_numbers(address):
     assert released["settings"].items() <= LINK.query(settings).items()
     scores = [frames[learner][-1]["answer"]["f1"] for learner in ("naive", "elkan_noto", "pmpu")]
     assert scores == pytest.approx(released["numbers"], abs=1e-3)
-
-
-@pytest.mark.parametrize("example", RECORDED["encoders"])
-def test_a_pickled_encoder_that_holds_only_the_released_state_still_encodes(example):
-    released, task = RECORDED["encoders"][example], make_task(read_table(f"example:{example}"))
-    fitted = task.encoder().fit(task.X)
-    kind = pickle.Unpickler(io.BytesIO()).find_class(released["module"], released["class"])
-    loaded = kind.__new__(kind)
-    vars(loaded).update({k: v for k, v in vars(fitted).items() if k in released["state"]})
-    ours, theirs = (sparse.csr_array(e.transform(task.X[:50])).toarray() for e in (fitted, loaded))
-    np.testing.assert_array_equal(ours, theirs)

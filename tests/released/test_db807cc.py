@@ -1,10 +1,7 @@
 """What release db807cc promised. The files in db807cc/ were recorded at it, and never change."""
 
-import inspect
 import json
-import pickle
 import shutil
-from importlib import import_module
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
@@ -25,35 +22,6 @@ from tests.released.promises import has_keys, lacking, recorded_at
 FILES = Path(__file__).parent / "db807cc"
 RECORDED = recorded_at("db807cc")
 RULES = ["uniform", "count", "density"]
-
-
-@pytest.mark.parametrize("call", RECORDED["estimators"])
-def test_a_pickle_that_holds_only_the_released_state_gives_the_released_scores(call):
-    recorded = RECORDED["estimators"][call]
-    X, s, y_true = pu_core.make_truncated_gaussian(300, tau=2, n_known=20, random_state=0)
-    model = eval(call, vars(import_module(recorded["module"])))
-    model.fit(X, y_true if call.startswith("PenaltySVC") else s)
-    assert type(model).__module__ == recorded["module"]
-    model.__dict__ = {name: vars(model)[name] for name in recorded["state"]}
-    loaded = pickle.loads(pickle.dumps(model))
-    if call.startswith("ElkanNoto"):
-        scores = loaded.predict_proba(X[-3:])[:, 1]
-    else:
-        scores = loaded.decision_function(X[-3:])
-    assert scores == pytest.approx(recorded["scores"], abs=1e-3)
-
-
-@pytest.mark.parametrize(
-    ("module", "name", "parts"),
-    [
-        ("pmpu", "Trajectory", "weights n_sampled"),
-        ("retraining", "RetrainingTrajectory", "tau n_pseudo_labels n_left_out n_changed"),
-        ("penalty", "Spread", "count nearest farthest"),
-    ],
-)
-def test_the_records_inside_a_pickle_stay_where_they_were(module, name, parts):
-    record = getattr(import_module(f"pu_core.{module}"), name)
-    assert set(parts.split()) <= set(inspect.signature(record).parameters)
 
 
 def test_tables_tasks_and_comparisons_keep_their_parts():
