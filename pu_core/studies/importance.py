@@ -1,5 +1,6 @@
-"""Which of the user's columns the ranking depends on."""
+"""Permutation importance of the user's columns, for any scoring function."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any
@@ -11,48 +12,68 @@ from scipy import sparse
 from scipy.stats import mannwhitneyu
 
 from pu_core.plumbing.sampling import Indices, from_each_class
-from pu_core.studies.find.ranking import Ranking
+from pu_core.studies.reasons import Scorer
 from pu_core.tables.encoding.encoder import Encoder
 from pu_core.tables.encoding.features import Feature, of_kind
 from pu_core.tables.messages import quote
 
 CANDIDATES, SHOWN, WORDS = 15, 8, 5
-ROWS_PER_FOLD = 250  # of each kind
+ROWS_PER_FOLD = 250  # of each class
 
 
 @dataclass(frozen=True)
 class Driver:
-    """A column, the held-out AUC lost by shuffling it, and how known positives differ in it."""
+    """A column, the held-out AUC lost by shuffling it, and how the positives differ in it."""
 
     column: str
     loss: float
     direction: str
 
 
-def find_drivers(X: Any, s: NDArray[Any], ranking: Ranking, encoder: Encoder) -> tuple[Driver, ...]:
-    """Shuffle each of the columns that the forests use most, and see what the ranking loses."""
-    sources, features = encoder.sources_, encoder.features_
-    use = pd.Series(sum(model.forest.feature_importances_ for model in ranking.models))
-    columns = use.groupby(sources).sum().nlargest(CANDIDATES).index.tolist()
-    masks = [np.array(sources, dtype=object) == column for column in columns]
+def find_drivers(
+    X: Any,
+    y: NDArray[Any],
+    encoder: Encoder,
+    folds: Iterable[tuple[Scorer, Indices]],
+    coef: NDArray[Any],
+    usage: NDArray[Any] | None = None,
+) -> tuple[Driver, ...]:
+    """Return the columns whose shuffling costs the most held-out AUC, the largest loss first.
+
+    Parameters
+    ----------
+    X, y
+        Rows as ``encoder`` encodes them, dense or sparse, and 1 or 0 for each.
+    encoder : fitted Encoder
+    folds : iterable of (callable, ndarray)
+        For each model, its function from encoded rows to scores, and the rows it has not seen.
+    coef : ndarray of shape (n_features,)
+        A linear model's weights, which choose the words to name.
+    usage : ndarray of shape (n_features,), optional
+        How much the models use each feature; by default the size of ``coef``. Only the most used
+        columns are shuffled.
+    """
+    sources, features = np.array(encoder.sources_, dtype=object), encoder.features_
+    by_column = pd.Series(np.abs(coef) if usage is None else usage).groupby(sources).sum()
+    columns = by_column.nlargest(CANDIDATES).index.tolist()
+    masks = [sources == column for column in columns]
     rng = np.random.default_rng(0)
     losses, gaps = [], []
-    for k, model in enumerate(ranking.models):
-        held = np.flatnonzero(ranking.fold == k)
-        held = held[from_each_class(s[held], ROWS_PER_FOLD)]
-        unlabelled, known = held[s[held] == 0], held[s[held] == 1]
-        if not len(known) or not len(unlabelled):
+    for score, test_index in folds:
+        held = test_index[from_each_class(y[test_index], ROWS_PER_FOLD)]
+        positives, others = held[y[held] == 1], held[y[held] == 0]
+        if not len(positives) or not len(others):
             continue
-        rows, order = X[np.r_[known, unlabelled]], rng.permutation(len(known) + len(unlabelled))
+        rows, order = X[np.r_[positives, others]], rng.permutation(len(held))
         variants = [rows, *(_shuffled(rows, mask, order) for mask in masks)]
         stack = sparse.vstack if sparse.issparse(X) else np.vstack
-        scores = model(stack(variants)).reshape(len(variants), -1)
-        wins = mannwhitneyu(*np.hsplit(scores, [len(known)]), axis=1, method="asymptotic").statistic
-        losses.append((wins[0] - wins[1:]) / len(known) / len(unlabelled))
-        gaps.append(np.ravel(X[known].mean(axis=0) - X[unlabelled].mean(axis=0)))
+        scores = score(stack(variants)).reshape(len(variants), -1)
+        by_class = np.hsplit(scores, [len(positives)])
+        wins = mannwhitneyu(*by_class, axis=1, method="asymptotic").statistic
+        losses.append((wins[0] - wins[1:]) / len(positives) / len(others))
+        gaps.append(np.ravel(X[positives].mean(axis=0) - X[others].mean(axis=0)))
     # Common words differ most by share, and say least, so words go by their weight in the model.
-    slope = np.mean([model.linear.coef_[0] for model in ranking.models], axis=0)
-    gap = np.where(of_kind(features, "word"), slope, np.mean(gaps, axis=0))
+    gap = np.where(of_kind(features, "word"), coef, np.mean(gaps, axis=0))
     drivers = [
         Driver(column, float(loss), _direction(gap[mask], list(compress(features, mask))))
         for column, mask, loss in zip(columns, masks, np.mean(losses, axis=0), strict=True)
@@ -68,7 +89,7 @@ def _shuffled(X: Any, mask: NDArray[np.bool_], order: Indices) -> Any:
 
 
 def _direction(gap: NDArray[Any], features: list[Feature]) -> str:
-    """Describe the feature of a column, or the words, in which known positives differ most."""
+    """Describe the feature of a column, or the words, in which the positives differ most."""
     if len(words := np.flatnonzero(of_kind(features, "word") & (gap > 0))):
         commoner = words[np.argsort(-gap[words])[:WORDS]]
         return "has " + ", ".join(quote(features[j].detail) for j in commoner)

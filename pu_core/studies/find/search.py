@@ -103,7 +103,7 @@ def search_rows(task: Task, reopened: Indices, progress: Progress) -> Search:
         if not has_signal(ranking.held_out[taught], s[taught], record[taught]):
             return replace(refusal, verdict="no_signal")
         assumed = count_with_lag(*(of[counted] for of in (ranking.held_out, s, record, taught)))
-        drivers = find_drivers(X, s, ranking, features.encoder)
+        drivers = _drivers(X, s, ranking, features)
 
     scores, order = _in_order(task, order, ranking)
     tie = pd.factorize(scores[order])[0]
@@ -135,7 +135,7 @@ def learn(search: Search, checks: pd.DataFrame, progress: Progress) -> Search:
         )
         if not (search.model or has_signal(ranking.held_out, s, record)):
             return replace(search, verdict="no_signal")
-        drivers = find_drivers(X, s, ranking, features.encoder)
+        drivers = _drivers(X, s, ranking, features)
 
     scores, order = _in_order(task, search.order, ranking)
     if assumed := search.assumed:  # Each row keeps its chance.
@@ -144,6 +144,14 @@ def learn(search: Search, checks: pd.DataFrame, progress: Progress) -> Search:
     model = features, ranking
     learnt = Search(task, search.reopened, order, scores, taught, "ok", assumed, drivers, model)
     return replace(learnt, first_order=search.order)
+
+
+def _drivers(X: Any, s: np.ndarray, ranking: Ranking, features: Features) -> tuple[Driver, ...]:
+    models = ranking.models
+    folds = [(model, np.flatnonzero(ranking.fold == k)) for k, model in enumerate(models)]
+    coef = np.mean([model.linear.coef_[0] for model in models], axis=0)
+    usage = np.sum([model.forest.feature_importances_ for model in models], axis=0)
+    return find_drivers(X, s, features.encoder, folds, coef, usage)
 
 
 def _in_order(task: Task, rows: Indices, ranking: Ranking) -> tuple[Floats, Indices]:
