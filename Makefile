@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-firefox test-libreoffice bench chromium
+.PHONY: run test test-firefox test-libreoffice bench constraints chromium
 
 run: .venv/app.installed
 	$(BIN)/pu-lab
@@ -17,11 +17,11 @@ test: .venv/test.installed chromium
 	$(BIN)/deno test
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
-# The teaching pages once more, in the Firefox on PATH.
-TEACHING := intro_page margin_page convergence_page one_c_or_two_page lesson
+# The pages with a live picture once more, in the Firefox on PATH.
+LIVE := intro_page margin_page convergence_page one_c_or_two_page lesson penalties_page your_margin_page
 test-firefox: .venv/test.installed
 	$(BIN)/pytest --firefox="$$(command -v firefox-esr || command -v firefox || echo firefox)" \
-		$(TEACHING:%=tests/browser/test_%.py)
+		$(LIVE:%=tests/browser/test_%.py)
 
 # Sheets of rows to check, opened and saved again by the LibreOffice on PATH.
 test-libreoffice: .venv/test.installed
@@ -29,6 +29,13 @@ test-libreoffice: .venv/test.installed
 
 bench: .venv/bench.installed chromium
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# Move to the newest versions that requirements.txt allows. Run the tests before committing them.
+constraints:
+	$(PYTHON) -m venv --clear .venv
+	$(BIN)/python -m pip install -q -e ".[test]"
+	{ echo "# The versions that were tested. \`make constraints\` writes this file."; \
+		$(BIN)/python -m pip list --format=freeze --exclude pu-lab --exclude pip; } > constraints.txt
 
 # Naming a Python other than the one that made .venv makes it afresh.
 IDENTIFY := -c 'import sys; print(sys.base_prefix, sys.version)'
@@ -48,12 +55,12 @@ endif
 		"Install one and name it, as in: make run PYTHON=python3.13" >&2; exit 1; }
 	$(PYTHON) -m venv --clear .venv
 
-.venv/app.installed: requirements.txt pyproject.toml .venv/pyvenv.cfg
-	$(BIN)/python -m pip install -e .
+.venv/app.installed: requirements.txt constraints.txt pyproject.toml .venv/pyvenv.cfg
+	$(BIN)/python -m pip install -c constraints.txt -e .
 	touch $@
 
-.venv/%.installed: requirements.txt pyproject.toml .venv/pyvenv.cfg
-	$(BIN)/python -m pip install -q -e ".[$*]"
+.venv/%.installed: requirements.txt constraints.txt pyproject.toml .venv/pyvenv.cfg
+	$(BIN)/python -m pip install -q -c constraints.txt -e ".[$*]"
 	touch $@
 
 # A Chromium on PATH is used as it is. Otherwise root on Debian gets the system's

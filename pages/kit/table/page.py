@@ -59,6 +59,8 @@ class TablePage(Generic[S]):
     # a progress bar, stands above the answer. It may also draw into the sidebar.
     view: Callable[[Task, S], View]
     picture: Picture | None = None
+    # Hears, before the next run, whatever the picture sends besides its settings.
+    on_message: Callable[[Mapping[str, Any]], object] = lambda message: None
     sidebar: Sequence[str] = ()  # the settings whose widgets the kit draws there
 
     def show(self) -> None:
@@ -99,11 +101,15 @@ class TablePage(Generic[S]):
             # The picture gives up what the user is doing in it only when this changes.
             revision = f"{workspace().file.key} {visit.revision} {view.scene.get('revision')}"
             ours = {"settings": asdict(visit.settings), "revision": revision}
-            self.picture.show({**view.scene, **ours}, self.link.change)
+            self.picture.show({**view.scene, **ours}, self._hear)
         progress = st.container()
         view.main()
         self._show_tabs(task, view)
         return progress
+
+    def _hear(self, message: Mapping[str, Any]) -> None:
+        self.link.change({name: message[name] for name in message.keys() & self.link.controls})
+        self.on_message(message)
 
     def _show_tabs(self, task: Task, view: View) -> None:
         tabs = {title: show for title, show in view.tabs.items() if title != TAKE_AWAY}
