@@ -68,7 +68,7 @@ class Convergence {
     const fixed = [...sample.filter((name) => !map || name !== data.settings.map), "seed"];
     const settings = inWords(data.controls, data.settings, fixed);
     find(root, "[name=save]").onclick = () =>
-      saveSnapshot(find(root, ".figure"), heading, `pu-lab-${view}.png`, settings);
+      saveSnapshot(find(root, ".figure"), { heading, name: `pu-lab-${view}`, settings });
   }
 
   destroy() {

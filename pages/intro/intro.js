@@ -78,12 +78,11 @@ class Intro {
     const title = story.steps[this.#step - 1]?.title;
     const names = SCENE.filter((name) => name !== "gap" || settings.shape !== "drawn");
     const round = this.#freePlay?.pause();
-    saveSnapshot(
-      find(this.root, "section:not([hidden]) .figure"),
-      title ?? "Three ways to learn from few labels",
-      `pu-lab-intro-${this.#step}.png`,
-      title ? [] : inWords(controls, { ...settings, round }, names),
-    );
+    saveSnapshot(find(this.root, "section:not([hidden]) .figure"), {
+      heading: title ?? "Three ways to learn from few labels",
+      name: `pu-lab-intro-${this.#step}`,
+      settings: title ? [] : inWords(controls, { ...settings, round }, names),
+    });
   }
 
   /** @param {number} step */

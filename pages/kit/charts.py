@@ -7,18 +7,26 @@ import streamlit as st
 from pages.kit.drawing import THEME
 from pages.kit.server import assets
 
+_BUTTONS_HEIGHT = 48
 _SCRIPT = f"""
     const [{{ showChart }}] = {assets.importing("kit/static/chart.js")};
     export default ({{ parentElement, data }}) => showChart(parentElement, data);
 """
 
 
-def show(figure: go.Figure | dict, alt: str) -> None:
-    """Draw ``figure``; ``alt`` describes it to a screen reader."""
+def show(figure: go.Figure | dict, alt: str, save_as: str | None = None) -> None:
+    """Draw ``figure``; ``alt`` describes it to a screen reader.
+
+    With ``save_as``, a file's name without its ending, buttons save it as PNG and SVG.
+    """
     parts = figure if isinstance(figure, dict) else figure.to_dict()
     layout = {"height": 450, **parts["layout"], "template": None}  # the browser has its own
     text = plotly.io.to_json({"data": parts["data"], "layout": layout}, validate=False)
     mount = st.components.v2.component(
-        "pu_lab_chart", html='<div class="chart"></div>', js=_SCRIPT, isolate_styles=False
+        "pu_lab_chart",
+        html='<div><div class="chart"></div></div>',
+        js=_SCRIPT,
+        isolate_styles=False,
     )
-    mount(data={"figure": text, "alt": alt, "theme": THEME}, height=int(layout["height"]))
+    data = {"figure": text, "alt": alt, "theme": THEME, "saveAs": save_as}
+    mount(data=data, height=int(layout["height"]) + (_BUTTONS_HEIGHT if save_as else 0))

@@ -7,6 +7,9 @@ from typing import Any
 import streamlit as st
 
 from pages.kit.server import assets
+from pages.kit.table.state import is_bundled
+from pu_core.tables import Table
+from pu_core.tables.examples import PREFIX
 
 
 @dataclass(frozen=True)
@@ -40,3 +43,10 @@ def show_questions(key: str, questions: Sequence[Question]) -> None:
         isolate_styles=False,
     )
     mount(key=key, data=[asdict(question) for question in questions])
+
+
+def show_exercises(key: str, questions: Sequence[Question], table: Table, example: str) -> None:
+    """Draw questions about the bundled ``example``, folded away, if ``table`` is that example."""
+    if is_bundled(table) and table.source == repr(PREFIX + example):
+        with st.expander("An exercise"):
+            show_questions(key, questions)

@@ -11,6 +11,7 @@ from dataclasses import asdict
 from importlib.resources import files
 from pathlib import Path
 from string import Template
+from types import SimpleNamespace
 from typing import Any
 
 import mistune
@@ -22,7 +23,7 @@ from pages.intro import page as intro
 from pages.kit.drawing import THEME
 from pages.kit.routes import ROUTES
 from pages.kit.server import assets
-from pages.kit.teaching.page import Lesson, TeachingPage
+from pages.kit.teaching.page import TeachingPage
 from pages.margin import page as margin
 from pages.one_c_or_two import page as one_c_or_two
 from pu_core.plumbing.progress import Progress
@@ -102,11 +103,8 @@ def presets(progress: Progress = lambda share: None) -> Presets:
     return computed, values
 
 
-LESSON = Lesson(
-    {page.PAGE.link.name: page.PAGE for page in (intro, margin, convergence, one_c_or_two)},
-    presets,
-    build,
-)
+PAGES = {page.PAGE.link.name: page.PAGE for page in (intro, margin, convergence, one_c_or_two)}
+LESSON = SimpleNamespace(pages=PAGES)
 
 
 def _compute(page: TeachingPage, settings: Any, values: dict[str, int]) -> dict[str, Any]:

@@ -152,12 +152,11 @@ class Player {
     const tau = this.controls.tau.valueAsNumber.toFixed(1);
     const [{ controls, settings, experiment }, step] = [this.data, this.playback.round];
     const learner = settings.retrain ? "Plain retraining" : "PMPU's update";
-    saveSnapshot(
-      find(this.root, ".figure"),
-      `${learner} with the margin τ = ${tau}, step ${step}`,
-      `pu-lab-tau-${tau}-step-${step}.png`,
-      inWords(controls, settings, experiment),
-    );
+    saveSnapshot(find(this.root, ".figure"), {
+      heading: `${learner} with the margin τ = ${tau}, step ${step}`,
+      name: `pu-lab-tau-${tau}-step-${step}`,
+      settings: inWords(controls, settings, experiment),
+    });
   }
 }
 

@@ -138,10 +138,10 @@ class Playground {
   }
 
   #save() {
-    const title = `One C or two (rule: ${RULE_NAMES[this.settings.rule].toLowerCase()})`;
+    const heading = `One C or two (rule: ${RULE_NAMES[this.settings.rule].toLowerCase()})`;
     const settings = inWords(this.#described, this.settings, FITTED);
     if (this.editor.sample.text) settings.push("Some points were edited");
-    saveSnapshot(find(this.root, ".figure"), title, "pu-lab-one-c-or-two.png", settings);
+    saveSnapshot(find(this.root, ".figure"), { heading, name: "pu-lab-one-c-or-two", settings });
   }
 
   #toggleWatch() {

@@ -2,6 +2,7 @@
 
 import { find, onceGone } from "./dom.js";
 import { loadPlotly, plotly } from "./plotly.js";
+import { saveButtons } from "./snapshot.js";
 import { adoptTheme, theme } from "./theme.js";
 
 /** @typedef {{ data: object[], layout: { height: number } }} Figure */
@@ -67,7 +68,8 @@ const mounted = new WeakMap();
 
 /**
  * Draw what charts.py sent. Return what takes it down.
- * @param {ParentNode} parent @param {{ figure: string, alt: string, theme: object }} data
+ * @param {ParentNode} parent
+ * @param {{ figure: string, alt: string, theme: object, saveAs: string | null }} data
  */
 export async function showChart(parent, data) {
   await loadPlotly();
@@ -77,5 +79,8 @@ export async function showChart(parent, data) {
   const chart = mounted.get(element) ?? new ThemedChart(element);
   mounted.set(element, chart);
   chart.show(JSON.parse(data.figure), data.alt);
+  const [frame, name] = [/** @type {Element} */ (element.parentElement), data.saveAs];
+  parent.querySelector(".saves")?.remove();
+  if (name) frame.append(saveButtons(frame, () => ({ heading: data.alt, name })));
   return onceGone(element, () => chart.destroy());
 }

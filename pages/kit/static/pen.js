@@ -17,9 +17,9 @@ import { theme } from "./theme.js";
  */
 
 /** @type {Record<string, number[]>} */
-const DASHES = { solid: [], dash: [3.5, 2.5], dot: [0.2, 2], dashdot: [4, 2, 0.2, 2] };
+export const DASHES = { solid: [], dash: [3.5, 2.5], dot: [0.2, 2], dashdot: [4, 2, 0.2, 2] };
 /** @type {Record<string, Point[]>} */
-const SYMBOL_CORNERS = {
+export const SYMBOL_CORNERS = {
   square: [[-0.88, -0.88], [0.88, -0.88], [0.88, 0.88], [-0.88, 0.88]],
   diamond: [[0, -1.25], [1.25, 0], [0, 1.25], [-1.25, 0]],
   "triangle-up": [[0, -1.3], [1.2, 0.8], [-1.2, 0.8]],
@@ -71,14 +71,20 @@ export class Pen {
     return [left + (px - margin.l) / this.xScale, top - (py - margin.t) / this.yScale];
   }
 
+  /** Return the left, top, width and height of the axes, grown by `bleed`. @param {number} bleed */
+  drawingArea(bleed) {
+    const { width, height, margin: { l, r, t, b } } = this.frame;
+    return [l - bleed, t - bleed, width - l - r + 2 * bleed, height - t - b + 2 * bleed];
+  }
+
   /** Clear and paint anew, to within `bleed` of the axes. @param {Paint} paint */
   repaint(paint, bleed = 0) {
-    const { context, frame: { width, height, margin } } = this;
-    const [across, down] = [width - margin.l - margin.r, height - margin.t - margin.b];
+    const { context, frame: { width, height } } = this;
+    const [left, top, across, down] = this.drawingArea(bleed);
     context.clearRect(0, 0, width, height);
     context.save();
     context.beginPath();
-    context.rect(margin.l - bleed, margin.t - bleed, across + 2 * bleed, down + 2 * bleed);
+    context.rect(left, top, across, down);
     context.clip();
     paint(this);
     context.restore();

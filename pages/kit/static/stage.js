@@ -35,7 +35,7 @@ import { theme } from "./theme.js";
 
 const TAP_PIXELS = { mouse: 4, finger: 10 };
 
-/** Each stage by its element. @type {WeakMap<Element, { copy(ratio: number): HTMLCanvasElement }>} */
+/** Each stage by its element. @type {WeakMap<Element, Pick<Stage, "copyTo">>} */
 export const stages = new WeakMap();
 
 /** @template [Thing=never] */
@@ -83,16 +83,13 @@ export class Stage {
     if (this.pen.frame.width) this.pen.repaint(this.handlers.paint, this.#axes?.bleed);
   }
 
-  /** Return the same drawing at another pixel ratio. @param {number} ratio */
-  copy(ratio) {
-    const [own, other] = [this.pen, new Pen(tag("canvas"))];
+  /** Make the same drawing with another pen. @param {Pen} other @param {number} ratio */
+  copyTo(other, ratio) {
+    const own = this.pen;
     other.fit({ ...own.frame, ratio });
-    for (const pen of [other, own]) {
-      this.pen = pen;
-      this.#layers.clear();
-      this.draw();
-    }
-    return other.canvas;
+    this.pen = other;
+    this.draw();
+    this.pen = own;
   }
 
   /**
@@ -100,6 +97,7 @@ export class Stage {
    * @param {string} name @param {unknown[]} keys @param {Paint} paint
    */
   layer(name, keys, paint) {
+    if (this.pen.canvas !== this.canvas) return paint(this.pen);
     const layer = this.#layers.get(name) ?? { pen: new Pen(tag("canvas")) };
     if (!this.#layers.has(name)) layer.pen.fit(this.pen.frame);
     if (keys.some((key, i) => key !== layer.keys?.[i])) layer.pen.repaint(paint);

@@ -10,7 +10,7 @@ import streamlit as st
 from pages.kit.picture import Picture
 from pages.kit.questions import Question
 from pages.kit.routes import ROUTES, next_page, page
-from pages.kit.server.pool import at_once, in_worker
+from pages.kit.server.pool import at_once
 from pages.kit.server.remember import computed_once
 from pages.kit.teaching.controls import describe
 from pages.kit.teaching.links import Link, S
@@ -82,14 +82,16 @@ class TeachingPage(Generic[S]):
         """The picture's settings that decide what the sidebar shows, such as a story's step."""
         return sorted({other for other, _ in self.only_when.values()} - {*self.folded})
 
-    def show(self, lesson: "Lesson") -> None:
-        name, settings = self.link.name, self.link.read()
+    def show(self, lesson: object = None) -> None:
+        name = self.link.name
+        if (asked := st.session_state.pop(f"{name}.asked", None)) is not None:
+            self.link.open(asked, prompted=True)
+        settings = self.link.read()
         self._show_sidebar(settings)
         self._show_title()
         st.markdown(self.lead)
-        self._show_picture(self.without_live(settings), lesson)
+        self._show_picture(self.without_live(settings))
         self._show_sections()
-        _offer_lesson(lesson, name, settings)
         next_page(list(ROUTES)[list(ROUTES).index(name) + 1])
 
     def _show_title(self) -> None:
@@ -98,17 +100,17 @@ class TeachingPage(Generic[S]):
         for name, words in self.signposts.items():
             row.page_link(page(name), label=f"{words} →")
 
-    def _show_picture(self, fixed: S, lesson: "Lesson") -> None:
+    def _show_picture(self, fixed: S) -> None:
         if self.is_long(fixed):
             data = computed_once(repr(fixed), "Running PMPU's update", self.data, fixed)
         else:
             st.empty()  # in the bar's place, so that the picture is not built afresh
-            data = _shared(repr(fixed), lambda: at_once(self.data, fixed))
+            data = _cached(repr(fixed), lambda: at_once(self.data, fixed))
         visit = self.link.visit
         ours = {**self.described, **asdict(visit), "query": self.link.query(visit.settings)}
         if leave := self.picture.show({**data, **ours}, self.link.change):
             name, values = leave
-            lesson.pages[name].link.open(values, prompted=True)
+            st.session_state[f"{name}.asked"] = values
             if name == self.link.name:
                 st.rerun()
             st.switch_page(page(name))
@@ -141,39 +143,6 @@ class TeachingPage(Generic[S]):
                 st.expander(section.heading).markdown(section.text)
 
 
-@dataclass(frozen=True)
-class Lesson:
-    """The teaching pages by name, and what builds the offline file that opens on one of them."""
-
-    pages: Mapping[str, TeachingPage]
-    presets: Callable[[], Any]  # the slow part, which is the same for every file
-    build: Callable[[tuple[str, Any], Any], bytes]
-
-
-def _offer_lesson(lesson: Lesson, name: str, settings: object) -> None:
-    def build() -> bytes:
-        return in_worker(lesson.build, (name, settings), _shared_presets(lesson))
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button(
-            "Download the lesson",
-            build,
-            "lesson.html",
-            "text/html",
-            on_click="ignore",
-            icon=":material/download:",
-        )
-        st.caption(
-            "All the teaching pages in one file that needs no network and no Python. It opens on "
-            "this picture, and may take a minute to make. To share the picture, copy the address."
-        )
-
-
 @st.cache_resource(max_entries=256, show_spinner=False)
-def _shared(key: str, _compute: Callable[[], Mapping[str, Any]]) -> Mapping[str, Any]:
+def _cached(key: str, _compute: Callable[[], Mapping[str, Any]]) -> Mapping[str, Any]:
     return _compute()
-
-
-@st.cache_resource(show_spinner=False)
-def _shared_presets(_lesson: Lesson) -> Any:
-    return in_worker(_lesson.presets)
