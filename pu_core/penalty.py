@@ -1,34 +1,33 @@
 """An SVM with one penalty for each class, and the rules that set them (Liu et al. 2014)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from pu_core.errors import InputError, NoSpreadWarning, warn
 from pu_core.plumbing.progress import heartbeat
 from pu_core.plumbing.stopping import fit_stoppably
-from pu_core.solvers import interior_point, wide_solver
-from pu_core.solvers.gram import Matrix, as_matrix, signed_rows
+from pu_core.solvers.gram import Matrix, as_matrix
+from pu_core.solvers.problem import Problem
 
 PAPER_PENALTIES = (0.5, 1.0, 10.0, 50.0, 100.0)  # the values of C in its experiments
 
-# A spread below this share of the margin is the solver's rounding, not the data's.
-_NO_SPREAD = 1e-3
-# Beyond these widths the interior-point method's d × d factor costs more than it saves.
-_MAX_DENSE_WIDTH, _MAX_SPARSE_WIDTH = 2000, 500
-_TALL, _MAX_TALL_WIDTH = 5000, 300  # Sparse data with more rows than this gives it up sooner.
-_LARGE_SPARSE_GAP = 1e-3
+# A class whose distances differ by less than this share of the margin lies on that margin, and
+# dividing by what is left of its spread gives ratios in the thousands.
+_NO_SPREAD = 0.05
+_NEIGHBOURS = 2.1  # Within this factor, one ratio's solution is a useful guess at another's.
 _KERNEL_ROWS = 500  # scored between heartbeats
 _MAX_MAGNITUDE = 1e100  # squares and their sums must not overflow
 
@@ -37,13 +36,14 @@ _MAX_MAGNITUDE = 1e100  # squares and their sums must not overflow
 class Spread:
     """How one class lies around the uniform SVM: its count, and its smallest and largest |f(x)|."""
 
-    count: int
+    count: float
     nearest: float
     farthest: float
 
     @classmethod
-    def of(cls, f: np.ndarray) -> Self:
-        return cls(len(f), float(np.abs(f).min()), float(np.abs(f).max()))
+    def of(cls, f: np.ndarray, count: float | None = None) -> Self:
+        """Return the spread of the scores ``f``. ``count`` replaces their number, if weighted."""
+        return cls(count or len(f), float(np.abs(f).min()), float(np.abs(f).max()))
 
     @property
     def D(self) -> float:
@@ -52,11 +52,12 @@ class Spread:
 
 
 def has_spread(negative: Spread, positive: Spread) -> bool:
-    """Whether the density rule is defined."""
+    """Return whether the density rule is defined: neither class lies all at one distance."""
     return all(side.farthest - side.nearest > _NO_SPREAD for side in (negative, positive))
 
 
 def count_ratio(negative: Spread, positive: Spread) -> float:
+    """n₋ / n₊."""
     return negative.count / positive.count
 
 
@@ -119,7 +120,7 @@ class PenaltySVC(ClassifierMixin, BaseEstimator):
     alpha_ : ndarray of shape (n_samples,)
         Each training row's dual value: 0, or for a support vector up to its class's penalty.
     class_count_ : ndarray of shape (2,)
-        Rows of each class, in the order of ``classes_``.
+        Rows of each class, or the sum of their weights, in the order of ``classes_``.
     spreads_ : tuple of two records, or None
         For each class in that order, its ``count``, ``nearest`` and ``farthest`` |f(x)| under
         the uniform SVM, and ``D``. None for a rule that never fits the uniform SVM.
@@ -130,8 +131,8 @@ class PenaltySVC(ClassifierMixin, BaseEstimator):
     Notes
     -----
     The sparser class gets the larger penalty, as the paper's hypotheses and results require;
-    one of its sentences says the reverse. If a class has no spread, the density rule warns and
-    takes the count ratio.
+    one of its sentences says the reverse. If a class's distances differ by less than 5% of the
+    margin, as when the uniform SVM flags nothing, the density rule warns and takes the count ratio.
 
     Examples
     --------
@@ -159,36 +160,22 @@ class PenaltySVC(ClassifierMixin, BaseEstimator):
         self.gamma = gamma
         self.max_iter = max_iter
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit to ``X`` (n_samples, n_features), dense or sparse, and ``y`` of two classes."""
-        self._check_parameters()
-        rows, labels = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
-        check_classification_targets(labels)
-        self.classes_, codes, self.class_count_ = np.unique(
-            labels, return_inverse=True, return_counts=True
-        )
-        if len(self.classes_) == 1:
-            raise InputError("y holds one class. An SVM needs rows of two.")
-        if len(self.classes_) > 2:
-            raise InputError("Only binary classification is supported. Merge y into two classes.")
-        values = rows.data if sparse.issparse(rows) else rows
-        if max(values.max(initial=0), -values.min(initial=0)) > _MAX_MAGNITUDE:
-            raise InputError(f"A feature is beyond ±{_MAX_MAGNITUDE:g}. Rescale its column.")
-        rows, sign = as_matrix(rows), 2.0 * codes - 1
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Set C₊ and C₋ by the rule, and fit the SVM.
 
-        self.converged_ = True
-        self.spreads_: tuple[Spread, Spread] | None = None
-        if not isinstance(self.rule, str):
-            self._solve(rows, sign, self.rule)
-        elif RULES[self.rule].needs_distances:
-            self._solve_from_uniform(rows, sign, RULES[self.rule])
-        else:
-            counts = (Spread(n, np.nan, np.nan) for n in self.class_count_)
-            self._solve(rows, sign, RULES[self.rule].ratio(*counts))
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_samples, n_features)
+        y : array-like of shape (n_samples,)
+            Labels of two classes.
+        sample_weight : array-like of shape (n_samples,), default=None
+            Multiplies each row's penalty. The rules count a row of weight 2 as two rows.
 
-        if not self.converged_:
-            advice = "Scale the features, lower C or raise max_iter."
-            warn(ConvergenceWarning, f"The SVM did not converge. {advice}")
+        Returns
+        -------
+        self
+        """
+        self._fit(self._read(X, y, sample_weight))
         return self
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
@@ -202,69 +189,94 @@ class PenaltySVC(ClassifierMixin, BaseEstimator):
         positive = self.decision_function(X) > 0
         return self.classes_[positive.astype(int)]
 
-    def _solve_from_uniform(self, X: Matrix, sign: np.ndarray, rule: Rule) -> None:
-        self._solve(X, sign, 1.0)
+    def _read(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Problem:
+        """Validate the parameters and the data, and note the classes."""
+        self._check_parameters()
+        rows, labels = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
+        check_classification_targets(labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        if len(self.classes_) == 1:
+            raise InputError("y holds one class. An SVM needs rows of two.")
+        if len(self.classes_) > 2:
+            raise InputError("Only binary classification is supported. Merge y into two classes.")
+        values = rows.data if sparse.issparse(rows) else rows
+        if max(values.max(initial=0), -values.min(initial=0)) > _MAX_MAGNITUDE:
+            raise InputError(f"A feature is beyond ±{_MAX_MAGNITUDE:g}. Rescale its column.")
+        weight = None if sample_weight is None else _checked_weights(sample_weight, len(codes))
+        self.class_count_ = np.bincount(codes, weight)
+        if not self.class_count_.all():
+            raise InputError("A class has zero weight in all. An SVM needs rows of two classes.")
+        return Problem(as_matrix(rows), 2.0 * codes - 1, weight)
+
+    def _fit(self, problem: Problem, margins: np.ndarray | None = None) -> None:
+        """Apply the rule. ``margins`` are each row's y·f(x) at a neighbouring ratio, if known."""
+        self.converged_ = True
+        self.spreads_: tuple[Spread, Spread] | None = None
+        if not isinstance(self.rule, str):
+            self._solve(problem, self.rule, margins)
+        elif RULES[self.rule].needs_distances:
+            self._solve_from_uniform(problem, RULES[self.rule])
+        else:
+            counts = (Spread(n, np.nan, np.nan) for n in self.class_count_)
+            self._solve(problem, RULES[self.rule].ratio(*counts))
+        if not self.converged_:
+            advice = "Scale the features, lower C or raise max_iter."
+            warn(ConvergenceWarning, f"The SVM did not converge. {advice}", stacklevel=3)
+
+    def _solve_from_uniform(self, problem: Problem, rule: Rule) -> None:
+        self._solve(problem, 1.0)
+        alpha, sign = self.alpha_[problem.kept], problem.sign
         # A row with 0 < α < C lies on its margin, however closely the solver has put it there.
-        f = np.where((self.alpha_ > 0) & (self.alpha_ < self.C), sign, self._decide(X))
-        self.spreads_ = Spread.of(f[sign < 0]), Spread.of(f[sign > 0])
+        on_margin = (alpha > 0) & (alpha < self.C * problem.weight)
+        f = np.where(on_margin, sign, self._decide(problem.X))
+        n_negative, n_positive = self.class_count_.tolist()
+        self.spreads_ = Spread.of(f[sign < 0], n_negative), Spread.of(f[sign > 0], n_positive)
         if rule.ratio is density_ratio and not has_spread(*self.spreads_):
             warn(
                 NoSpreadWarning,
-                "A class has no spread of distances from the uniform SVM, so the density rule is "
-                "undefined and the count ratio is used.",
-                stacklevel=3,
+                "A class has almost no spread of distances from the uniform SVM, so the density "
+                "rule is undefined and the count ratio is used.",
+                stacklevel=4,
             )
         if (ratio := rule.ratio(*self.spreads_)) != 1:
-            self._solve(X, sign, ratio)
+            self._solve(problem, ratio)
 
-    def _solve(self, X: Matrix, sign: np.ndarray, ratio: float) -> None:
+    def _solve(self, problem: Problem, ratio: float, margins: np.ndarray | None = None) -> None:
         self.ratio_ = float(ratio)
         self.C_pos_, self.C_neg_ = penalties(self.C, self.ratio_)
-        cost = np.where(sign > 0, self.C_pos_, self.C_neg_)
+        cost = problem.weight * np.where(problem.sign > 0, self.C_pos_, self.C_neg_)
         if self.kernel == "linear":
-            self._solve_linear(X, sign, cost)
+            found = problem.solve_linear(cost, self.max_iter, margins)
+            self.coef_, self.intercept_ = found.v[None, :-1], found.v[-1:]
+            alpha, self.n_iter_ = found.alpha, found.n_iter
+            self.converged_ &= found.converged
         else:
-            self._solve_rbf(X, sign)
-        self._centre_intercept(X, sign, self.alpha_ / cost)
+            alpha = self._solve_rbf(problem, cost)
+        self._centre_intercept(problem, alpha / cost)
+        self.alpha_ = np.zeros(len(problem.kept))
+        self.alpha_[problem.kept] = alpha
 
-    def _centre_intercept(self, X: Matrix, sign: np.ndarray, share: np.ndarray) -> None:
+    def _centre_intercept(self, problem: Problem, share: np.ndarray) -> None:
         """With every α on a bound, a whole interval of intercepts is optimal. Take its middle.
 
         A solver's own choice turns on rounding, and at an end it flags every row or none.
         """
-        full = share > 1 - 1e-9
+        full, sign = share > 1 - 1e-9, problem.sign
         if self.converged_ and np.all(full | (share < 1e-9)) and len(set(sign[full])) == 2:
-            room, at_most = sign - self._decide(X), full == (sign > 0)
+            room, at_most = sign - self._decide(problem.X), full == (sign > 0)
             self.intercept_ = self.intercept_ + (room[at_most].min() + room[~at_most].max()) / 2
 
-    def _solve_linear(self, X: Matrix, sign: np.ndarray, cost: np.ndarray) -> None:
-        A, used, shift = signed_rows(X, sign)
-        n, d, thin = len(sign), len(used), sparse.issparse(A) or sparse.issparse(X)
-        sparse_width = _MAX_TALL_WIDTH if n > _TALL else _MAX_SPARSE_WIDTH
-        if d <= min(max(n, 200), sparse_width if thin else _MAX_DENSE_WIDTH):
-            found = interior_point.solve(A, sign, cost, self.max_iter or 200)
-        else:
-            tolerance = _LARGE_SPARSE_GAP if thin and n > 500 else interior_point.TOLERANCE
-            found = wide_solver.solve(A, sign, cost, self.max_iter or 1000, tolerance)
-        self.coef_ = np.zeros((1, X.shape[1]))
-        self.coef_[0, used] = found.v[:-1]
-        self.intercept_ = found.v[-1:] - shift @ found.v[:-1]
-        self.alpha_, self.n_iter_ = found.alpha, found.n_iter
-        self.converged_ &= found.converged
-
-    def _solve_rbf(self, X: Matrix, sign: np.ndarray) -> None:
-        svc = SVC(
-            gamma=self.gamma,
-            class_weight={1: self.C_pos_, -1: self.C_neg_},
-            tol=1e-5,
-            max_iter=self.max_iter or 10**7,
-            random_state=0,  # unused, but None would draw from NumPy's global generator
-        )
-        self._svc, self._sparse_fit = fit_stoppably(svc, X, sign), sparse.issparse(X)
-        self.alpha_ = np.zeros(len(sign))
-        self.alpha_[svc.support_] = np.abs(sparse.csr_array(svc.dual_coef_).toarray()[0])
+    def _solve_rbf(self, problem: Problem, cost: np.ndarray) -> np.ndarray:
+        """Fit by LIBSVM, and return α."""
+        # It draws nothing, but a random_state of None would advance NumPy's global generator.
+        svc = SVC(gamma=self.gamma, tol=1e-5, max_iter=self.max_iter or 10**7, random_state=0)
+        self._svc = fit_stoppably(svc, problem.X, problem.sign, sample_weight=cost)
+        self._sparse_fit = sparse.issparse(problem.X)
         self.intercept_, self.n_iter_ = svc.intercept_, int(svc.n_iter_[0])
         self.converged_ &= svc.fit_status_ == 0
+        alpha = np.zeros(len(cost))
+        alpha[svc.support_] = np.abs(sparse.csr_array(svc.dual_coef_).toarray()[0])
+        return alpha
 
     def _decide(self, X: Matrix) -> np.ndarray:
         if self.kernel == "linear":
@@ -299,15 +311,60 @@ class PenaltySVC(ClassifierMixin, BaseEstimator):
         return tags
 
 
-def fit_rules(X: ArrayLike, y: ArrayLike, C: float, **options: Any) -> dict[str, PenaltySVC]:
-    """Fit each of the rules, solving the uniform SVM only once."""
-    uniform = PenaltySVC("uniform", C, **options).fit(X, y)
+def fit_ratios(
+    svm: PenaltySVC, X: ArrayLike, y: ArrayLike, ratios: Iterable[float]
+) -> list[PenaltySVC]:
+    """Return a fitted clone of ``svm`` for each C₊/C₋ in ``ratios``, in their order.
+
+    The models are those of separate fits. They come sooner, since the data is prepared once and
+    each ratio starts from its neighbour's solution.
+    """
+    blank, wanted = clone(svm), list(ratios)
+    models = _fit_in_turn(blank, blank._read(X, y), wanted)
+    return [models[ratio] for ratio in wanted]
+
+
+def fit_each_rule(svm: PenaltySVC, X: ArrayLike, y: ArrayLike) -> dict[str, PenaltySVC]:
+    """Return a fitted clone of ``svm`` for each of ``RULES``, solving each ratio only once."""
+    blank = clone(svm).set_params(rule="uniform")
+    problem = blank._read(X, y)
+    uniform = copy(blank)
+    uniform._fit(problem)
     assert uniform.spreads_
     ratios = {name: rule.ratio(*uniform.spreads_) for name, rule in RULES.items()}
-    return {
-        name: uniform if ratio == 1 else PenaltySVC(ratio, C, **options).fit(X, y)
-        for name, ratio in ratios.items()
-    }
+    models = {1.0: uniform} | _fit_in_turn(blank, problem, set(ratios.values()) - {1.0})
+    return {name: models[ratio] for name, ratio in ratios.items()}
+
+
+def fit_rules(X: ArrayLike, y: ArrayLike, C: float) -> dict[str, PenaltySVC]:
+    """Return `fit_each_rule` of a linear SVM with this C."""
+    return fit_each_rule(PenaltySVC(C=C), X, y)
+
+
+def _fit_in_turn(
+    blank: PenaltySVC, problem: Problem, ratios: Iterable[float]
+) -> dict[float, PenaltySVC]:
+    """Fit copies of ``blank``, which has read the problem, from the lowest ratio up."""
+    models: dict[float, PenaltySVC] = {}
+    last = None
+    for ratio in sorted(set(ratios)):
+        model, margins = copy(blank), None
+        model.rule = ratio
+        model._check_parameters()
+        if last and last.kernel == "linear" and ratio <= _NEIGHBOURS * last.ratio_:
+            margins = problem.sign * last._decide(problem.X)
+        model._fit(problem, margins)
+        models[ratio] = last = model
+    return models
+
+
+def _checked_weights(sample_weight: ArrayLike, n_samples: int) -> np.ndarray:
+    if isinstance(sample_weight, Real):
+        sample_weight = np.full(n_samples, sample_weight)
+    weight = check_array(sample_weight, ensure_2d=False, dtype=float, input_name="sample_weight")
+    if weight.shape != (n_samples,) or weight.min() < 0:
+        raise InputError(f"sample_weight must hold {n_samples:,} numbers, and no negative one.")
+    return weight
 
 
 def _is_positive(value: object) -> bool:

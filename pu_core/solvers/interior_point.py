@@ -10,41 +10,62 @@ where v = (w, b) and row i of A is yᵢ·[xᵢ, 1]. The multipliers are α for s
 from functools import partial
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
+from scipy.linalg import lapack
 
 from pu_core.plumbing.progress import heartbeat
 from pu_core.solvers.gram import Matrix, Solution, weighted_gram
 
 TOLERANCE = 1e-8
+# These set the speed and never the answer: a neighbouring C₊/C₋ moves few other rows across.
+_NEAR_SHARE, _FEWEST_TO_SCREEN = 0.35, 500
 
 
-def solve(A: Matrix, y: np.ndarray, cost: np.ndarray, max_iter: int) -> Solution:
-    """Solve a tall problem exactly, on the rows that a fit to a sample puts near the margin.
+def solve(
+    A: Matrix, y: np.ndarray, cost: np.ndarray, max_iter: int, margins: np.ndarray | None = None
+) -> Solution:
+    """Solve the problem exactly, on fewer rows where a guess tells which of them matter.
+
+    The guess is a fit to a sample if the problem is tall. Otherwise it is ``margins``, if given:
+    each row's y·f(x) in the solution of a similar problem.
+    """
+    n, d = A.shape
+    size = int(2 * (n * n * d) ** (1 / 3))
+    if 5 * size <= n:
+        rng, weight = np.random.default_rng(0), np.zeros(n)
+        for rows in np.flatnonzero(y > 0), np.flatnonzero(y < 0):
+            drawn = rng.choice(rows, min(len(rows), size // 2), replace=False)
+            weight[drawn] = cost[drawn] * len(rows) / len(drawn)
+        rough = _newton(A[weight > 0], weight[weight > 0], max_iter, tolerance=1e-3)
+        return _solve_near_margin(A, y, cost, max_iter, A @ rough.v - 1, size / n)
+    if margins is not None and n >= max(_FEWEST_TO_SCREEN, 10 * d):
+        return _solve_near_margin(A, y, cost, max_iter, margins - 1, _NEAR_SHARE)
+    return _newton(A, cost, max_iter)
+
+
+def _solve_near_margin(
+    A: Matrix, y: np.ndarray, cost: np.ndarray, max_iter: int, guess: np.ndarray, share: float
+) -> Solution:
+    """Solve on the ``share`` of the rows whose guessed y·f(x) − 1 is nearest to 0.
 
     Rows well beyond the margin cost nothing and are left out. Rows well inside it cost a linear
     amount, so their mean stands for them all. If every such row is still on its side afterwards,
     the solution is that of the whole problem. If not, the strays are taken in and it is solved
     again. Portnoy and Koenker (1997) use this device for quantile regression.
     """
-    n, d = A.shape
-    size = int(2 * (n * n * d) ** (1 / 3))
-    if 5 * size > n:
-        return _newton(A, cost, max_iter)
-    classes = np.flatnonzero(y > 0), np.flatnonzero(y < 0)
-    rng, weight = np.random.default_rng(0), np.zeros(n)
-    for rows in classes:
-        drawn = rng.choice(rows, min(len(rows), size // 2), replace=False)
-        weight[drawn] = cost[drawn] * len(rows) / len(drawn)
-    guess = A @ _newton(A[weight > 0], weight[weight > 0], max_iter, tolerance=1e-3).v - 1
-    near = np.abs(guess) <= np.quantile(np.abs(guess), size / n)
-    near[[rows[np.abs(guess[rows]).argmin()] for rows in classes]] = True
+    distance = np.abs(guess)
+    near = distance <= np.quantile(distance, share)
+    for rows in np.flatnonzero(y > 0), np.flatnonzero(y < 0):
+        near[rows[distance[rows].argmin()]] = True
     stack = np.vstack if isinstance(A, np.ndarray) else partial(sparse.vstack, format="csr")
     while near.mean() < 0.5:
-        inside = cost * (~near & (guess < 0))
+        inside = np.where(~near & (guess < 0), cost, 0.0)
         kept, kept_cost = A[near], cost[near]
         if total := inside.sum():
             kept, kept_cost = stack([kept, (inside @ A)[None] / total]), np.append(kept_cost, total)
         part = _newton(kept, kept_cost, max_iter)
+        if not part.converged:  # The mean row's cost can dwarf the others' and stall the method.
+            break
         strays = ~near & ((A @ part.v < 1) != (guess < 0))
         if not strays.any():
             inside[near] = part.alpha[: near.sum()]
@@ -52,7 +73,7 @@ def solve(A: Matrix, y: np.ndarray, cost: np.ndarray, max_iter: int) -> Solution
         if strays.sum() < near.sum() / 4:
             near |= strays
         else:
-            near |= np.abs(guess) <= np.quantile(np.abs(guess), 2 * near.mean())
+            near |= distance <= np.quantile(distance, 2 * near.mean())
     return _newton(A, cost, max_iter)
 
 
@@ -81,7 +102,10 @@ def _newton(A: Matrix, cost: np.ndarray, max_iter: int, tolerance: float = TOLER
         normal = gram(theta)
         # The last factor keeps duplicate columns from making the matrix singular in rounding.
         np.fill_diagonal(normal, (normal.diagonal() + ridge) * (1 + 1e-13))
-        system = A, linalg.cho_factor(normal, check_finite=False), theta, residual, point
+        factor, failed = lapack.dpotrf(normal)  # SciPy's wrapper costs more than a small factor.
+        if failed:
+            break
+        system = A, factor, theta, residual, point
 
         _, move = _direction(*system, -s, -xi)
         trial = point + min(1, _longest_step(point, move)) * move
@@ -98,7 +122,7 @@ def _newton(A: Matrix, cost: np.ndarray, max_iter: int, tolerance: float = TOLER
 
 def _direction(
     A: Matrix,
-    factor: tuple[np.ndarray, bool],
+    factor: np.ndarray,
     theta: np.ndarray,
     residual: np.ndarray,
     point: np.ndarray,
@@ -107,7 +131,7 @@ def _direction(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Newton's step in v and in (α, μ, s, ξ) that changes αs by αp and μξ by μq."""
     alpha, mu, s, xi = point
-    dv = linalg.cho_solve(factor, residual + A.T @ (theta * (p - q)), check_finite=False)
+    dv, _ = lapack.dpotrs(factor, residual + A.T @ (theta * (p - q)))
     da = theta * (p - q - A @ dv)
     return dv, np.array([da, -da, p - s / alpha * da, q + xi / mu * da])
 

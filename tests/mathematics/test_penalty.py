@@ -5,9 +5,12 @@ from sklearn.datasets import load_svmlight_files
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import accuracy_score, f1_score, recall_score
 from sklearn.svm import SVC
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from pu_core import InputError, PenaltySVC
 from pu_core.errors import NoSpreadWarning
+from pu_core.penalty import fit_each_rule, fit_ratios
+from pu_core.plumbing.progress import on_heartbeat
 from pu_core.solvers import gram, interior_point
 
 
@@ -202,6 +205,78 @@ def test_a_class_without_spread_gets_the_count_ratio_and_a_warning():
     with pytest.warns(NoSpreadWarning, match="no spread"):
         model = PenaltySVC().fit(np.c_[[-3, -2, -1, 2]], [0, 0, 0, 1])
     assert model.ratio_ == 3
+
+
+def test_a_class_with_almost_no_spread_gets_the_count_ratio():
+    """One column marks half of the positives, and the negatives all lie on their margin."""
+    rng, y = np.random.default_rng(0), np.arange(400) < 40
+    marked = (np.arange(400) < 20) * rng.uniform(1, 3, 400) + rng.normal(0, 0.002, 400)
+    with pytest.warns(NoSpreadWarning):
+        model = PenaltySVC().fit(np.c_[marked], y)
+    negative, positive = model.spreads_
+    assert 0.001 < negative.farthest - negative.nearest < 0.05 and positive.D / negative.D > 500
+    assert model.ratio_ == 9
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize(("kernel", "d"), [("linear", 5), ("linear", 300), ("rbf", 5)])
+def test_sample_weights_give_libsvms_solution(kernel, d, form):
+    X, y = overlapping(n=120, d=d)
+    weight = np.random.default_rng(1).uniform(0, 3, len(y)).round(1) * (np.arange(len(y)) % 7 > 0)
+    model = PenaltySVC(3, 0.1, kernel=kernel, gamma=0.2).fit(form(X), y, weight)
+    peer = SVC(kernel=kernel, gamma=0.2, class_weight={1: 0.15, -1: 0.05}, tol=1e-7)
+    expected = peer.fit(X[weight > 0], y[weight > 0], weight[weight > 0]).decision_function(X)
+    assert model.decision_function(X) == pytest.approx(expected, abs=1e-3)
+    assert np.all(model.alpha_ <= weight * costs(model, y) + 1e-12)
+
+
+@pytest.mark.parametrize("rule", ["count", "density"])
+def test_the_rules_count_a_weight_as_that_many_rows(rule):
+    X, y = overlapping()
+    weight = np.random.default_rng(1).integers(0, 3, len(y)) * np.where(y > 0, 2, 1)
+    weighted = PenaltySVC(rule).fit(X, y, weight)
+    repeated = PenaltySVC(rule).fit(X.repeat(weight, axis=0), y.repeat(weight))
+    assert weighted.ratio_ == pytest.approx(repeated.ratio_, rel=1e-4)
+    assert weighted.decision_function(X) == pytest.approx(repeated.decision_function(X), abs=1e-3)
+
+
+@pytest.mark.parametrize("weight", [[1, 1, 1], [1, -1, 1, 1], [0, 0, 1, 1], [1, np.nan, 1, 1]])
+def test_bad_sample_weights_are_refused(weight):
+    with pytest.raises(ValueError, match="weight"):
+        PenaltySVC().fit(np.c_[[0, 1, 2, 3]], [0, 0, 1, 1], weight)
+
+
+@pytest.mark.parametrize("share", [0.25, 0.02])
+@pytest.mark.parametrize("is_sparse", [False, True])
+def test_ratios_started_from_their_neighbours_are_each_optimal(share, is_sparse):
+    X, y = overlapping(n=800, d=10, share=share)
+    X = sparse.csr_array(X * (np.abs(X) > 1.5)) if is_sparse else X
+    ratios = [4, 0.5, 1, 2, 2.8, 4, 0.7, 64]
+    models = fit_ratios(PenaltySVC(C=2), X, y, ratios)
+    assert [(model.rule, model.ratio_, model.C) for model in models] == [(r, r, 2) for r in ratios]
+    for model in models:
+        assert_optimal(model, X, y)
+
+
+def test_fitting_the_rules_together_gives_their_separate_fits():
+    X, y = overlapping(n=800)
+    for rule, model in fit_each_rule(PenaltySVC(C=3), X, y).items():
+        alone = PenaltySVC(rule, C=3).fit(X, y)
+        assert model.decision_function(X) == pytest.approx(alone.decision_function(X), abs=1e-3)
+
+
+def test_a_fit_holds_blas_to_one_thread_and_then_restores_it():
+    def threads():
+        return {lib["num_threads"] for lib in threadpool_info() if lib["user_api"] == "blas"}
+
+    def stop():
+        raise InterruptedError(threads())
+
+    with threadpool_limits(2, "blas"):
+        before = threads()
+        with on_heartbeat(stop), pytest.raises(InterruptedError) as stopped:
+            PenaltySVC().fit(*words())
+        assert stopped.value.args == ({1},) and threads() == before
 
 
 @pytest.mark.parametrize(

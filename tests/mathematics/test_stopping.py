@@ -36,7 +36,7 @@ def test_a_fit_beats_between_its_steps(model, shape):
 
 def test_a_fit_that_is_one_call_is_left_while_it_runs(monkeypatch):
     released = threading.Event()
-    monkeypatch.setattr(SVC, "fit", lambda *arguments: released.wait(20))
+    monkeypatch.setattr(SVC, "fit", lambda *arguments, **options: released.wait(20))
     with stop_at(3), pytest.raises(StopIteration):
         PenaltySVC(kernel="rbf").fit([[0], [1]], [0, 1])
     released.set()

@@ -1,7 +1,6 @@
 """What holds for the whole server process."""
 
 import asyncio
-import os
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -15,19 +14,15 @@ from pages.kit.server import internals
 
 
 @asynccontextmanager
-async def lifespan(app: object) -> AsyncIterator[None]:
+async def lifespan(app: object, path: str = "") -> AsyncIterator[None]:
+    """Set the process up, and announce the app's address with ``path`` added."""
     internals.ask_nobody_for_our_address()
     # Starlette would put an upload of over 1 MB in a temporary file. Streamlit refuses any that
     # reaches this size.
     MultiPartParser.spool_max_size = 2 * (st.get_option("server.maxUploadSize") + 1) * 2**20
-    # Each visitor has a thread already, and one visitor's fit must not take every core. OpenMP
-    # keeps a limit for each thread, and only the environment, read as it loads, sets them all.
-    os.environ["OMP_NUM_THREADS"] = "1"
-    import sklearn.svm  # noqa: F401  (loads OpenMP and both BLAS libraries)
-
     tidying = asyncio.create_task(internals.tidy_for_ever())
-    _announce(internals.our_url())
-    with threadpool_limits(1):
+    _announce(internals.our_url() + path)
+    with threadpool_limits(1):  # One visitor's fit must not take every core.
         yield
     tidying.cancel()
 

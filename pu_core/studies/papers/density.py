@@ -6,7 +6,7 @@ import numpy as np
 from joblib import delayed
 
 from pu_core.errors import InputError
-from pu_core.penalty import PenaltySVC, fit_rules
+from pu_core.penalty import PenaltySVC, fit_each_rule
 from pu_core.studies.confusion import Confusion
 from pu_core.studies.papers.files import TrainTest
 
@@ -26,7 +26,7 @@ def jobs(data: TrainTest) -> list[Any]:
 
 def compare_rules(data: TrainTest, C: float) -> dict[str, Any]:
     """Return each rule's C₊/C₋ and its test scores in percent."""
-    models = fit_rules(data.X_train, data.y_train, C)
+    models = fit_each_rule(PenaltySVC(C=C), data.X_train, data.y_train)
     models["inverted"] = PenaltySVC(1 / models["density"].ratio_, C).fit(*data[:2])
     return {
         "C": C,
