@@ -1,17 +1,18 @@
 """Elkan and Noto's correction (KDD 2008), which Gong et al. call LRPU."""
 
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold, check_cv
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pu_core.errors import InputError
-from pu_core.plumbing.sampling import assign_folds
 from pu_core.plumbing.stopping import fit_stoppably
 from pu_core.scoring import warn_if_swapped
 
@@ -31,10 +32,11 @@ class ElkanNoto(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     ----------
     estimator : classifier with ``predict_proba``, optional
         Logistic regression by default. Class weights would spoil its probabilities.
-    cv : int
-        Folds for estimating c; fewer are used if there are fewer known positives.
-    random_state : int, RandomState or None
-        Seeds the folds.
+    cv : int, cross-validation splitter or iterable of splits, default=5
+        The splits for estimating c. A number means that many shuffled, stratified folds, or fewer
+        if there are fewer known positives.
+    random_state : int, RandomState or None, default=0
+        Seeds the folds, if ``cv`` is a number.
 
     Attributes
     ----------
@@ -53,7 +55,7 @@ class ElkanNoto(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     [0, 1]
     """
 
-    def __init__(self, estimator: Any = None, *, cv: int = 5, random_state: Any = 0) -> None:
+    def __init__(self, estimator: Any = None, *, cv: Any = 5, random_state: Any = 0) -> None:
         self.estimator = estimator
         self.cv = cv
         self.random_state = random_state
@@ -82,12 +84,13 @@ class ElkanNoto(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
                 "Give at least two known positives and two unlabelled rows."
             )
         warn_if_swapped(observed)
-        fold = assign_folds(s, min(self.cv, counts.min()), random_state=self.random_state)
-        held_out = np.empty(len(s))
-        for held in (fold == k for k in np.unique(fold)):
-            model = fit_stoppably(clone(base), rows[~held], s[~held])
-            held_out[held] = model.predict_proba(rows[held])[:, 1]
-        self.label_frequency_ = float(held_out[s == 1].mean())
+        held_out: list[float] = []
+        for train, test in self._splitter(counts.min()).split(rows, s):
+            model = fit_stoppably(clone(base), rows[train], s[train])
+            held_out.extend(model.predict_proba(rows[test])[s[test] == 1, 1])
+        if not held_out:
+            raise InputError("cv holds out no known positive. Use stratified folds.")
+        self.label_frequency_ = float(np.mean(held_out))
         if self.label_frequency_ == 0:
             raise InputError(
                 "The classifier gave every held-out known positive a probability of 0. "
@@ -107,6 +110,12 @@ class ElkanNoto(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         """Return the likelier class of each row, shape (n_rows,)."""
         likelier = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likelier]
+
+    def _splitter(self, most_folds: int) -> Any:
+        if not isinstance(self.cv, Integral):
+            return check_cv(self.cv, np.array([0, 1]), classifier=True)
+        n_folds = min(int(self.cv), most_folds)
+        return StratifiedKFold(n_folds, shuffle=True, random_state=self.random_state)
 
     def _base(self) -> Any:
         return LogisticRegression(max_iter=1000) if self.estimator is None else self.estimator

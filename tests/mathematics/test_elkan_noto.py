@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import ShuffleSplit, StratifiedKFold, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
@@ -37,6 +39,19 @@ def test_label_frequency_is_held_out_so_memorising_does_not_inflate_it():
     X, s, _ = two_clusters(0.3)
     model = ElkanNoto(KNeighborsClassifier(1)).fit(X, s)
     assert model.label_frequency_ == pytest.approx(0.3, abs=0.06)
+
+
+def test_cv_takes_what_scikit_learn_does():
+    X, s, _ = two_clusters(0.3, n=500)
+    folds = StratifiedKFold(3)
+    held_out = cross_val_predict(LogisticRegression(), X, s, cv=folds, method="predict_proba")
+    expected = held_out[s == 1, 1].mean()
+    for cv in (folds, list(folds.split(X, s))):
+        assert ElkanNoto(cv=cv).fit(X, s).label_frequency_ == pytest.approx(expected)
+    overlapping = ElkanNoto(cv=ShuffleSplit(3, test_size=0.3, random_state=0)).fit(X, s)
+    assert overlapping.label_frequency_ == pytest.approx(expected, abs=0.05)
+    with pytest.raises(InputError, match="holds out no known positive"):
+        ElkanNoto(cv=[(np.arange(500), np.flatnonzero(s == 0))]).fit(X, s)
 
 
 def test_sparse_input_and_other_marks_give_the_same_model():
