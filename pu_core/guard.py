@@ -1,7 +1,7 @@
-"""Our guard against drift in retraining: guesses keep the class shares, and weigh little.
+"""Our guard against drift in retraining: pseudo-labels keep the class shares, and weigh little.
 
-It is no part of the paper. A guarded rule takes the classes of the labelled rows as ``known``, and
-its ``weights`` returns a weight for each of them and then for each guess.
+It is no part of the paper. A guarded rule takes the classes of the labelled rows as ``known``. Its
+``class_weights`` returns the weight of a pseudo-label of each class, where a real label weighs 1.
 """
 
 import numpy as np
@@ -10,31 +10,31 @@ from numpy.typing import NDArray
 from pu_core.errors import CollapseWarning, warn
 from pu_core.pseudo_labels import PositivesOnly, SeveralClasses
 
-# The most that guesses weigh in all, against the labels. At 1, overlapping classes drift.
+# The most that pseudo-labels weigh in all, against the labels. At 1, overlapping classes drift.
 GUARD_WEIGHT = 0.5
 _BALANCING_SWEEPS = 6
 
 
 class GuardedPositivesOnly(PositivesOnly):
-    """The band slides, so that the share of rows above its foot stays what the start flagged."""
+    """The band slides, so that the share of rows above its lower edge stays the start's."""
 
     def __init__(self, start_scores: NDArray, quantile: float, known: NDArray[np.int_]) -> None:
         self.share, self.n_known = np.mean(start_scores > 0), len(known)
         super().__init__(start_scores, quantile)
 
-    def foot(self, scores: NDArray[np.float64]) -> float:
+    def lower_edge(self, scores: NDArray[np.float64]) -> float:
         return float(np.quantile(scores, 1 - self.share))
 
-    def weights(self, guesses: NDArray[np.int_]) -> NDArray[np.float64]:
+    def class_weights(self, guesses: NDArray[np.int_]) -> NDArray[np.float64]:
         n_positive = np.sum(guesses == 1)
         positive = min(1, self.n_known / max(n_positive, 1))
         # Every negative is a guess, so they shrink only as much as the positive class has.
         negative = (self.n_known + positive * n_positive) / (self.n_known + n_positive)
-        return np.r_[np.ones(self.n_known), np.where(guesses == 1, positive, negative)]
+        return np.array([negative, positive], dtype=float)
 
 
 class GuardedSeveralClasses(SeveralClasses):
-    """Classes are handicapped, so that each is the best for its share of the labelled rows."""
+    """Scores are shifted, so that each class wins its share of the labelled rows."""
 
     def __init__(self, start_scores: NDArray, quantile: float, known: NDArray[np.int_]) -> None:
         self.shares, self.n_known = np.bincount(known) / len(known), len(known)
@@ -49,9 +49,15 @@ class GuardedSeveralClasses(SeveralClasses):
                 by_class[k] -= np.quantile(lead, 1 - share)
         return by_class.argmax(axis=0)
 
-    def weights(self, guesses: NDArray[np.int_]) -> NDArray[np.float64]:
-        weight = min(1, GUARD_WEIGHT * self.n_known / len(guesses))
-        return np.r_[np.ones(self.n_known), np.full(len(guesses), weight)]
+    def class_weights(self, guesses: NDArray[np.int_]) -> NDArray[np.float64]:
+        return np.full(len(self.shares), min(1.0, GUARD_WEIGHT * self.n_known / len(guesses)))
+
+
+def undersample(guesses: NDArray[np.int_], weights: NDArray[np.float64]) -> NDArray[np.intp]:
+    """Return positions in ``guesses``, which are in random order: each class's weight's worth."""
+    by_class = (np.flatnonzero(guesses == k) for k in range(len(weights)))
+    kept = [rows[: int(np.ceil(weights[k] * len(rows)))] for k, rows in enumerate(by_class)]
+    return np.concatenate(kept)
 
 
 def report_collapse(first: NDArray, last: NDArray, labelled: NDArray, guarded: bool) -> bool:

@@ -32,12 +32,12 @@ class PositivesOnly:
         self.tau = float(np.quantile(above, quantile)) if quantile and above.size else 0.0
 
     def label(self, scores: NDArray[np.float64]) -> tuple[NDArray[np.int_], float]:
-        """Return the labels, and the top of the band."""
-        foot = self.foot(scores)
-        top = foot + self.tau
-        return np.select([scores < foot, scores >= top], [0, 1], LEFT_OUT), top
+        """Return the labels, and the upper edge of the band."""
+        lower = self.lower_edge(scores)
+        upper = lower + self.tau
+        return np.select([scores < lower, scores >= upper], [0, 1], LEFT_OUT), upper
 
-    def foot(self, scores: NDArray[np.float64]) -> float:
+    def lower_edge(self, scores: NDArray[np.float64]) -> float:
         return 0.0
 
 

@@ -15,7 +15,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter, validate_data
 
 from pu_core.errors import InputError, collecting_warnings
-from pu_core.guard import GuardedPositivesOnly, GuardedSeveralClasses, report_collapse
+from pu_core.guard import GuardedPositivesOnly, GuardedSeveralClasses, report_collapse, undersample
 from pu_core.plumbing.sampling import assign_folds
 from pu_core.plumbing.stopping import fit_stoppably
 from pu_core.pseudo_labels import LEFT_OUT, PositivesOnly, SeveralClasses, best_class, class_scores
@@ -63,8 +63,8 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
 
     The paper does not say how τ enters; both rules are our reading (docs/methods.md).
 
-    The defaults are the paper's, and can drift. With few positives known, pseudo-negatives
-    outweigh them until no row is flagged. ``fit`` then warns; ``guard=True`` prevents it.
+    The defaults are the paper's, but for ``guard``. As published (``guard=False``) and with few
+    positives known, pseudo-negatives can outweigh them until no row is flagged. ``fit`` then warns.
 
     Parameters
     ----------
@@ -79,11 +79,12 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
         Rounds of retraining. 0 gives the starting model.
     sample_share : float in (0, 1], default=0.75
         Share of the unlabelled rows drawn in each round.
-    guard : bool, default=False
+    guard : bool, default=True
         Our guard against drift. Pseudo-labels keep the class shares of the labelled rows and
         weigh at most half as much in all. With positives only, the share held is the one that
         the start flags, and pseudo-positives weigh no more than the known ones, with negatives
-        scaled to match. Needs an estimator that takes ``sample_weight``.
+        scaled to match. If ``estimator.fit`` names no ``sample_weight``, as a pipeline's does not,
+        it gets fewer pseudo-labelled rows instead of lighter ones.
     random_state : int, RandomState or None, default=None
         Seeds the draws, and the estimator if it has no seed of its own.
 
@@ -119,7 +120,7 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
         tau_quantile: float | Literal["cv"] = 0.75,
         n_rounds: int = 30,
         sample_share: float = 0.75,
-        guard: bool = False,
+        guard: bool = True,
         random_state: Any = None,
     ) -> None:
         self.estimator = estimator
@@ -197,8 +198,8 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
             if positives_only and not (guesses == 0).any():
                 self.stop_reason_ = "no_negatives"
                 break
-            rows, labels = np.r_[labelled, pool[drawn]], np.r_[codes[labelled], guesses]
-            options = {"sample_weight": rule.weights(guesses)} if self.guard else {}
+            kept, options = self._apply_guard(rule, guesses)
+            rows, labels = np.r_[labelled, pool[drawn[kept]]], np.r_[codes[labelled], guesses[kept]]
             self.estimators_.append(self._fit_one(X[rows], labels, rng, **options))
 
             before, scores = scores, class_scores(self.estimators_[-1], X_pool)
@@ -221,6 +222,15 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
             return guarded(start_scores, self.tau_quantile_, known)
         plain = PositivesOnly if positives_only else SeveralClasses
         return plain(start_scores, self.tau_quantile_)
+
+    def _apply_guard(self, rule: Any, guesses: NDArray[np.int_]) -> tuple[Any, dict[str, Any]]:
+        """Return which pseudo-labelled rows to fit on, and the arguments that weight them."""
+        if not self.guard:
+            return slice(None), {}
+        weights = rule.class_weights(guesses)
+        if not has_fit_parameter(self._base(), "sample_weight"):
+            return undersample(guesses, weights), {}
+        return slice(None), {"sample_weight": np.r_[np.ones(rule.n_known), weights[guesses]]}
 
     def _fit_start(self, X: Any, codes: NDArray[np.int_], positives_only: bool, rng: Any) -> Any:
         rows, pool = np.flatnonzero(codes != UNLABELLED), np.flatnonzero(codes == UNLABELLED)
@@ -246,17 +256,17 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
             )
         seed = rng.randint(2**31 - 1)
         fold = assign_folds(codes, CV_FOLDS, random_state=seed)
-        merit = np.zeros(len(CV_QUANTILES))
+        total_score = np.zeros(len(CV_QUANTILES))
         for k, (i, quantile) in product(range(CV_FOLDS), enumerate(CV_QUANTILES)):
             model = clone(self).set_params(tau_quantile=quantile, random_state=seed)
-            with collecting_warnings():  # A trial that collapses only loses.
+            with collecting_warnings():  # A trial that collapses gets a low score, not a warning.
                 model.fit(X[fold != k], codes[fold != k])
                 if positives_only:
-                    merit[i] += pu_scorer(model, X[fold == k], codes[fold == k])
+                    total_score[i] += pu_scorer(model, X[fold == k], codes[fold == k])
                 else:
                     held = (fold == k) & (codes != UNLABELLED)
-                    merit[i] += model.score(X[held], codes[held])
-        return CV_QUANTILES[int(merit.argmax())]
+                    total_score[i] += model.score(X[held], codes[held])
+        return CV_QUANTILES[int(total_score.argmax())]
 
     def _base(self) -> Any:
         return LinearSVC() if self.estimator is None else self.estimator
@@ -283,11 +293,6 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
         if not (hasattr(base, "decision_function") or hasattr(base, "predict_proba")):
             raise InputError(
                 f"{name} gives no scores. Use a classifier with decision_function or predict_proba."
-            )
-        if self.guard and not has_fit_parameter(base, "sample_weight"):
-            raise InputError(
-                f"The guard weights rows, and {name} takes no sample_weight. "
-                "Use another classifier or guard=False."
             )
 
     def __sklearn_tags__(self) -> Tags:

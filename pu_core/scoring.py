@@ -1,4 +1,4 @@
-"""What the observed labels can say: which rows are known positives, and how good a model is."""
+"""A scorer that needs no known negatives, and a check that the two labels are not swapped."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from pu_core.errors import InputError, SwappedLabelsWarning, warn
 
 
 def warn_if_swapped(observed: NDArray[Any]) -> None:
-    """The greater of two values marks the known positives, which are seldom most of the rows."""
+    """Warn if the greater of two values, which marks the known positives, is on most rows."""
     values, counts = np.unique(observed, return_counts=True)
     if len(values) == 2 and counts[1] > counts[0]:
         lesser, greater = values.tolist()

@@ -2,10 +2,13 @@ import numpy as np
 import pytest
 from scipy import sparse
 from sklearn.datasets import load_digits, make_blobs
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
 from pu_core import InputError, PMPURetrainer
@@ -61,7 +64,7 @@ def test_zero_rounds_are_the_classifier_on_the_labelled_rows():
 def test_with_no_tau_and_every_row_drawn_it_is_self_training():
     X, s, _ = several_classes()
     base = LogisticRegression(tol=1e-10, max_iter=1000)
-    ours = PMPURetrainer(base, tau_quantile=0, n_rounds=3, sample_share=1).fit(X, s)
+    ours = PMPURetrainer(base, tau_quantile=0, n_rounds=3, sample_share=1, guard=False).fit(X, s)
     base.fit(X[s >= 0], s[s >= 0])
     for _ in range(3):
         base.fit(X, np.where(s >= 0, s, base.predict(X)))
@@ -70,7 +73,7 @@ def test_with_no_tau_and_every_row_drawn_it_is_self_training():
 
 def test_the_history_describes_what_each_model_was_fitted_on():
     X, s, _ = positives_only()
-    model = PMPURetrainer(Recorder(), n_rounds=4, random_state=0).fit(X, s)
+    model = PMPURetrainer(Recorder(), n_rounds=4, guard=False, random_state=0).fit(X, s)
     stages = list(model.staged_decision_function(X[s == 0]))
     assert model.tau_ == pytest.approx(np.quantile(stages[0][stages[0] > 0], 0.75))
     history, n_known = model.trajectory_, s.sum()
@@ -119,11 +122,32 @@ def test_the_guard_holds_class_shares_and_caps_the_weight_of_guesses():
     assert weights[30:].sum() == pytest.approx(weights[:30].sum() / 2)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_the_guard_keeps_finding_positives_when_a_tenth_are_known(seed):
+def test_a_classifier_without_weights_gets_as_many_rows_as_the_weights_add_up_to():
+    for X, s, _ in (positives_only(), several_classes()):
+        weighted, thinned = (
+            PMPURetrainer(base, tau_quantile=0, n_rounds=1, random_state=0).fit(X, s).estimators_[1]
+            for base in (Recorder(), make_pipeline(Recorder()))
+        )
+        _, labels, weights = weighted.seen_
+        assert weights.min() < 0.8
+        assert np.bincount(thinned[0].seen_[1]) == pytest.approx(
+            np.bincount(labels, weights), abs=1
+        )
+
+
+@pytest.mark.parametrize(
+    ("base", "seed"),
+    [
+        *[(None, seed) for seed in range(3)],
+        (make_pipeline(StandardScaler(), LinearSVC()), 0),
+        (KNeighborsClassifier(15), 0),
+        (LinearDiscriminantAnalysis(), 0),
+    ],
+)
+def test_by_default_it_keeps_finding_positives_when_a_tenth_are_known(base, seed):
     X, y_true = make_blobs([700, 300], centers=[[-1.5, 0], [1.5, 0]], random_state=seed)
     s = y_true * (np.arange(1000) % 10 == 0)
-    flagged = PMPURetrainer(guard=True, random_state=0).fit(X, s).predict(X)
+    flagged = PMPURetrainer(base, random_state=0).fit(X, s).predict(X)
     fully_labelled = LogisticRegression().fit(X, y_true).predict(X)
     assert f1_score(y_true, flagged) > f1_score(y_true, fully_labelled) - 0.1
 
@@ -132,10 +156,10 @@ def test_a_collapse_is_reported_and_the_guard_that_it_names_prevents_it():
     X, y_true = make_blobs([700, 300], centers=[[-0.8, 0], [0.8, 0]], random_state=1)
     s = y_true * (np.arange(1000) % 10 == 0)
     with pytest.warns(CollapseWarning, match="guard=True") as caught:
-        model = PMPURetrainer(random_state=0).fit(X, s)
+        model = PMPURetrainer(guard=False, random_state=0).fit(X, s)
     assert caught[0].filename == __file__
     assert model.collapsed_ and model.predict(X).mean() < 0.02
-    assert not PMPURetrainer(guard=True, random_state=0).fit(X, s).collapsed_
+    assert not PMPURetrainer(random_state=0).fit(X, s).collapsed_
 
 
 def test_flagging_few_rows_is_no_collapse_where_positives_are_rare():
@@ -172,7 +196,7 @@ def test_cross_validation_picks_the_tau_that_predicts_best(problem):
 def test_cross_validation_avoids_a_tau_that_collapses():
     X, y_true = make_blobs([350, 150], centers=[[-1.2, 0], [1.2, 0]], random_state=0)
     s = y_true * (np.arange(500) % 5 == 0)
-    model = PMPURetrainer(tau_quantile="cv", n_rounds=5, random_state=0).fit(X, s)
+    model = PMPURetrainer(tau_quantile="cv", n_rounds=5, guard=False, random_state=0).fit(X, s)
     assert f1_score(y_true, model.predict(X)) > 0.7
 
 
@@ -182,7 +206,6 @@ def test_cross_validation_avoids_a_tau_that_collapses():
         ({"tau_quantile": 2}, "from 0 to 1"),
         ({"n_rounds": -1}, "whole number"),
         ({"sample_share": 0}, "above 0"),
-        ({"estimator": KNeighborsClassifier(), "guard": True}, "sample_weight"),
     ],
 )
 def test_a_bad_setting_is_named(settings, message):

@@ -99,7 +99,7 @@ def run_rounds(
     pool, known = scores[:, sample.unlabelled], sample.task.y[~sample.unlabelled]
     start = pool[0], model.tau_quantile_
     rule = GuardedPositivesOnly(*start, known) if guard else PositivesOnly(*start)
-    feet = np.array([rule.foot(row) for row in pool])
+    feet = np.array([rule.lower_edge(row) for row in pool])
     return Rounds(model, scores, np.c_[feet, feet + rule.tau])
 
 
@@ -108,7 +108,7 @@ def retrain_pmpu(
     *,
     tau_quantile: float = PAPERS_QUANTILE,
     n_rounds: int = N_ROUNDS,
-    guard: bool = False,
+    guard: bool = True,
     hide: float | None = None,
     obvious_first: bool = False,
 ) -> pd.DataFrame:
