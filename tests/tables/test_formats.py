@@ -5,6 +5,7 @@ import gzip
 import io
 import re
 import zipfile
+from unittest.mock import Mock
 
 import numpy as np
 import openpyxl
@@ -12,10 +13,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import python_calamine as calamine
 import xlwt
 
 from pu_core import InputError
 from pu_core.tables import limits, read_table
+from pu_core.tables.formats import extent
 from pu_core.tables.formats.libsvm import parse_libsvm
 from pu_core.tables.reading.table import describe
 
@@ -62,7 +65,40 @@ def test_merged_cells_in_the_older_formats():
     assert list(read_table(saved(book)).columns[1].values) == ["yes"] * 3 + ["no"] * 3
     frame = pd.DataFrame(ROWS[1:], columns=ROWS[0]).assign(n=1).set_index(["fraud", "size"])
     frame.to_excel(file := io.BytesIO(), engine="odf")
-    assert "Merged cells" in warnings_of(read_table(file.getvalue()))[0]
+    assert list(read_table(file.getvalue()).columns[0].values) == ["yes"] * 3 + ["no"] * 3
+
+
+@pytest.mark.parametrize("fault", [KeyError, RuntimeError, calamine.MergedCellsNotLoaded])
+def test_a_fault_of_ours_is_not_called_damage(fault, monkeypatch):
+    monkeypatch.setattr(extent, "check_xlsx", Mock(side_effect=fault))
+    with pytest.raises(fault):
+        read_table(saved(workbook(ROWS)))
+
+
+def test_what_a_library_cannot_do_is_not_called_damage(monkeypatch):
+    data = bytearray(zipped(t=b"a,b\n1,2\n"))
+    data[data.index(b"PK\x01\x02") + 10] = 9  # Deflate64
+    with pytest.raises(InputError, match=r"zipfile library.*may well be sound"):
+        read_table(bytes(data))
+    monkeypatch.setattr(pq, "ParquetFile", Mock(side_effect=pa.ArrowNotImplementedError("codec")))
+    with pytest.raises(InputError, match=r"pyarrow library.*“codec”"):
+        read_table(pd.DataFrame({"a": [1]}).to_parquet())
+
+
+@pytest.mark.parametrize(
+    ("sheets", "column", "said"),
+    [(5, 255, "“1”.*down to cell IV65536"), (9, 40, "larger than the limit")],
+)
+def test_stray_cells_in_an_xls_file_are_refused_before_it_is_opened(
+    sheets, column, said, monkeypatch
+):
+    book = xlwt.Workbook()
+    for sheet in map(book.add_sheet, map(str, range(sheets))):
+        sheet.write(0, 0, "x")
+        sheet.write(65_535, column, "x")
+    monkeypatch.delattr(calamine, "CalamineWorkbook")
+    with pytest.raises(InputError, match=said):
+        read_table(saved(book))
 
 
 def test_errors_and_formulas_without_values_are_named():
@@ -74,7 +110,7 @@ def test_errors_and_formulas_without_values_are_named():
     assert [c.missing for c in table.columns] == [2, 1]
 
 
-def test_formulas_that_were_all_saved_as_0_are_named():
+def test_formulas_that_were_all_saved_as_0_are_missing():
     book = workbook([["a", "b"], [1, "=A2"], [2, "=A3"]])
     with zipfile.ZipFile(io.BytesIO(saved(book))) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
@@ -82,7 +118,8 @@ def test_formulas_that_were_all_saved_as_0_are_named():
         data = zipped(
             **{name: re.sub(rb"<v ?/>|<v></v>", value, xml) for name, xml in parts.items()}
         )
-        assert any("read as 0" in note for note in read_table(data).notes) == warned
+        table = read_table(data)
+        assert (table.columns[1].missing, len(warnings_of(table))) == (2 * warned, warned)
 
 
 def test_numbers_typed_as_text_follow_the_sheets_decimal_mark():

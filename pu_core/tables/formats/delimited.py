@@ -16,6 +16,7 @@ import pyarrow.csv
 
 from pu_core.errors import InputError
 from pu_core.tables import limits
+from pu_core.tables.formats import files
 from pu_core.tables.formats.grid import Grid, filled, table_of
 from pu_core.tables.messages import ChoiceError, Note, quote
 
@@ -122,7 +123,9 @@ def _split(text: bytes, dialect: dict[str, Any], width: int) -> tuple[pa.Table, 
                 column_types=dict.fromkeys(names, pa.string()), check_utf8=False
             ),
         ), odd
-    except pa.ArrowInvalid:
+    except pa.ArrowInvalid as error:
+        if "straddl" not in str(error):  # Arrow's word for a row that is longer than a block.
+            raise files.reader_failed("pyarrow", error) from error
         raise InputError(f"A row runs on for megabytes: it probably {_OPEN_QUOTE}") from None
 
 

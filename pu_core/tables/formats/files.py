@@ -37,10 +37,19 @@ _OTHER_FORMATS = {
     rb"(\xef\xbb\xbf|.*\n)?@(?i:article|book|inproceedings|misc)\{": "BibTeX",
 }
 _EXPORT = "Open it in a program that reads that format, and save it as CSV."
+#: What the standard library raises for a damaged or encrypted archive.
 DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError
 _BESIDE_A_TABLE = r"(?i)/$|(^|/)(\.|__MACOSX|read.?me|licen[cs]e|index$)|\.(md|pdf|names|json)$"
 # What another alphabet, or damaged UTF-8, looks like in Windows-1252.
 _GARBLED = r"[^\0-\x7f\xa0]{3}|[ÃÂ][^\0-\x7f]|[¡-¯±¶¹-¿Ÿ][a-zß-ÿ]{2}|[a-z][¯±³¹¿Ÿ][a-z]"
+
+
+def reader_failed(library: str, error: BaseException) -> InputError:
+    """The error for a file that a library cannot read, with no sign that the file is at fault."""
+    return InputError(
+        f"The {library} library could not read the file, which may well be sound: it says "
+        f"{quote(error)}. Save the table again, as CSV."
+    )
 
 
 def read_bytes(path: Path) -> bytes:
@@ -63,6 +72,8 @@ def unpack(data: bytes) -> bytes:
                 data = file.read(limits.max_bytes.get() + 1)
         elif data.startswith(b"PK\x03\x04"):
             data = _only_table(data)
+    except NotImplementedError as error:  # Such as Deflate64, in large archives from Windows.
+        raise reader_failed("zipfile", error) from error
     except DAMAGE:
         raise InputError(
             "The workbook or compressed file is damaged, cut short or locked with a password. "

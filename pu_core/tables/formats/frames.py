@@ -13,6 +13,7 @@ import pyarrow.parquet
 
 from pu_core.errors import InputError
 from pu_core.tables import limits
+from pu_core.tables.formats import files
 from pu_core.tables.formats.grid import Grid, table_of
 from pu_core.tables.messages import quote
 
@@ -43,7 +44,9 @@ def read_parquet(data: bytes) -> Grid:
         coded = pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=texts)
         widest = sum(_longest(coded, path, sizes[path]) for path in texts)
         cells = pa.Table.from_batches(_batches(file, widest, sizes.total()), file.schema_arrow)
-    except (pa.ArrowException, OSError, UnicodeError):
+    except pa.ArrowNotImplementedError as error:
+        raise files.reader_failed("pyarrow", error) from error
+    except (pa.ArrowInvalid, OSError, UnicodeError):
         raise InputError("The Parquet file is damaged or cut short. Write it again.") from None
     return _typed(cells.columns, schema.names, schema.types, "Parquet")
 

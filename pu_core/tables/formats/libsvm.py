@@ -9,6 +9,7 @@ from scipy import sparse
 from pu_core.errors import InputError
 from pu_core.solvers.gram import as_matrix
 from pu_core.tables import limits
+from pu_core.tables.formats import files
 from pu_core.tables.formats.grid import Grid, table_of
 from pu_core.tables.messages import Note, quote
 
@@ -55,8 +56,9 @@ def parse_libsvm(text: bytes) -> tuple[sparse.csr_matrix, np.ndarray]:
     lines = _lines(text)
     try:
         matrix, y = load_svmlight_file(io.BytesIO(b"\n".join(lines.values())), zero_based=True)
-    except (ValueError, OverflowError):
-        raise InputError(_first_fault(lines)) from None
+    except (ValueError, OverflowError) as error:
+        fault = _first_fault(lines)
+        raise InputError(fault) if fault else files.reader_failed("scikit-learn", error) from error
     if matrix.shape[1] - 1 > limits.MAX_SPARSE_COLUMNS or not (abs(matrix.data) < _LARGEST).all():
         raise InputError(_first_fault(lines))
     return sparse.csr_matrix(as_matrix(matrix)), y
@@ -75,7 +77,7 @@ def different_starts(training: sparse.csr_matrix, test: sparse.csr_matrix) -> tu
     return (Note(text, warning=True),)
 
 
-def _first_fault(lines: dict[int, bytes]) -> str:
+def _first_fault(lines: dict[int, bytes]) -> str | None:
     for number, line in lines.items():
         label, *pairs = _content(line).decode().split()
         if re.fullmatch(r"\d+(,\d+)+", label):
@@ -106,4 +108,4 @@ def _first_fault(lines: dict[int, bytes]) -> str:
                 f"Row {number:,} has {quote(token)} where LIBSVM format needs a numeric label "
                 "and then index:value pairs. Correct it."
             )
-    return "The file is not valid LIBSVM format. Write a label, then index:value pairs."
+    return None

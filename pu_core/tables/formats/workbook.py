@@ -19,30 +19,31 @@ from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
-_DAMAGE = *files.DAMAGE, calamine.CalamineError, ElementTree.ParseError, KeyError, OverflowError
-_CELL = rb'<c r="([A-Z]+)(\d+)"'
-_ERROR = _CELL + rb'[^>]* t="e"[^>]*>(?:<f[^>]*/>|<f[^>]*>[^<]*</f>)?<v>([^<]+)'
-_FORMULA = _CELL + rb"([^>]*)><f[^>]*(?:/>|>[^<]*</f>)(?:<v>([^<]*))?"
+# calamine's other errors say that it was called wrongly.
+_DAMAGE = calamine.CalamineError, calamine.XmlError, calamine.ZipError, calamine.WorksheetNotFound
+_DAMAGED = "The workbook is damaged or cut short. Open it in a spreadsheet and save it again."
+_FORMULA = rb'<c r="([A-Z]+)(\d+)"([^>]*)><f[^>]*(?:/>|>[^<]*</f>)(?:<v>([^<]*))?'
+# The keys, beside the sheets' names, of an .xlsx file's list of texts and an .ods file's source.
+_TEXTS, _ODS = "/texts", "/ods"
 
 
 def read_workbook(data: bytes, sheet: str | None) -> Grid:
     """Read the named sheet, or else the first of any size."""
-    with _opened(data) as (book, names, xml):
+    with _opened(data) as (book, names, xml, merged):
         name, notes = (_match(sheet, names), []) if sheet else _main_sheet(book, names, xml)
-        extent.check_xlsx(name, xml.get(name, b""), xml.get("/", b""))
-        chosen = book.get_sheet_by_name(name)
+        extent.check_xlsx(name, xml.get(name, b""), xml.get(_TEXTS, b""))
+        chosen = book.get_sheet_by_name(name, load_merged_cells=_ODS not in xml)
         if not chosen.height:
             raise ChoiceError(f"The sheet {quote(name)} is empty. Choose another.", "sheet")
-        # The binary formats can be measured only now.
+        # The binary formats can be measured exactly only now.
         end = chosen.total_height + 1, chosen.total_width + 1
         extent.check_extent(name, end, end)
         if name not in xml:
             limits.check_repeats(sum(len(str(cell)) for row in chosen.iter_rows() for cell in row))
-        rows: list[list[Any]] = chosen.to_python(skip_empty_area=False)
-        notes += _restore_errors(rows, xml.get(name, b"")) + _fill_merged(rows, chosen)
-    if re.search(rb'number-rows-spanned="(?!1")', xml.get("", b"")):
-        text = "Merged cells in an .ods file fill only their first row. Save it as .xlsx."
-        notes.append(Note(text, warning=True))
+        rows: list[list[Any]] = chosen.to_python(skip_empty_area=False, preserve_errors=True)
+    notes += _blank_unsaved_formulas(rows, xml.get(name, b""))
+    blocks = merged.get(name, []) if _ODS in xml else chosen.merged_cell_ranges
+    notes += _fill_merged(rows, blocks, first_column=(chosen.start or (0, 0))[1])
     columns = list(zip(*rows, strict=True))
     stored = ["number" if _has_true_numbers(column) else "" for column in columns]
     cells = table_of([[*map(_as_text, column)] for column in columns], stored)
@@ -51,56 +52,53 @@ def read_workbook(data: bytes, sheet: str | None) -> Grid:
 
 def sheet_names(data: bytes) -> tuple[str, ...]:
     """The sheets to choose from, even if the first choice could not be read."""
-    with suppress(InputError), _opened(files.unpack(data)) as (_, names, _):
+    with suppress(InputError), _opened(files.unpack(data)) as (_, names, *_):
         return tuple(names)
     return ()
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator[tuple[calamine.CalamineWorkbook, list[str], dict[str, bytes]]]:
+def _opened(data: bytes) -> Iterator[tuple[calamine.CalamineWorkbook, list[str], dict, dict]]:
+    """Yield the workbook, its sheets' names and sources, and an .ods file's merged blocks."""
+    xml = _sources(data) if data.startswith(b"PK") else {}
+    merged = extent.scan_ods(xml.get(_ODS, b""))
+    extent.check_xls(b"" if xml else data)
     try:
-        xml = _sheet_xml(data) if data.startswith(b"PK") else {}
-        extent.check_ods(xml.get("", b""))
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = book.sheets_metadata
-        yield book, [s.name for s in sheets if s.typ == calamine.SheetTypeEnum.WorkSheet], xml
+        names = [s.name for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
+        yield book, names, xml, merged
     except calamine.PasswordError:
         raise InputError("The workbook has a password. Save a copy without one.") from None
     except BaseException as error:
-        # The reader may panic, which has no class to import.
-        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
-            raise
-        raise InputError(
-            "The workbook is damaged or cut short, or holds an impossible date. "
-            "Open it in a spreadsheet and save it again, or as CSV."
-        ) from None
+        if type(error) in _DAMAGE:
+            raise InputError(_DAMAGED) from error
+        # A panic in calamine has no class to import.
+        if type(error).__name__ in ("PanicException", "OverflowError"):
+            raise files.reader_failed("python-calamine", error) from error
+        raise
 
 
-def _sheet_xml(data: bytes) -> dict[str, bytes]:
-    """Each .xlsx sheet's source, for what calamine does not report.
-
-    Its list of texts is under "/". An .ods has one source, under "".
-    """
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        parts = archive.namelist()
-        if not any(part.startswith(("xl/", "content.xml")) for part in parts):
-            raise InputError("The file is a document, not a workbook. Save its table as CSV.")
-        limits.check_unpacked(sum(part.file_size for part in archive.infolist()))
-        if archive.testzip():  # The sizes just added up are only claims until then.
-            raise zipfile.BadZipFile
-        if "xl/workbook.xml" not in parts:
-            return {"": archive.read("content.xml")} if "content.xml" in parts else {}
-        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-        paths = {e.get("Id"): "xl/" + e.attrib["Target"].removeprefix("/xl/") for e in links}
-        shared = (archive.read(part) for part in parts if part.lower() == "xl/sharedstrings.xml")
-        return {"/": next(shared, b"")} | {
-            sheet.attrib["name"]: archive.read(paths[value])
-            for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).findall(
-                "*/{*}sheet"
-            )
-            for key, value in sheet.items()
-            if key.endswith("}id") and paths.get(value) in parts
-        }
+def _sources(data: bytes) -> dict[str, bytes]:
+    """Return the XML of each sheet, for what calamine does not report."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            limits.check_unpacked(sum(part.file_size for part in archive.infolist()))
+            parts = {name.lower(): archive.read(name) for name in archive.namelist()}
+        index = ElementTree.fromstring(parts.get("xl/workbook.xml", "<none/>"))
+        links = ElementTree.fromstring(parts.get("xl/_rels/workbook.xml.rels", "<none/>"))
+    except (*files.DAMAGE, ElementTree.ParseError) as error:
+        raise InputError(_DAMAGED) from error
+    if "content.xml" in parts:
+        return {_ODS: parts["content.xml"]}
+    if not any(name.startswith("xl/") for name in parts):
+        raise InputError("The file is a document, not a workbook. Save its table as CSV.")
+    paths = {e.get("Id"): "xl/" + e.get("Target", "").lower().removeprefix("/xl/") for e in links}
+    return {_TEXTS: parts.get("xl/sharedstrings.xml", b"")} | {
+        sheet.get("name", ""): parts[paths[value]]
+        for sheet in index.findall("*/{*}sheet")
+        for key, value in sheet.items()
+        if key.endswith("}id") and paths.get(value) in parts
+    }
 
 
 def _match(sheet: str, names: list[str]) -> str:
@@ -121,7 +119,8 @@ def _main_sheet(
     def size(name: str) -> int:
         if name in xml:
             return len(re.findall(rb"</(?:\w+:)?c>", xml[name]))
-        return sum(len(row) - row.count("") for row in book.get_sheet_by_name(name).iter_rows())
+        rows = book.get_sheet_by_name(name, load_merged_cells=False).iter_rows()
+        return sum(len(row) - row.count("") for row in rows)
 
     shown = {s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible}
     sizes = {name: size(name) for name in names if name in shown}
@@ -133,41 +132,38 @@ def _main_sheet(
     return chosen, [note] if others else []
 
 
-def _restore_errors(rows: list[list[Any]], xml: bytes) -> list[Note]:
-    """calamine gives a blank for an error such as #REF!, and for a formula with no value."""
-    for letters, row, error in re.findall(_ERROR, xml) if b't="e"' in xml else []:
-        with suppress(IndexError):
-            rows[int(row) - 1][extent.column_number(letters) - 1] = error.decode()
+def _blank_unsaved_formulas(rows: list[list[Any]], xml: bytes) -> list[Note]:
+    """Blank the formulas that have no saved value. Some programs write 0 for every one of them."""
     formulas = re.findall(_FORMULA, xml) if b"</f>" in xml else []
-    # A formula for text may rightly give "". Some programs write 0 for every formula.
     all_zero = len(formulas) > 1 and all(value == b"0" for *_, value in formulas)
-    unsaved = [
-        a + b for a, b, kind, value in formulas if all_zero or not (value or b'"str"' in kind)
-    ]
+    # A formula for text may rightly give "".
+    unsaved = [f[:2] for f in formulas if all_zero or not (f[3] or b'"str"' in f[2])]
     if not unsaved:
         return []
+    for letters, row in unsaved:
+        with suppress(IndexError):
+            rows[int(row) - 1][extent.column_number(letters) - 1] = ""
     text = (
         f"The sheet has {count(len(unsaved), 'formula')} saved without a value, the first in cell "
-        f"{unsaved[0].decode()}. They were read as {'0' if all_zero else 'blanks'}: open the "
-        "workbook in a spreadsheet and save it again."
+        f"{b''.join(unsaved[0]).decode()}. They count as missing: to use them, open the workbook "
+        "in a spreadsheet and save it again."
     )
     return [Note(text, warning=True)]
 
 
-def _fill_merged(rows: list[list[Any]], sheet: calamine.CalamineSheet) -> list[Note]:
+def _fill_merged(rows: list[list[Any]], blocks: list[Any], first_column: int) -> list[Note]:
     """Give every cell of a merged block the value that the block shows."""
-    blocks = 0
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
+    filled = 0
+    # pandas writes .ods blocks that run on over later cells, so those are filled first, and kept.
+    for (top, left), (bottom, right) in sorted(blocks, reverse=True):
         # A title or a note is merged across from the first column, and must stay one cell.
-        if (
-            top < len(rows)
-            and left < len(rows[0])
-            and not right > left <= (sheet.start or (0, 0))[1]
-        ):
+        is_title = left <= first_column and right > left
+        if top < len(rows) and left < len(rows[0]) and not is_title:
             for row in rows[top : bottom + 1]:
-                row[left : right + 1] = [rows[top][left]] * len(row[left : right + 1])
-            blocks += 1
-    return [Note(f"Filled {count(blocks, 'block')} of merged cells.")] if blocks else []
+                cells = row[left : right + 1]
+                row[left : right + 1] = [rows[top][left] if c == "" else c for c in cells]
+            filled += 1
+    return [Note(f"Filled {count(filled, 'block')} of merged cells.")] if filled else []
 
 
 def _has_true_numbers(column: tuple[object, ...]) -> bool:
@@ -183,4 +179,4 @@ def _as_text(cell: object) -> str:
         return str(cell).upper()
     if isinstance(cell, datetime.datetime):
         return str(cell).removesuffix(" 00:00:00")
-    return str(cell)
+    return cell.value if isinstance(cell, calamine.CellError) else str(cell)
