@@ -3,21 +3,28 @@
 Their wording suits a page and a terminal alike. ``option`` lets the command line add its flag.
 """
 
-from collections.abc import Sequence
-from typing import Self
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
 
 from pu_core.errors import InputError
 
 
 class Note(str):
-    """A sentence on how a table was read. A warning is one that could change the result."""
+    """A sentence on how a table was read. A warning is one that could change the result.
+
+    If it tells of something that was done unasked, ``undo`` is the value of the argument named
+    ``option`` that reverses it. A tuple or a dict is added to what that argument already holds.
+    """
 
     option: str | None
     warning: bool
+    undo: Any
 
-    def __new__(cls, text: str, option: str | None = None, warning: bool = False) -> Self:
+    def __new__(
+        cls, text: str, option: str | None = None, warning: bool = False, undo: Any = None
+    ) -> Self:
         note = super().__new__(cls, text)
-        note.option, note.warning = option, warning
+        note.option, note.warning, note.undo = option, warning, undo
         return note
 
 
@@ -27,6 +34,24 @@ class ChoiceError(InputError):
     def __init__(self, message: str, option: str | None = None) -> None:
         super().__init__(message)
         self.option = option
+
+
+class AmbiguityError(ChoiceError):
+    """The data cannot settle something that changes the answer, so the user must.
+
+    ``choices`` maps each value of the argument named ``option`` to a few words for it.
+    """
+
+    def __init__(self, question: str, option: str, choices: Mapping[Any, str]) -> None:
+        values = [
+            repr(value) if words == value else f"{value!r} ({words})"
+            for value, words in choices.items()
+        ]
+        super().__init__(f"{question} Set {option} to {' or '.join(values)}.", option)
+        self.question, self.choices = question, dict(choices)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.question, self.option, self.choices)
 
 
 def quote(text: object) -> str:

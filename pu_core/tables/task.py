@@ -71,6 +71,7 @@ class Task(Outcomes):
     groups: Groups | None = None
     group_given: str | None = None
     training: "Task | None" = None
+    lag: bool | None = None
 
     def __repr__(self) -> str:
         return f"<Task: {self.y.sum():,} of {len(self.y):,} rows, {self.known_as}>"
@@ -85,6 +86,10 @@ class Task(Outcomes):
     @property
     def group(self) -> str | None:
         return self.groups.column if self.groups else None
+
+    @property
+    def separating(self) -> tuple[str, ...]:
+        return self.leaks
 
     @property
     def known_negative(self) -> np.ndarray:
@@ -201,7 +206,7 @@ class Task(Outcomes):
             if len(self.rows) < self.table.n_rows or self.blank != "drop":
                 choices["blank"] = self.blank
         given = {"exclude": list(self.exclude) or None, "negative": self.negative_given}
-        given |= {"key": self.key, "group": self.group_given}
+        given |= {"key": self.key, "group": self.group_given, "lag": self.lag}
         return choices | {k: v for k, v in given.items() if v is not None}
 
     def python_source(self) -> str:
@@ -224,6 +229,7 @@ def make_task(
     positives: Table | None = None,
     key: str | int | None = None,
     group: str | int | None = None,
+    lag: bool | None = None,
 ) -> Task:
     """Choose what to predict. Whatever is left at None is proposed, and noted.
 
@@ -307,6 +313,7 @@ def make_task(
         positives=positives,
         key=key_column.name if key_column else None,
         groups=groups,
+        lag=lag,
         group_given=None if group is None else groups.column if groups else "",
     )
 
