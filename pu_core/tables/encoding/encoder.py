@@ -5,14 +5,12 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn import config_context
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.impute import SimpleImputer
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from pu_core.tables.encoding.features import Feature
 from pu_core.tables.encoding.schema import Schema
-from pu_core.tables.reading.dates import DAY
+from pu_core.tables.reading.dates import DAY, in_seconds
 
 _BLOCK = 50_000  # Rows to learn from, and to transform at a time.
 # A linear fit costs rows × width², so all the category columns share this many indicators.
@@ -23,7 +21,11 @@ _RARE, _MISSING = -2, -1  # The codes of a level that was not kept, and of a bla
 
 
 class Encoder(TransformerMixin, BaseEstimator):
-    """Once fitted, has a record for each column of its matrix in ``features_``."""
+    """Base class of the transformers from a task's columns to a matrix of floats.
+
+    Once fitted, ``features_`` has a ``Feature`` for each column of the matrix. The matrix is an
+    array, or sparse, whatever scikit-learn's global ``transform_output`` is.
+    """
 
     schema: Schema | None = None  # Encoders pickled by earlier releases have none.
 
@@ -36,11 +38,11 @@ class Encoder(TransformerMixin, BaseEstimator):
         self.suffixes_ = [feature.suffix for feature in features]
 
     def _typed(self, X: Any, kinds: dict[str, Any]) -> pd.DataFrame:
-        levels = {name: kind.categories for name, kind in kinds.items() if kind == "category"}
+        levels = {name: kind.categories for name, kind in kinds.items() if kind.kind == "O"}
         return self.schema.typed(X, levels) if self.schema else X
 
 
-class SparseEncoder(Encoder):
+class SparseEncoder(Encoder, auto_wrap_output_keys=None):
     """Leave a LIBSVM file's values as they are. They stay sparse only if wide or very large."""
 
     def __init__(self, names: tuple[str, ...] = ()) -> None:
@@ -63,12 +65,23 @@ class TableEncoder(Encoder):
 
     def __init__(self, schema: Schema | None = None) -> None:
         self.schema = schema
+        self.set_output(transform="default")
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
-        X = self._typed(X, {})
+        self._fit(self._typed(X, {}))
+        return self
+
+    def fit_transform(self, X: pd.DataFrame, y: Any = None) -> np.ndarray:
+        self._fit(X := self._typed(X, {}))
+        return self._encode(X)
+
+    def transform(self, X: pd.DataFrame) -> np.ndarray:
+        return self._encode(self._typed(X, self.kinds_))
+
+    def _fit(self, X: pd.DataFrame) -> None:
         sample = X.sample(_BLOCK, random_state=0) if len(X) > _BLOCK else X
-        self.kinds_ = X.dtypes.to_dict()
-        categories = [name for name, kind in self.kinds_.items() if kind == "category"]
+        self.kinds_ = dict(zip(X.columns.tolist(), X.dtypes.tolist(), strict=True))
+        categories = [name for name, kind in self.kinds_.items() if kind.kind == "O"]
         budget = min(_INDICATORS, _DENSE_CELLS // 2 // len(X)) // max(len(categories), 1)
         indicators, levels = {}, {}
         for name in categories:
@@ -78,30 +91,28 @@ class TableEncoder(Encoder):
         indicators = dict(sorted(indicators.items(), key=lambda item: item[1].shape[1] > 1))
         self.steps_ = _Steps(self._plain(sample), self.kinds_, indicators, levels)
         self._describe(self.steps_.features)
-        return self
 
-    def fit_transform(self, X: pd.DataFrame, y: Any = None) -> np.ndarray:
-        X = self._typed(X, {})
-        return self.fit(X).transform(X)
-
-    def transform(self, X: pd.DataFrame) -> np.ndarray:
-        X = self._typed(X, self.kinds_)
+    def _encode(self, X: pd.DataFrame) -> np.ndarray:
         matrix = np.empty((len(X), len(self.sources_)))
-        for i in range(0, len(X), _BLOCK):
-            matrix[i : i + _BLOCK] = self.steps_.transform(self._plain(X.iloc[i : i + _BLOCK]))
+        # The steps that earlier releases pickled are scikit-learn's, and must pass on arrays.
+        with config_context(transform_output="default"):
+            for i in range(0, len(X), _BLOCK):
+                matrix[i : i + _BLOCK] = self.steps_.transform(self._plain(X[i : i + _BLOCK]))
         return matrix
 
     def _plain(self, X: pd.DataFrame) -> np.ndarray:
-        """Dates as seconds, and categories as codes, which encode five times as fast as words."""
-        plain = np.empty((len(X), len(self.kinds_)), order="F")
-        for i, (name, kind) in enumerate(self.kinds_.items()):
-            values = X[name].array
+        """Return floats: numbers as they are, dates as seconds, and categories as codes."""
+        names = np.array(list(self.kinds_), dtype=object)
+        is_number = np.array([kind.kind == "f" for kind in self.kinds_.values()], dtype=bool)
+        plain = np.empty((len(X), len(names)), order="F")
+        plain[:, is_number] = X[names[is_number]].to_numpy(float)
+        for i in np.flatnonzero(~is_number):
+            values, kind = X[names[i]].array, self.kinds_[names[i]]
             if kind.kind == "M":
-                values = (np.asarray(values) - np.datetime64(0, "s")) / np.timedelta64(1, "s")
-            elif kind.kind != "f":
+                plain[:, i] = in_seconds(np.asarray(values))
+            else:
                 known = kind.categories.get_indexer(values.categories)
-                values = np.append(np.where(known < 0, _RARE, known), _MISSING)[values.codes]
-            plain[:, i] = values
+                plain[:, i] = np.append(np.where(known < 0, _RARE, known), _MISSING)[values.codes]
         return plain
 
 
@@ -140,15 +151,10 @@ class _Steps:
         self.numbers = [i for i, name in enumerate(names) if name not in levels]
         self.gaps = [i for i, share in enumerate(np.isnan(plain).mean(axis=0)) if 0.05 <= share < 1]
         cycles = [(i, c) for i in self.numbers if dates[i] for c in _cycles_in(plain[:, i])]
-        self.cyclic, self.lengths = (
-            [i for i, _ in cycles],
-            np.array([_CYCLES[c] for _, c in cycles]),
-        )
+        self.cyclic = [i for i, _ in cycles]
+        self.lengths = np.array([_CYCLES[cycle] for _, cycle in cycles])
         self.indicators = {names.index(name): table for name, table in indicators.items()}
-        impute = SimpleImputer(strategy="median", keep_empty_features=True)
-        self.scale = make_pipeline(_PullInStrays(), impute, StandardScaler())
-        if self.numbers:
-            self.scale.fit(plain[:, self.numbers])
+        self.scale = _Standardiser().fit(plain[:, self.numbers])
         self.features = [
             *(Feature(names[i], "date" if dates[i] else "number") for i in self.numbers),
             *(Feature(names[i], "missing") for i in self.gaps),
@@ -169,24 +175,43 @@ class _Steps:
         )
 
 
-class _PullInStrays(TransformerMixin, BaseEstimator):
-    """Let ordinary tails pass untouched, but keep one stray 1e9 from flattening all the rest."""
+class _PullInStrays(BaseEstimator):
+    """Clip far outliers, so that one stray 1e9 does not flatten all the other values."""
 
-    def fit(self, X: np.ndarray, y: Any = None) -> Self:
-        n = np.maximum((~np.isnan(X)).sum(axis=0), 1)
-        edge = np.maximum(n // 100, n >= 20)
-        places = np.array([edge, n - 1 - edge, 0 * n, n - 1])
-        ends = np.nan_to_num(np.take_along_axis(np.sort(X, axis=0), places, axis=0))
-        ends = np.where(ends[0] < ends[1], ends[:2], ends[2:])
-        # Dividing by this first keeps squares from overflowing.
-        self.unit_ = np.where(ends.any(axis=0), np.abs(ends).max(axis=0), 1)
-        low, high = ends / self.unit_
-        self.bounds_ = low - 10 * (high - low), high + 10 * (high - low)
-        return self
+    unit_: np.ndarray
+    bounds_: tuple[np.ndarray, np.ndarray]
 
     def transform(self, X: np.ndarray) -> np.ndarray:
         with np.errstate(over="ignore"):
             return np.clip(X / self.unit_, *self.bounds_)
+
+
+class _Standardiser(_PullInStrays):
+    """Clip far outliers, fill gaps with the median, and scale to mean 0 and variance 1."""
+
+    def fit(self, X: np.ndarray) -> Self:
+        n = np.maximum((~np.isnan(X)).sum(axis=0), 1)
+        tail = np.maximum(n // 100, n >= 20)
+        ranks = np.array([tail, n - 1 - tail, 0 * n, n - 1, (n - 1) // 2, n // 2])
+        inner, extremes, middle = np.split(
+            np.nan_to_num(np.take_along_axis(np.sort(X, axis=0), ranks, axis=0)), 3
+        )
+        ends = np.where(inner[0] < inner[1], inner, extremes)
+        # Dividing by this first keeps squares from overflowing.
+        self.unit_ = np.where(ends.any(axis=0), np.abs(ends).max(axis=0), 1)
+        low, high = ends / self.unit_
+        self.bounds_ = low - 10 * (high - low), high + 10 * (high - low)
+        self.median_ = (middle / self.unit_).mean(axis=0)
+        filled = self._filled(X)
+        self.mean_, spread = filled.mean(axis=0), filled.std(axis=0)
+        self.scale_ = np.where(spread > len(X) * np.finfo(float).eps, spread, 1)
+        return self
+
+    def transform(self, X: np.ndarray) -> np.ndarray:
+        return (self._filled(X) - self.mean_) / self.scale_
+
+    def _filled(self, X: np.ndarray) -> np.ndarray:
+        return np.where(np.isnan(X), self.median_, super().transform(X))
 
 
 def _cycles_in(seconds: np.ndarray) -> list[str]:

@@ -42,11 +42,11 @@ class Schema:
             raise TypeError(
                 f"X must be a DataFrame with the table's columns, not {type(X).__name__}."
             )
-        types = X.dtypes.to_dict()
+        types = dict(zip(X.columns.tolist(), X.dtypes.tolist(), strict=True))
         if all(types.get(name) == _TYPES[kind] for name, kind in self.kinds.items()) and all(
             (types[name].categories.get_indexer(known) >= 0).all() for name, known in levels.items()
         ):
-            return X if list(X) == list(self.kinds) else X[list(self.kinds)]
+            return X if list(types) == list(self.kinds) else X[list(self.kinds)]
         X = self._select(X)
         if not len(X):
             return X.astype({name: _TYPES[kind] for name, kind in self.kinds.items()})

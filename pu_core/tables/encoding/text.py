@@ -50,7 +50,7 @@ class WordCounts:
         return None if (rows < 0).any() else (self._counted[0][rows], self._counted[1])
 
 
-class TextEncoder(Encoder):
+class TextEncoder(Encoder, auto_wrap_output_keys=None):
     """Encode a table that has text, as a sparse matrix with the TF-IDF of its words last."""
 
     # The task's counts save splitting its texts again. A pickle or a clone leaves them behind.
@@ -87,7 +87,7 @@ class TextEncoder(Encoder):
         X = self._typed(X, self.others_.kinds_)
         if not len(X):
             return sparse.csr_matrix((0, len(self.sources_)))
-        parts = [sparse.csr_matrix(self.others_.transform(X))]
+        parts = [sparse.csr_matrix(self.others_._encode(X))]
         for name, tfidf in self.words_.items():
             if counted := self._counts(name, X):
                 kept = counted[1].get_indexer(tfidf.get_feature_names_out())

@@ -138,7 +138,8 @@ class Table:
                     "exclude",
                 )
             frame[column.name] = values.astype("datetime64[s]") if column.kind == "date" else values
-        return pd.DataFrame(frame, copy=False)
+        # A copy joins the numbers in one block, from which a wide table's folds are taken quickly.
+        return pd.DataFrame(frame, copy=len(rows) < 100 * len(columns))
 
     def aligned(self, training: "Table") -> "Table":
         """This table, ready for its columns to be matched with those of another."""
