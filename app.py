@@ -12,6 +12,7 @@ from pages.kit.server.compression import STREAMLIT_ROUTES
 from pages.kit.server.pool import warm_up
 from pages.kit.server.process import lifespan
 from pages.kit.table.reload import restore_workspace
+from pages.kit.table.shared import opening_path
 
 _WAYS_IN = {
     "intro": "Learn the ideas",
@@ -42,13 +43,12 @@ def show(name: str) -> None:
         warm_up()
     # A page registers its components on import, which needs a running server.
     with showing_input_errors():
+        module = import_module(f"pages.{name}.page")
+        getattr(module, "PAGE", module).show()
         if route.group == LEARN:
-            from pages.lesson.export import LESSON
+            from pages.lesson.download import show_download
 
-            LESSON.pages[name].show(LESSON)
-        else:
-            module = import_module(f"pages.{name}.page")
-            getattr(module, "PAGE", module).show()
+            show_download(name)
 
 
 def _welcome() -> None:
@@ -65,6 +65,6 @@ def _welcome() -> None:
 app = st.App(
     main,
     routes=[*ASSET_ROUTES, *STREAMLIT_ROUTES],
-    lifespan=lifespan,
+    lifespan=partial(lifespan, path=opening_path()),
     on_script_error=show_callback_error,
 )

@@ -10,8 +10,8 @@ from typing import Any
 
 import streamlit as st
 
-from pages.kit.drawing import THEME
 from pages.kit.server import assets
+from pu_core.studies.theme import THEME
 
 
 class Picture:

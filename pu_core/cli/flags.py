@@ -1,6 +1,7 @@
 """Every flag of the ``pu-lab`` command. Nothing heavy is imported, so ``--help`` is immediate."""
 
 import argparse
+import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, NoReturn
@@ -25,6 +26,10 @@ USAGE = {
     "positive": "--positive VALUE",
     "blank": "--blank drop|negative",
     "exclude": "--exclude COL",
+    "include": "--include COL",
+    "only": "--only COL",
+    "lag": "--lag yes|no",
+    "keep_seen": "--keep-seen",
     "negative": "--negative VALUE",
     "positives": "--positives FILE",
     "key": "--key COL",
@@ -34,8 +39,28 @@ USAGE = {
 
 def with_flag(message: object) -> str:
     """Return a note or an error, with the flag that answers it if one does."""
-    flag = USAGE.get(getattr(message, "option", ""))
-    return f"{message} [{flag}]" if flag else str(message)
+    option = getattr(message, "option", None)
+    if option not in USAGE:
+        return str(message)
+    if choices := getattr(message, "choices", None):
+        answers = (_as_flags(option, value) for value in choices)
+        return f"{vars(message)['question']} Add {' or '.join(answers)}."
+    if (undo := getattr(message, "undo", None)) is not None:
+        return f"{message} [to undo: {_as_flags(option, undo)}]"
+    return f"{message} [{USAGE[option]}]"
+
+
+def _as_flags(option: str, value: object) -> str:
+    """Return the flags that give an argument this value, quoted for a shell."""
+    flag, _, takes = USAGE[option].partition(" ")
+    if not takes:
+        return flag
+    if isinstance(value, bool):
+        value = "yes" if value else "no"
+    elif isinstance(value, dict):
+        value = tuple(f"{column}={kind}" for column, kind in value.items())
+    values = value if isinstance(value, tuple) else (value,)
+    return " ".join(f"{flag} {shlex.quote(str(one))}" for one in values)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -77,6 +102,11 @@ def _penalties(parser: argparse.ArgumentParser) -> None:
     """Say whether weighting the classes helps on a table, by count or by density."""
     _table(parser, "blank")
     _second_file(parser.add_argument, "test", "FILE", "score on this file, not by cross-validation")
+    parser.add_argument(
+        "--keep-seen",
+        action="store_true",
+        help="also score the test rows that were trained on, or whose group was",
+    )
     parser.add_argument("--C", type=float, default=1.0, help="the mean of C+ and C− (default 1)")
     parser.add_argument(
         "--ratio",
@@ -98,9 +128,7 @@ def _margin(parser: argparse.ArgumentParser) -> None:
     """Run PMPU on a table, and compare it with other ways to learn from unlabelled rows."""
     _table(parser, "positives")
     add = parser.add_argument
-    add(
-        "--hide", metavar="SHARE", type=float, help="for practice, hide this share of positives"
-    )
+    add("--hide", metavar="SHARE", type=float, help="for practice, hide this share of positives")
     add("--obvious-first", action="store_true", help="with --hide, keep the obvious ones labelled")
     add("--json", action="store_true", help="print the answer as JSON")
     _output_flags(parser, can_score=False)
@@ -196,12 +224,15 @@ def _labelling(parser: argparse.ArgumentParser, others: Literal["blank", "positi
         add("--negative", metavar="VALUE", help="the label of a row known not to be positive")
         _second_file(add, "positives", "FILE", "a separate file of the known positives")
         add("--key", metavar="COL", help="the column that names a row in both files")
+        add("--lag", metavar="yes|no", type=_yes, help="whether newer rows await investigation")
     add(
         "--group",
         metavar="COL",
         help='an identifier or date that groups the rows; "" for none',
     )
     add("--exclude", metavar="COL", action="append", help="a column not to use (repeatable)")
+    add("--include", metavar="COL", action="append", help="use a column that was left out")
+    add("--only", metavar="COL", action="append", help="use only these columns (repeatable)")
     _reading(parser)
 
 
@@ -224,9 +255,7 @@ def _reading(parser: argparse.ArgumentParser) -> None:
 
 def _output_flags(parser: argparse.ArgumentParser, can_score: bool = True) -> None:
     add = parser.add_argument_group("acting on the answer").add_argument
-    add(
-        "--out", metavar="OUT.csv", type=Path, help="write the rows, with pu_score and pu_flag"
-    )
+    add("--out", metavar="OUT.csv", type=Path, help="write the rows, with pu_score and pu_flag")
     add("--report", metavar="FILE.html", type=Path, help="write a report to print or send on")
     add("--report-cells", action="store_true", help="put every drawn row's cells in the report")
     if not can_score:
@@ -249,6 +278,12 @@ def _second_file(add: Callable[..., object], role: str, metavar: str, about: str
 
 def _sign(text: str) -> str:
     return _SIGNS.get(text.lower(), text)
+
+
+def _yes(text: str) -> bool:
+    if text.lower() not in ("yes", "no"):
+        raise argparse.ArgumentTypeError("write yes or no")
+    return text.lower() == "yes"
 
 
 def _kind(text: str) -> tuple[str, str]:

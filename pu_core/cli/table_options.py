@@ -16,7 +16,8 @@ from pu_core.tables.reading.sheets import propose_sheet
 T = TypeVar("T")
 
 _TITLES = {"test": "Test file", "score": "Rows to score", "positives": "Positives"}
-_LABELLING = ("label", "positive", "negative", "blank", "key", "group", "exclude")
+_LABELLING = ("label", "positive", "negative", "blank", "key", "group", "lag")
+_COLUMNS = ("exclude", "include", "only")
 _SHARED = ("encoding", "separator", "header", "decimal", "dates")  # by all of a command's files
 
 
@@ -31,7 +32,7 @@ def reading_choices(args: argparse.Namespace) -> dict[str, Any]:
 
 def label_choices(args: argparse.Namespace) -> dict[str, Any]:
     """Return the arguments of ``make_task`` that the flags give, but for a file of positives."""
-    given = {name: getattr(args, name, None) for name in _LABELLING}
+    given = {name: getattr(args, name, None) for name in (*_LABELLING, *_COLUMNS)}
     return {
         name: tuple(value) if isinstance(value, list) else value
         for name, value in given.items()
@@ -43,9 +44,9 @@ def load_table(args: argparse.Namespace) -> Table:
     return read_table(args.file, **reading_choices(args))
 
 
-def load_task(args: argparse.Namespace) -> Task:
+def load_task(args: argparse.Namespace, table: Table | None = None) -> Task:
     """Read FILE and choose its label. A command prints the notes once it can no longer fail."""
-    table, choices = load_table(args), label_choices(args)
+    table, choices = table or load_table(args), label_choices(args)
     if "positives" in args:
         choices["blank"] = "negative"
         if args.positives:

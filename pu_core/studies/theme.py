@@ -28,6 +28,22 @@ PLOTLY_CONFIG = {
     "modeBarButtons": [["toImage", "resetScale2d"]],
 }
 
+# What every picture in the browser is sent.
+THEME = {
+    "positive": POSITIVE,
+    "negative": NEGATIVE,
+    "unlabelled": UNLABELLED,
+    "learner": LEARNER,
+    "highlight": HIGHLIGHT,
+    "guide": GUIDE,
+    "band": BAND,
+    "series": SERIES,
+    "symbols": SYMBOLS,
+    "ruleColours": RULE_COLOURS,
+    "ruleDashes": RULE_DASHES,
+    "plotlyConfig": PLOTLY_CONFIG,
+}
+
 
 def rule_line(rule: str) -> dict[str, str]:
     """Return the look of a rule. Any but the paper's three stands out from them."""

@@ -15,9 +15,9 @@ from pu_core.plumbing.paths import ROOT
 
 # A layer may import the libraries beside it, itself, and whatever the layers before it may.
 LAYERS = {
-    "mathematics": {"numpy", "scipy", "sklearn"},
+    "mathematics": {"numpy", "scipy", "sklearn", "threadpoolctl"},
     "tables": {"pandas", "pyarrow", "python_calamine", "charset_normalizer", "xlsxwriter"},
-    "studies": {"joblib", "threadpoolctl", "plotly"},
+    "studies": {"joblib", "plotly"},
     "cli": {"psutil"},
 }
 MODULES = sorted(set((ROOT / "pu_core").rglob("*.py")) - {ROOT / "pu_core" / "__init__.py"})

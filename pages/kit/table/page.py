@@ -93,7 +93,7 @@ class TablePage(Generic[S]):
     def _show_view(self, task: Task, view: View) -> Any:
         """Draw the view, and return the place for the progress bar of later work."""
         with st.container(gap="xsmall", key="answer"):
-            answer = view.answer
+            answer = workspace().answers[self.link.name] = view.answer
             st.markdown(f"**{literal(answer.headline)}** {literal(answer.support)}")
             show_warnings(answer.warnings)
         if self.picture and view.scene is not None:

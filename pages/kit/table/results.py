@@ -92,6 +92,10 @@ def _identify(value: Any) -> Identity:
         return Identity(repr(value), True)
     if inspect.isfunction(value) and "<" not in value.__qualname__:
         return Identity(f"{value.__module__}.{value.__qualname__}", True)
+    for results in workspace().results.values():
+        for identity, result in results.items():
+            if result is value and not isinstance(value, Table | Task):
+                return identity
     if isinstance(value, tuple | list | dict):
         parts = [*map(_identify, value.items() if isinstance(value, dict) else value)]
         return Identity(_digest([p.key for p in parts]), all(p.is_public for p in parts))
@@ -105,10 +109,6 @@ def _identify(value: Any) -> Identity:
     if isinstance(value, np.ndarray | pd.DataFrame):
         hashes = pd.util.hash_pandas_object(pd.DataFrame(value), index=False)
         return Identity(_digest([value.shape, hashes.to_numpy().tobytes()]), not value.size)
-    for results in workspace().results.values():
-        for identity, result in results.items():
-            if result is value:
-                return identity
     raise TypeError(f"A {type(value).__name__} must come from `cached_in_worker` or `cached`.")
 
 

@@ -1,5 +1,7 @@
 """The tables that every visitor may open: the served files and the bundled examples."""
 
+from urllib.parse import urlencode
+
 import streamlit as st
 
 from pu_core.tables import EXAMPLES, Table, read_table
@@ -23,6 +25,11 @@ def _example(name: str) -> SharedTable:
     table = read_table(PREFIX + name, example.title)
     choices = {"label": example.label, "positive": example.positive}
     return SharedTable(table, PREFIX + name, choices, example.about)
+
+
+def opening_path() -> str:
+    """Return the address, after the host, at which the app opens: the first served table's."""
+    return f"/penalties?{urlencode({'table': next(iter(SERVED))})}" if SERVED else ""
 
 
 def is_shared(table: Table) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import partial
+from inspect import signature
 from typing import Any, NamedTuple, TypeVar
 from uuid import uuid4
 
@@ -11,6 +12,7 @@ import streamlit as st
 from pages.kit.server.pool import Watch, in_worker
 from pages.kit.table.shared import shared_table
 from pu_core.errors import InputError
+from pu_core.studies.answer import Answer
 from pu_core.tables import Table, Task, limits, read_table
 from pu_core.tables.formats.workbook import sheet_names
 from pu_core.tables.reading.sheets import propose_sheet
@@ -63,6 +65,11 @@ class OpenFile:
     def has_worked(self) -> bool:
         return self._made is not None
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The notes of what was last `made` of the file."""
+        return self._made[1].notes if self._made else ()
+
     def read(self, watch: Watch | None = None, **changes: Any) -> None:
         """Read the file with some options changed. On failure the last table stays."""
         if "sheet" in changes:  # A header row belongs to its sheet.
@@ -111,12 +118,24 @@ class OpenFile:
         if (label := self.choices.get("label")) and label not in new:
             self.choose(blank=None, **dict.fromkeys(_VALUES))
         named = {o: name for o in ("label", "key", "group") if (name := self.choices.get(o))}
-        exclude = tuple(filter(None, map(new.get, self.choices.get("exclude", ()))))
-        self.choose(exclude=exclude or None, **{o: new.get(name) for o, name in named.items()})
+        self.choose(**{option: new.get(name) for option, name in named.items()})
+        for option in "exclude", "include", "only":
+            lasting = tuple(new[name] for name in self.choices.get(option, ()) if name in new)
+            self.choose(**{option: lasting or None})
 
     def choose(self, **changes: Any) -> None:
         """Change arguments of ``make_task``. None leaves one to be proposed."""
         self.choices = {k: v for k, v in (self.choices | changes).items() if v is not None}
+
+    def extend(self, option: str, value: Any) -> None:
+        """Set an argument of ``read_table`` or ``make_task``. A tuple or a dict adds to it."""
+        is_reading = option in signature(read_table).parameters
+        held = (self.reading if is_reading else self.choices).get(option)
+        if held and isinstance(value, dict):
+            value = held | value
+        elif held and isinstance(value, tuple):
+            value = tuple(dict.fromkeys((*held, *value)))
+        (self.read if is_reading else self.choose)(**{option: value})
 
     def made(self, key: Hashable, make: Callable[[Table], T]) -> T:
         """Return ``make(table)``, made again only when the reading or ``key`` has changed."""
@@ -151,6 +170,7 @@ class Workspace:
     chosen: OpenFile | None = None  # None until they upload or pick: pages show their own example.
     shown: OpenFile | None = None
     task: Task | None = None  # of the file shown, if its choices give one
+    answers: dict[str, Answer] = field(default_factory=dict)  # on that file, by the page's name
     # On the file shown, by the function that made them: see ``results``.
     results: dict[Callable, dict[Identity, Any]] = field(default_factory=dict)
     # The latest upload and, until that one gives a task, the one before.
@@ -185,7 +205,7 @@ class Workspace:
 
     def show(self, file: OpenFile) -> None:
         if file is not self.shown:
-            self.shown, self.results = file, {}
+            self.shown, self.results, self.answers = file, {}, {}
             self.incoming = {role: f for role, f in self.incoming.items() if role == "table"}
 
 

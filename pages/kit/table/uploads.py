@@ -61,14 +61,15 @@ def attached(
 ) -> T | None:
     """Draw the upload box of a file that stays with the table, and return ``use`` of it.
 
-    ``use`` runs again when ``key`` changes, and may raise ``InputError``.
+    ``use`` also gets any choice that was made by undoing one of its notes. It runs again when that
+    or ``key`` changes, and may raise ``InputError``.
     """
     owner = workspace().file
 
     def attach(file: OpenFile) -> None:
         assert owner.table is not None
         file.turn_to_sheet_for(role, owner.table)
-        file.made(key, use)
+        _made(file, key, use)
         owner.attached[role] = file
 
     uploader(role, label, help)
@@ -83,12 +84,16 @@ def attached(
     if file.error:
         st.error(literal(file.error))
     try:
-        return file.made(key, use)
+        return _made(file, key, use)
     except InputError as error:
         with _pinned():
             st.error(literal(f"{file.title} is not used. {error}"))
             remove(key=f"remove-unused-{role}")
         return None
+
+
+def _made(file: OpenFile, key: Hashable, use: Callable[..., T]) -> T:
+    return file.made((key, *file.choices.items()), partial(use, **file.choices))
 
 
 def _pinned() -> Any:

@@ -51,7 +51,9 @@ def describe(control: AnyControl) -> dict[str, Any]:
 
 def _holding(key: str, value: Any, change: Change) -> dict[str, Any]:
     """Return the arguments that make a widget show ``value`` and report a new one."""
-    st.session_state[key] = value
+    # Assigning sends the value to the browser, where it would undo a later move of the widget.
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
     return {"key": key, "on_change": lambda: change(st.session_state[key])}
 
 
