@@ -1,11 +1,12 @@
 """The toy problems of the first teaching page, and the classifier that it fits to them."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.class_weight import compute_sample_weight
 
 from pu_core.errors import InputError
 from pu_core.toys import Toy
@@ -55,13 +56,14 @@ def make_shapes(
 
 
 def with_labels(X: np.ndarray, y_true: np.ndarray, share: float, obvious: bool, seed: int) -> Toy:
+    """Label a share of the positives: at random, or those farthest from any negative."""
     positives = np.flatnonzero(y_true)
     if obvious:
-        turn = -cdist(X[positives], X[y_true == 0]).min(axis=1, initial=np.inf)
+        order_key = -cdist(X[positives], X[y_true == 0]).min(axis=1, initial=np.inf)
     else:
-        turn = np.random.default_rng([seed, 1]).random(len(positives))
+        order_key = np.random.default_rng([seed, 1]).random(len(positives))
     s = np.zeros_like(y_true)
-    s[positives[np.argsort(turn)[: max(_LEAST_KNOWN, round(share * len(positives)))]]] = 1
+    s[positives[np.argsort(order_key)[: max(_LEAST_KNOWN, round(share * len(positives)))]]] = 1
     return Toy(X, s, y_true)
 
 
@@ -71,7 +73,17 @@ class NeighbourVote(ClassifierMixin, BaseEstimator):
     This is kernel regression (Nadaraya and Watson) with the votes pooled on a coarse grid. A fit
     is two small matrix products, which lets a whole class move sliders on one core. It is
     only for points like those of `make_shapes`: two features, within ±3.2 and ±2.4.
+
+    Parameters
+    ----------
+    class_weight : dict, "balanced" or None, default=None
+        The weight of each class's votes. "balanced" gives both classes the same total.
     """
+
+    class_weight: Any = None  # for models that were stored without it
+
+    def __init__(self, class_weight: Any = None) -> None:
+        self.class_weight = class_weight
 
     def fit(self, X: np.ndarray, y: np.ndarray, sample_weight: ArrayLike = 1.0) -> Self:
         if np.shape(X)[1:] != (2,) or not np.all(np.abs(X) <= EXTENT):
@@ -80,7 +92,8 @@ class NeighbourVote(ClassifierMixin, BaseEstimator):
             raise InputError("NeighbourVote takes the labels 0 and 1. Recode y.")
         across, up = _nearness(X)
         self.classes_ = np.arange(2)
-        self.votes_ = [(across * (np.equal(y, k) * sample_weight)) @ up.T for k in (0, 1)]
+        weights = compute_sample_weight(self.class_weight, y) * np.asarray(sample_weight)
+        self.votes_ = [(across * (np.equal(y, k) * weights)) @ up.T for k in (0, 1)]
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:

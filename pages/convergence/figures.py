@@ -30,7 +30,7 @@ def _layout(x_title: str, y_title: str, height: int, **layout: Any) -> dict[str,
 
 _TICKS = [LEAST_ERROR, 0.1, 1, 10, 100]
 _CURVES = _layout(
-    "iteration",
+    "step",
     "error (log scale)",
     370,
     yaxis_type="log",
@@ -39,7 +39,7 @@ _CURVES = _layout(
     yaxis_ticktext=[f"≤ {_TICKS[0]}°", *(f"{tick}°" for tick in _TICKS[1:])],
 )
 _RATES = _layout("margin τ", "share of the error left by one step", 370, yaxis_rangemode="tozero")
-_FAILURE = _layout("iteration", "error", 330, yaxis_rangemode="tozero", yaxis_ticksuffix="°")
+_FAILURE = _layout("step", "error", 330, yaxis_rangemode="tozero", yaxis_ticksuffix="°")
 
 
 def _listed(values: ArrayLike) -> list:

@@ -33,9 +33,9 @@ FAILURES = {
         player.PlayerSettings(tau=1.0),
     ),
     "no-shrinkage": Failure(
-        "No shrinkage",
-        "PMPU's update does not trust the points in its band: that is shrinkage. Plain retraining "
-        "trusts them all, so it only confirms itself, and typically stays within 5° of its start.",
+        "Plain retraining",
+        "PMPU's update does not trust the points in its band. Plain retraining trusts them all, "
+        "so it only confirms itself, and typically stays within 5° of its start.",
         player.PlayerSettings(retrain=True),
         "PMPU's update",
         player.PlayerSettings(),

@@ -65,7 +65,7 @@ def _speed(settings: ConvergenceSettings, progress: Progress) -> dict[str, Any]:
         "charts": [
             {
                 "figure": figures.error_curves(speed),
-                "alt": "Error by iteration on a log scale for four margins, measured and predicted",
+                "alt": "Error by step on a log scale for four margins, measured and predicted",
             },
             {
                 "figure": figures.rate_curve(speed),
@@ -119,7 +119,7 @@ def _failure(settings: ConvergenceSettings, progress: Progress) -> dict[str, Any
     return {
         "python": python_of(lines, broken=failure.broken, mended=failure.mended),
         "heading": failure.label,
-        "charts": [{"figure": figure, "alt": f"Error by iteration: {failure.label}"}],
+        "charts": [{"figure": figure, "alt": f"Error by step: {failure.label}"}],
         "words": failure.claim,
         "watch": asdict(typical_run(failure, broken)),
     }

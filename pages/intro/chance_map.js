@@ -4,7 +4,7 @@ import { contours } from "../kit/static/contours.js";
 import { tag } from "../kit/static/dom.js";
 import { clamp, pairs, unpackFlags, unpackFloats } from "../kit/static/numbers.js";
 import { Pen } from "../kit/static/pen.js";
-import { reducedMotion, theme } from "../kit/static/theme.js";
+import { theme } from "../kit/static/theme.js";
 
 /**
  * The shapes that frames.py sends.
@@ -17,8 +17,9 @@ import { reducedMotion, theme } from "../kit/static/theme.js";
  * @typedef {"positive" | "negative" | "unlabelled" | "missed" | "alarm"} Mark
  */
 
-const SECONDS_PER_FRAME = 0.7;
 const DEEPEST_SHADE = 0.44;
+/** @type {Mark[]} */
+const BOTTOM_TO_TOP = ["unlabelled", "negative", "alarm", "missed", "positive"];
 
 /** @param {Mark} mark @returns {Marker} */
 export function markStyle(mark, scale = 1) {
@@ -86,9 +87,7 @@ export function paintFrames(pen, grid, points, frames, time) {
   const [was, is] = [from, to].map((frame) => marksOf(points, frame));
   // The points change one after another, in an order that looks random.
   const marks = places.map((_, i) => ((i * 0.618) % 1 < share ? is(i) : was(i)));
-  for (
-    const mark of /** @type {Mark[]} */ (["unlabelled", "negative", "alarm", "missed", "positive"])
-  ) {
+  for (const mark of BOTTOM_TO_TOP) {
     pen.markers(places.filter((_, i) => marks[i] === mark), markStyle(mark, scale));
   }
   // Log-odds change evenly across the boundary, so it traces smoothly on a coarse grid.
@@ -104,58 +103,7 @@ function shade(pen, { x, y }, chances) {
     context.globalAlpha = chance;
     context.fillRect(i % x.length, y.length - 1 - Math.floor(i / x.length), 1, 1);
   });
-  const [left, top] = pen.toPixels([x[0], y[y.length - 1]]);
-  const [right, bottom] = pen.toPixels([x[x.length - 1], y[0]]);
-  pen.context.globalAlpha = DEEPEST_SHADE;
-  pen.context.drawImage(
-    canvas,
-    0.5,
-    0.5,
-    x.length - 1,
-    y.length - 1,
-    left,
-    top,
-    right - left,
-    bottom - top,
-  );
-}
-
-/** Runs `time` from one frame to another. */
-export class FrameClock {
-  time = 0;
-  #request = 0;
-
-  /** @param {() => void} draw */
-  constructor(draw) {
-    this.draw = draw;
-  }
-
-  get playing() {
-    return this.#request !== 0;
-  }
-
-  /** @param {number} time */
-  seek(time) {
-    this.stop();
-    this.time = time;
-    this.draw();
-  }
-
-  /** Play from the first frame to number `last`. @param {number} last */
-  play(last) {
-    this.stop();
-    const start = performance.now();
-    const tick = () => {
-      const time = Math.min((performance.now() - start) / 1000 / SECONDS_PER_FRAME, last);
-      this.time = reducedMotion() ? Math.floor(time) : time;
-      this.#request = time < last ? requestAnimationFrame(tick) : 0;
-      this.draw();
-    };
-    tick();
-  }
-
-  stop() {
-    cancelAnimationFrame(this.#request);
-    this.#request = 0;
-  }
+  const [across, up] = [(x[1] - x[0]) / 2, (y[1] - y[0]) / 2];
+  const [right, top] = [x[x.length - 1] + across, y[y.length - 1] + up];
+  pen.image(canvas, [x[0] - across, top], [right, y[0] - up], DEEPEST_SHADE);
 }

@@ -1,14 +1,13 @@
 """What the picture draws. A frame is the points as labelled, and one learner's answer on them."""
 
-import base64
 from typing import Any
 
 import numpy as np
 
-from pages.intro.learners import GRID, in_python, learn
+from pages.intro.learners import GRID, fit_learners, in_python
 from pages.intro.points import LEAST_OF_A_CLASS, Scene, points_of
-from pages.kit.drawing import pack_flags, pack_floats
 from pu_core.studies.confusion import Confusion
+from pu_core.studies.packing import pack_bytes, pack_flags, pack_floats
 
 Frame = dict[str, Any]
 
@@ -22,12 +21,12 @@ def frame(y_true: np.ndarray, s: np.ndarray | None, chance: np.ndarray | None = 
     asked = slice(None) if s is None else s == 0
     counts = Confusion.of(y_true[asked], score[asked])
     answer = {
-        "surface": base64.b64encode(np.round(255 * surface).astype(np.uint8).tobytes()).decode(),
+        "surface": pack_bytes(np.round(255 * surface)),
         "flagged": pack_flags(score > 0),
         "found": counts.tp,
         "hidden": counts.tp + counts.fn,
         "alarms": counts.fp,
-        "f1": round(counts.f1, 4),
+        "f1": counts.f1,
     }
     return {**shown, "answer": answer}
 
@@ -39,12 +38,19 @@ def contest(scene: Scene) -> dict[str, Any]:
     if np.bincount(y_true, minlength=2).min() < LEAST_OF_A_CLASS:
         waiting = dict.fromkeys(["naive", "elkan_noto", "pmpu"], (frame(y_true, None),))
         return {"points": points, "python": "# Draw more points first.", **waiting}
-    chances = learn(scene, X, s, np.r_[X, GRID])
+    elkan_noto, retrainer = fit_learners(scene, X, s)
+    places = np.r_[X, GRID]
+    # The start fits the known positives against as many others. Each round adds its guesses.
+    known, guessed = int(s.sum()), retrainer.trajectory_.n_pseudo_labels.tolist()
+    sizes = [[min(known, len(s) - known), known], *([no, known + yes] for no, yes in guessed)]
+    rounds = retrainer.staged_decision_function(places)
     return {
         "points": points,
         "python": in_python(scene),
-        "naive": [frame(y_true, s, chances.naive)],
-        "elkan_noto": [frame(y_true, s, chances.elkan_noto)],
-        "pmpu": [frame(y_true, s, chance) for chance in chances.pmpu],
-        "labelFrequency": chances.label_frequency,
+        "naive": [frame(y_true, s, elkan_noto.estimator_.predict_proba(places)[:, 1])],
+        "elkan_noto": [frame(y_true, s, elkan_noto.predict_proba(places)[:, 1])],
+        "pmpu": [frame(y_true, s, (score + 1) / 2) for score in rounds],
+        "classSizes": sizes,
+        "tau": retrainer.tau_,
+        "labelFrequency": elkan_noto.label_frequency_,
     }

@@ -2,12 +2,13 @@
 
 import { Control } from "../kit/static/controls.js";
 import { find, setText } from "../kit/static/dom.js";
-import { unpackFloats } from "../kit/static/numbers.js";
+import { fixed, unpackFloats } from "../kit/static/numbers.js";
 import { drawLegend } from "../kit/static/pen.js";
+import { Playback } from "../kit/static/playback.js";
 import { pressOnPoints } from "../kit/static/point_keys.js";
 import { Stage } from "../kit/static/stage.js";
 import { theme } from "../kit/static/theme.js";
-import { FrameClock, legendOf, markStyle, paintFrames } from "./chance_map.js";
+import { legendOf, markStyle, paintFrames } from "./chance_map.js";
 import { Sketch } from "./sketch.js";
 
 /**
@@ -19,6 +20,7 @@ import { Sketch } from "./sketch.js";
 
 /** @type {Learner[]} */
 const LEARNERS = ["naive", "elkan_noto", "pmpu"];
+const PAPERS_QUANTILE = 0.75;
 const MARKS = {
   positive: "known positive",
   unlabelled: "unlabelled",
@@ -27,7 +29,6 @@ const MARKS = {
 };
 
 export class FreePlayView {
-  clock = new FrameClock(() => this.#draw("pmpu"));
   #brush = 1; // the class that it draws
 
   /** @param {HTMLElement} element @param {Data} data @param {Send} send */
@@ -36,22 +37,19 @@ export class FreePlayView {
     this.data = data;
     this.send = send;
     this.sketch = new Sketch(data.settings.drawing, data.limits);
-    // Fitting to a drawing needs Python, so the offline file has at most the one it was made with.
-    const drawable = !data.offline || data.settings.drawing;
-    const options = data.controls.shape.options.filter(([to]) => drawable || to !== "drawn");
-    this.shape = new Control({ ...data.controls.shape, options }, {
-      change: (shape) => send({ shape }),
+    const shapes = data.offered?.("shape") ?? data.controls.shape;
+    this.shape = new Control(shapes, { change: (shape) => send({ shape }) });
+    this.weighted = new Control(data.controls.weighted, {
+      change: (weighted) => send({ weighted }),
     });
     find(element, ".choices").prepend(this.shape.element);
+    find(element, ".playback").after(this.weighted.element);
     this.stages = LEARNERS.map((learner) => this.#stageFor(learner));
+    this.playback = new Playback(find(element, ".playback"), {
+      draw: () => this.#draw("pmpu"),
+      changed: () => this.#sendRound(),
+    });
 
-    this.round = /** @type {HTMLInputElement} */ (find(element, "[name=round]"));
-    this.round.oninput = () => this.clock.seek(this.round.valueAsNumber);
-    this.round.onchange = () => this.pause();
-    find(element, "[name=replay]").onclick = () => {
-      if (this.clock.playing) this.pause();
-      else this.#play();
-    };
     const brushes = [...find(element, ".brushes").querySelectorAll("button")];
     for (const button of brushes) {
       button.onclick = () => {
@@ -71,13 +69,6 @@ export class FreePlayView {
     this.learners.onblur = () => this.#edit(() => sketch.hold());
   }
 
-  /** Stop at a whole round, put it in the link, and return it. */
-  pause() {
-    this.clock.seek(Math.round(this.clock.time));
-    this.#sendRound(this.clock.time);
-    return this.clock.time;
-  }
-
   /** @param {Data} data @param {boolean} opened */
   show(data, opened) {
     const same = JSON.stringify(data.contest) === JSON.stringify(this.data.contest);
@@ -90,21 +81,18 @@ export class FreePlayView {
     this.learners.role = this.#drawing ? "application" : null;
     if (this.#drawing) this.learners.tabIndex = 0;
     else this.learners.removeAttribute("tabindex");
-    find(this.element, ".rounds").hidden = pmpu.length < 2;
-    this.round.max = `${pmpu.length - 1}`;
+    this.weighted.value = settings.weighted;
     const legend = pmpu[0].answer
       ? legendOf(MARKS, "score")
       : legendOf({ positive: "positive", negative: "negative" });
     drawLegend(find(this.element, ".legend"), legend);
     this.#showAdvice();
 
-    const last = pmpu.length - 1;
-    if (opened && data.prompted) this.#play();
-    else if (opened) this.clock.seek(Math.min(settings.round, last));
-    else if (!same) {
-      this.clock.seek(last);
-      this.#sendRound(data.defaults.round);
-    }
+    const { playback } = this;
+    playback.rounds = pmpu.length - 1;
+    if (opened) playback.jump(settings.round);
+    else if (!same) playback.seek(playback.rounds);
+    if (opened && data.prompted) playback.play();
     const [x, y] = limits.extent.map((half) => {
       return { range: [-half - 0.1, half + 0.1], ticks: "", showticklabels: false };
     });
@@ -116,14 +104,11 @@ export class FreePlayView {
     return this.data.settings.shape === "drawn" && !this.data.offline;
   }
 
-  #play() {
-    this.clock.play(this.data.contest.pmpu.length - 1);
-    this.#sendRound(this.data.defaults.round);
-  }
-
-  /** @param {number} round */
-  #sendRound(round) {
-    if (round !== this.data.settings.round) this.send({ round });
+  /** A run that stopped early counts as played to its end. */
+  #sendRound() {
+    const { playback, data: { defaults, settings } } = this;
+    const round = playback.round === playback.rounds ? defaults.round : playback.round;
+    if (round !== settings.round) this.send({ round });
   }
 
   /** @param {() => void} change */
@@ -174,25 +159,43 @@ export class FreePlayView {
 
   /** @param {Learner} learner */
   #timeOf(learner) {
-    return Math.min(this.clock.time, this.data.contest[learner].length - 1);
+    return Math.min(this.playback.time, this.data.contest[learner].length - 1);
   }
 
   /** @param {Learner} learner */
   #draw(learner) {
-    const round = Math.round(this.#timeOf(learner));
+    const round = Math.ceil(this.#timeOf(learner));
     const { answer } = this.data.contest[learner][round];
     const section = find(this.element, `[data-learner=${learner}]`);
     const alarms = `${answer?.alarms} false alarm${answer?.alarms === 1 ? "" : "s"}`;
-    setText(find(section, "strong"), answer ? `F1 ${answer.f1.toFixed(2)}` : "");
+    setText(find(section, "strong"), answer ? `F1 ${fixed(answer.f1, 2)}` : "");
     setText(
       find(section, ".tally"),
       answer ? `Finds ${answer.found} of ${answer.hidden} hidden; ${alarms}` : "",
     );
     this.stages[LEARNERS.indexOf(learner)].draw();
-    if (learner !== "pmpu") return;
-    this.round.valueAsNumber = round;
-    setText(find(section, "output"), round ? `Round ${round}` : "Start");
-    setText(find(section, "[name=replay]"), this.clock.playing ? "Pause" : "Replay");
+    if (learner === "pmpu") this.#showTrainingSet(round);
+  }
+
+  /** Show τ, and how the classes weigh in what a round learnt from. @param {number} round */
+  #showTrainingSet(round) {
+    const { contest: { tau, classSizes }, settings } = this.data;
+    const holder = find(this.element, ".training");
+    holder.hidden = !classSizes;
+    if (!classSizes) return;
+    const [negatives, positives] = classSizes[round];
+    const share = settings.weighted ? 0.5 : positives / (positives + negatives);
+    const weights = settings.weighted ? `, weighted ${fixed(negatives / positives, 1)} to 1` : "";
+    const whose = settings.tau === PAPERS_QUANTILE ? "the paper's " : "";
+    setText(find(holder, "b"), `Margin τ = ${tau?.toFixed(2)}`);
+    setText(find(holder, "small"), `${whose}${Math.round(100 * settings.tau)}% quantile`);
+    setText(
+      find(holder, ".sizes"),
+      `Fits ${positives} positives against ${negatives} guessed negatives${weights}`,
+    );
+    const bar = find(holder, ".balance");
+    bar.style.background = theme.negative;
+    find(bar, "div").style.cssText = `width: ${100 * share}%; background: ${theme.positive}`;
   }
 
   /** @param {Pen} pen @param {Learner} learner */

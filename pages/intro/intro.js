@@ -12,15 +12,17 @@ import { StoryView } from "./story.js";
  * @import { Send } from "../kit/static/picture.js"
  * @import { Teaching } from "../kit/static/teaching.js"
  * @import { Frame, Points } from "./chance_map.js"
- * @typedef {Teaching<{ step: number, done: boolean, round: number, shape: string, drawing: string }> & {
+ * @typedef {Teaching<{ step: number, done: boolean, round: number, tau: number, shape: string,
+ *   drawing: string, weighted: boolean, guard: boolean }> & {
  *   story: { points: Points, steps: import("./story.js").Step[], python: string[] },
- *   contest: { points: Points, python: string } & Record<import("./free_play.js").Learner, Frame[]>,
+ *   contest: { points: Points, python: string, tau?: number, classSizes?: number[][] }
+ *     & Record<import("./free_play.js").Learner, Frame[]>,
  *   grid: Grid,
  *   limits: { extent: number[], most: number, least: number },
  * }} Data
  */
 
-const SCENE = ["shape", "gap", "labelled", "obvious", "tau", "guard", "seed", "round"];
+const SCENE = ["shape", "gap", "labelled", "obvious", "tau", "guard", "weighted", "seed", "round"];
 
 class Intro {
   #step = 1;
@@ -53,12 +55,8 @@ class Intro {
       this.#freePlay = new FreePlayView(find(this.root, ".free-play"), data, this.send);
       const names = [...data.story.steps.map(({ name }) => name), "Free play"];
       find(this.root, "nav").append(...names.map((name, i) => {
-        const properties = {
-          type: /** @type {const} */ ("button"),
-          ariaLabel: name,
-          onclick: () => this.#go(i + 1),
-        };
-        return tag("button", properties, tag("b", {}, `${i + 1}`), tag("span", {}, name));
+        const label = [tag("b", {}, `${i + 1}`), tag("span", {}, name)];
+        return tag("button", { ariaLabel: name, onclick: () => this.#go(i + 1) }, ...label);
       }));
     }
     this.#data = data;
@@ -67,8 +65,8 @@ class Intro {
   }
 
   destroy() {
-    this.story.clock.stop();
-    this.#freePlay?.clock.stop();
+    this.story.clock.destroy();
+    this.#freePlay?.playback.destroy();
     for (const stage of [this.story.stage, ...this.#freePlay?.stages ?? []]) stage.destroy();
   }
 
@@ -77,7 +75,8 @@ class Intro {
     const { story, controls, settings } = this.#data;
     const title = story.steps[this.#step - 1]?.title;
     const names = SCENE.filter((name) => name !== "gap" || settings.shape !== "drawn");
-    const round = this.#freePlay?.pause();
+    this.#freePlay?.playback.pause();
+    const round = this.#freePlay?.playback.round;
     saveSnapshot(find(this.root, "section:not([hidden]) .figure"), {
       heading: title ?? "Three ways to learn from few labels",
       name: `pu-lab-intro-${this.#step}`,
@@ -87,7 +86,8 @@ class Intro {
 
   /** @param {number} step */
   #go(step, done = false) {
-    [this.#step, this.#done] = [step, done];
+    const freePlay = (this.#data?.story.steps.length ?? 0) + 1;
+    [this.#step, this.#done] = [Math.min(step, freePlay), done];
     this.#show(false);
   }
 

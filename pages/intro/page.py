@@ -49,7 +49,7 @@ PMPU retraining (Gong et al., AAAI 2018) starts from the known positives against
 unlabelled points. In each of {ROUNDS} rounds it draws three quarters of the unlabelled points,
 calls those outside its boundary negative and those at least the margin τ inside it positive, leaves
 out the band between, and trains again. The paper does not say how τ enters, so that rule is our
-reading, and the guard is our addition.
+reading. The guard against collapse and the class weights are our additions.
 """,
         folded=True,
     ),

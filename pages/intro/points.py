@@ -26,6 +26,7 @@ class Scene:
     guard: bool = False
     seed: int = 0
     drawing: str = ""
+    weighted: bool = False  # whether each round of PMPU retraining has count weights
 
 
 def parse_drawing(text: str) -> tuple[np.ndarray, np.ndarray]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 from pages.intro.learners import ROUNDS
 from pages.intro.points import Scene, parse_drawing
@@ -40,23 +41,28 @@ LINK = Link(
         "Label the positives that lie farthest from any negative, and not a random sample.",
     ),
     tau=Slider(
-        "The margin τ",
+        "Margin τ, as a quantile",
         0,
         0.95,
         0.05,
         "PMPU retraining leaves out the points that it flags with a score under the margin τ "
-        "(tau). This sets τ so that such a share of its first flags are left out.",
+        "(tau). At the paper's 75% quantile, that is three quarters of its first flags.",
         "percent",
     ),
     guard=Toggle(
-        "Guard against drift",
-        "In every round, keep flagging the share of the points that the start flagged.",
+        "Guard against collapse",
+        "In every round, keep flagging the share of the points that the start flagged. Without "
+        "the guard and class weights, this is PMPU as published.",
     ),
+    weighted=Toggle("Class weights", "In every round, give both classes the same total weight."),
     seed=Slider("Seed", 0, 99, 1, "Each seed gives another random sample."),
     done=Toggle("Button pressed"),
     round=Slider("Round", 0, ROUNDS, 1),
     drawing=Text(parse_drawing, kept=True),
 )
+
+# PMPU as published shrinks to almost nothing here.
+COLLAPSE = IntroSettings("rings", labelled=0.1, tau=0.75, guard=False, step=FREE_PLAY)
 
 PROMPTS = [
     Question(
@@ -88,12 +94,12 @@ PROMPTS = [
     ),
     Question(
         "Widen the margin τ",
-        "With few labels and the paper's τ of 75%, what does the retraining do to its boundary?",
+        "With few labels and τ at the paper's 75% quantile, what do the rounds do to the boundary?",
         ["It spreads", "It stays", "It shrinks"],
         2,
         "Each round leaves out most likely positives and keeps every likely negative, until the "
-        "learner misses most. Switch the guard on, and it holds its ground.",
-        IntroSettings("rings", labelled=0.1, tau=0.75, step=FREE_PLAY),
+        "learner misses most. Switch on “Guard against collapse”, and it holds its ground.",
+        COLLAPSE,
     ),
 ]
 
@@ -111,10 +117,10 @@ EXERCISES = [
     Question(
         "Rescue the retraining",
         "PMPU retraining fails on these rings. What rescues it without a new label?",
-        ["Only the guard", "Only a margin τ of 25%", "Either"],
+        ["Only the guard against collapse", "Only τ at the 25% quantile", "Either"],
         2,
         "Either takes F1 from under 0.3 to over 0.9, by keeping enough positives in each round.",
-        IntroSettings("rings", labelled=0.1, tau=0.75, step=FREE_PLAY),
+        COLLAPSE,
     ),
     Question(
         "Enough labels",
@@ -127,10 +133,12 @@ EXERCISES = [
     ),
 ]
 
+_REMEDIES: list[dict[str, Any]] = [{}, {"guard": True}, {"weighted": True}]
 # What the exported lesson can show with no server.
 COMPUTED = [
-    IntroSettings(*values)
-    for values in product(
-        SHAPES, (0.1, 0.7), (0.1, 0.4, 0.6, 0.9), (False, True), (0.25, 0.75), (False, True)
+    IntroSettings(shape, gap, labelled, obvious, tau, **remedy)
+    for shape, gap, labelled, obvious, tau in product(
+        SHAPES, (0.1, 0.7), (0.1, 0.4, 0.6, 0.9), (False, True), (0.25, 0.75)
     )
+    for remedy in _REMEDIES
 ]

@@ -38,6 +38,7 @@ export class Sketch {
 
   /** Begin a stroke with a point, or carry it on to `at`. @param {Point} at @param {number} y */
   spray(at, y) {
+    if (this.points.length >= this.limits.most) return;
     if (!this.#nozzle) {
       this.#replace([...this.points]);
       return this.#add(this.#nozzle = at, y);

@@ -1,10 +1,11 @@
 // A step of the story: its words, its one action, and the picture that answers.
 
-import { find, setText } from "../kit/static/dom.js";
+import { find, setText, tag } from "../kit/static/dom.js";
 import { drawLegend } from "../kit/static/pen.js";
+import { Playback } from "../kit/static/playback.js";
 import { Stage } from "../kit/static/stage.js";
 import { theme } from "../kit/static/theme.js";
-import { FrameClock, legendOf, paintFrames } from "./chance_map.js";
+import { legendOf, paintFrames } from "./chance_map.js";
 
 /**
  * @import { Pen } from "../kit/static/pen.js"
@@ -15,7 +16,8 @@ import { FrameClock, legendOf, paintFrames } from "./chance_map.js";
  */
 
 export class StoryView {
-  clock = new FrameClock(() => this.#draw());
+  /** Its controls are not shown: the story has one button. */
+  clock = new Playback(tag("div"), { draw: () => this.#draw() });
   /** @type {{ data: Data, step: Step } | undefined} */
   #shown;
   #legend = "";
@@ -26,22 +28,23 @@ export class StoryView {
     this.stage = new Stage(find(element, ".stage"), { paint: (pen) => this.#paint(pen) });
     // One button does the action and then moves on, so a whole story is one key or one spot.
     find(element, "[name=act]").onclick = () => {
-      if (this.clock.time === this.#last) return next();
-      if (this.clock.playing) this.clock.seek(this.#last);
-      else this.clock.play(this.#last);
+      if (this.clock.time === this.clock.rounds) return next();
+      if (this.clock.playing) this.clock.jump(this.clock.rounds);
+      else this.clock.play();
       pressed();
     };
-    find(element, "[name=again]").onclick = () => this.clock.play(this.#last);
+    find(element, "[name=again]").onclick = () => this.clock.play();
   }
 
   /** @param {Data} data @param {Step} step @param {boolean} done Whether its button was pressed. */
   show(data, step, done) {
     const same = step.name === this.#shown?.step.name;
     [this.#shown, this.#legend] = [{ data, step }, ""];
+    this.clock.rounds = step.frames.length - 1;
     setText(find(this.element, ".title"), step.title);
     setText(find(this.element, ".text"), step.text);
     if (same && done && this.clock.playing) this.#draw();
-    else this.clock.seek(done ? this.#last : 0);
+    else this.clock.jump(done ? this.clock.rounds : 0);
     const [x, y] = ["Amount paid →", "Distance from home →"].map((title, i) => {
       const half = data.limits.extent[i] + 0.1;
       return { title, range: [-half, half], ticks: "", showticklabels: false };
@@ -49,15 +52,11 @@ export class StoryView {
     this.stage.setAxes({ x, y, margin: { l: 26, r: 2, t: 2, b: 26 } });
   }
 
-  get #last() {
-    return (this.#shown?.step.frames.length ?? 1) - 1;
-  }
-
   #draw() {
     if (!this.#shown) return;
     const { element, clock: { time, playing } } = this;
     const { data, step } = this.#shown;
-    const done = time === this.#last;
+    const done = time === this.clock.rounds;
     const onward = step === data.story.steps.at(-1) ? "Now try it yourself →" : "Next →";
     setText(find(element, "[name=act]"), done ? onward : step.action);
     find(element, "[name=again]").hidden = !done;
@@ -72,8 +71,9 @@ export class StoryView {
       ...(answer?.alarms && { alarm: "false alarm" }),
     };
     const entries = legendOf(marks, answer && "score");
-    if (this.#legend === (this.#legend = entries.map(([words]) => words).join())) return;
-    drawLegend(find(element, ".legend"), entries);
+    const legend = entries.map(([words]) => words).join();
+    if (legend !== this.#legend) drawLegend(find(element, ".legend"), entries);
+    this.#legend = legend;
   }
 
   /** @param {Pen} pen */

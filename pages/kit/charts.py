@@ -4,8 +4,8 @@ import plotly.graph_objects as go
 import plotly.io
 import streamlit as st
 
-from pages.kit.drawing import THEME
 from pages.kit.server import assets
+from pu_core.studies.theme import THEME
 
 _BUTTONS_HEIGHT = 48
 _SCRIPT = f"""

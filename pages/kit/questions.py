@@ -7,9 +7,9 @@ from typing import Any
 import streamlit as st
 
 from pages.kit.server import assets
-from pages.kit.table.state import is_bundled
+from pages.kit.table.shared import is_shared
 from pu_core.tables import Table
-from pu_core.tables.examples import PREFIX
+from pu_core.tables.examples import EXAMPLES
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Question:
     right: int
     why: str
     settings: Any = None  # of the teaching page, for the picture that answers it
+    page: str | None = None  # whose settings those are, if not this page's
 
 
 # In a layer, this second copy of a picture's rules cannot override those of its page.
@@ -47,6 +48,6 @@ def show_questions(key: str, questions: Sequence[Question]) -> None:
 
 def show_exercises(key: str, questions: Sequence[Question], table: Table, example: str) -> None:
     """Draw questions about the bundled ``example``, folded away, if ``table`` is that example."""
-    if is_bundled(table) and table.source == repr(PREFIX + example):
+    if table.name == EXAMPLES[example].title and is_shared(table):
         with st.expander("An exercise"):
             show_questions(key, questions)

@@ -1,29 +1,58 @@
 """The button under each teaching page that downloads the lesson."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import streamlit as st
 
 from pages.kit.server.pool import in_worker
+from pages.kit.table.results import cached_in_worker
+from pages.kit.table.state import workspace
+from pages.kit.text import literal
 from pages.lesson import export
+from pu_core.studies.answer import Answer
+
+T = TypeVar("T")
 
 
 def show_download(name: str) -> None:
     """Offer the lesson as a file that opens on the teaching page ``name``, as it is now set."""
-    opening = name, export.PAGES[name].link.visit.settings
+    opening, answers = (name, export.PAGES[name].link.visit.settings), _chosen_answers()
+
+    def build() -> bytes:
+        tables = in_worker(export.table_pages, answers) if answers else _once(export.example_pages)
+        return in_worker(export.build, _once(export.presets), tables, opening)
+
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
             "Download the lesson",
-            lambda: in_worker(export.build, opening, _presets()),
+            build,
             "lesson.html",
             "text/html",
             on_click="ignore",
             icon=":material/download:",
         )
         st.caption(
-            "All the teaching pages in one file that needs no network and no Python. It opens on "
-            "this picture, and may take a minute to make. To share the picture, copy the address."
+            "The teaching pages and the two pictures of a table, in one file that needs no network "
+            "and no Python. It opens on this picture, and may take a minute to make."
         )
 
 
+def _chosen_answers() -> list[Answer]:
+    """Return the table pages as the visitor left them, if they choose to hand that table out."""
+    task, seen = workspace().task, workspace().answers
+    if not task or not st.checkbox(
+        f"Put {literal(task.table.title)} in the lesson, in place of the example. Anyone who gets "
+        "the file can then read its rows.",
+        key=f"lesson.table.{workspace().file.key}",
+    ):
+        return []
+    return [
+        seen.get(name) or cached_in_worker("Fitting your table…", study, task)
+        for name, study in export.STUDIES.items()
+    ]
+
+
 @st.cache_resource(show_spinner=False)
-def _presets() -> export.Presets:
-    return in_worker(export.presets)
+def _once(work: Callable[[], T]) -> T:
+    return in_worker(work)

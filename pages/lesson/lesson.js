@@ -2,20 +2,28 @@
 
 import { Control } from "../kit/static/controls.js";
 import { find, tag } from "../kit/static/dom.js";
+import { redrawForThemeAndPrint } from "../kit/static/offline.js";
 import { showPicture } from "../kit/static/picture.js";
 import { fromQuery, toQuery } from "../kit/static/settings.js";
 import { nearest, offered } from "./presets.js";
 
 /**
- * @import { PictureClass } from "../kit/static/picture.js"
+ * @import { Message, PictureClass, Send } from "../kit/static/picture.js"
  * @import { Values } from "../kit/static/settings.js"
  * @import { Page } from "./presets.js"
- * @typedef {{ pages: Record<string, Page>, opening: [string, Values] | null, theme: object }} Content
+ * @typedef {Record<string, { default: PictureClass, subject?(named: Values): Values }>} Pictures
+ *
+ * What export.py sends. The teaching `pages` point to `values`; a table page has only its scene.
+ * @typedef {{ pages: Record<string, Page>, values: unknown[], scenes: Record<string, object>,
+ *   opening: [string, Values] | null, theme: object }} Content
  */
 
 const NOTICE_MS = 6000;
 
-export class OfflineLesson {
+/** @param {Content} content @param {Pictures} pictures */
+export const start = (content, pictures) => new OfflineLesson(content, pictures);
+
+class OfflineLesson {
   main = find(document, "main");
   name = "";
   revision = 0;
@@ -25,19 +33,18 @@ export class OfflineLesson {
   controls = {};
   /** @type {Promise<(() => void) | undefined> | undefined} */
   shown;
+  redraw = () => {};
 
-  /**
-   * @param {Content} content @param {unknown[]} values What the pages' computed data point to.
-   * @param {Record<string, { default: PictureClass, subject?(named: Values): Values }>} pictures
-   */
-  constructor({ pages, opening, theme }, values, pictures) {
+  /** @param {Content} content @param {Pictures} pictures */
+  constructor({ pages, values, scenes, opening, theme }, pictures) {
     this.pages = pages;
+    this.scenes = scenes;
     this.theme = theme;
     this.values = values;
     this.pictures = pictures;
     find(document, "#settings").toggleAttribute("open", innerWidth >= 768);
     addEventListener("hashchange", () => this.#follow());
-    matchMedia("(prefers-color-scheme: dark)").onchange = () => this.#change({});
+    redrawForThemeAndPrint(() => this.redraw());
     if (opening && !location.hash) this.#open(...opening);
     else this.#follow();
   }
@@ -48,6 +55,11 @@ export class OfflineLesson {
 
   #follow() {
     const [asked, query] = location.hash.slice(1).split("?");
+    if (Object.hasOwn(this.scenes, asked)) {
+      this.#turnTo(asked);
+      find(document, "#settings").hidden = true;
+      return this.#draw(this.scenes[asked], () => {});
+    }
     const name = Object.hasOwn(this.pages, asked) ? asked : Object.keys(this.pages)[0];
     if (query === undefined) return this.#open(name, this.settings[name] ?? {});
     const { values, invalid } = fromQuery(query, this.pages[name].controls);
@@ -57,7 +69,10 @@ export class OfflineLesson {
 
   /** Replace all of a page's settings. @param {string} name @param {Values} asked */
   #open(name, asked, prompted = false) {
-    if (name !== this.name) this.#turnTo(name);
+    if (name !== this.name) {
+      this.#turnTo(name);
+      this.#buildSidebar();
+    }
     const choice = nearest(this.page, this.page.defaults, asked);
     const other = this.#named([...choice.refused, ...choice.moved], choice.settings);
     if (other || choice.refused.length) {
@@ -107,7 +122,7 @@ export class OfflineLesson {
 
   /** @param {ReturnType<typeof nearest>} choice @param {boolean} prompted */
   #show({ settings, data }, prompted) {
-    const { name, page, revision, theme } = this;
+    const { name, page, revision } = this;
     this.settings[name] = settings;
     // The view is always named, so that the other settings cannot suggest another.
     const unsaid = Object.entries(page.defaults).filter(([key]) => !page.keptByReset.includes(key));
@@ -120,13 +135,20 @@ export class OfflineLesson {
     find(document, "#settings").hidden = controls.every(({ element }) => element.hidden);
 
     const own = Object.entries(data).map(([key, place]) => [key, this.values[place]]);
-    const shared = { settings, revision, prompted, theme, offline: true };
-    const message = { ...page, ...Object.fromEntries(own), ...shared };
-    this.shown = showPicture(this.main, this.pictures[name].default, message, (asked, to) => {
+    const message = { ...page, ...Object.fromEntries(own), settings, revision, prompted };
+    this.#draw({ ...message, offered: offered.bind(null, page) }, (asked, to) => {
       if (!to) return queueMicrotask(() => this.#change(asked));
       history.pushState(null, "");
       this.#open(to, { ...asked, ...this.#current(to, this.pages[to].kept) }, true);
     });
+  }
+
+  /** @param {object} data @param {Send} send */
+  #draw(data, send) {
+    const message = /** @type {Message} */ ({ ...data, theme: this.theme, offline: true });
+    const Picture = this.pictures[this.name].default;
+    this.redraw = () => this.shown = showPicture(this.main, Picture, message, send);
+    this.redraw();
   }
 
   /** @param {string} name */
@@ -136,10 +158,9 @@ export class OfflineLesson {
     const template = /** @type {HTMLTemplateElement} */ (find(document, `#${name}-page`));
     this.main.replaceChildren(document.importNode(template.content, true));
     document.title = `${find(this.main, "h1").textContent} · PU Lab`;
-    for (const link of document.querySelectorAll("nav a")) {
+    for (const link of document.querySelectorAll("body > nav a")) {
       link.ariaCurrent = link.getAttribute("href") === `#${name}` ? "page" : null;
     }
-    this.#buildSidebar();
     scrollTo(0, 0);
   }
 

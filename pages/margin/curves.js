@@ -17,8 +17,8 @@ const ERROR_TICKS = [0, 5, 20, 45, 90, 180];
 const PINNED = 2; // the one run that is drawn whole
 
 const series = () => [
-  { name: "Gaussian", colour: theme.series[3], dash: "dash", symbol: "square" },
-  { name: "Truncated", colour: theme.learner, dash: "solid", symbol: "circle" },
+  { name: "No margin", colour: theme.series[3], dash: "dash", symbol: "square" },
+  { name: "With a margin", colour: theme.learner, dash: "solid", symbol: "circle" },
   { name: "Pinned", colour: theme.highlight, dash: "solid", symbol: "diamond" },
 ];
 
@@ -47,7 +47,7 @@ export class Curves {
   /** @param {number} iterations @param {string} [pinnedName] */
   layOut(iterations, pinnedName) {
     this.stage.setAxes({
-      x: { title: "iteration", range: [0, iterations], dtick: Math.ceil(iterations / 6) },
+      x: { title: "step", range: [0, iterations], dtick: Math.ceil(iterations / 6) },
       y: {
         range: [0, Math.sqrt(186)],
         tickvals: ERROR_TICKS.map(Math.sqrt),
@@ -91,6 +91,6 @@ export class Curves {
         ? `${series()[i].name} ${degrees(errorOf(tiltAt(run, t)))}`
         : []
     );
-    return [`Iteration ${t}`, ...lines].join("\n");
+    return [`Step ${t}`, ...lines].join("\n");
   }
 }

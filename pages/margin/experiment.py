@@ -121,7 +121,8 @@ def learn(experiment: Experiment, sample: Draws, taus: ArrayLike, band: bool = T
     X, height = sample.points, np.ascontiguousarray(sample.points[..., -1])
     if not band:
         # The data are the same at every τ, and to plain retraining so is the learner.
-        distinct, which = np.unique(learner_taus * (not experiment.retrain), return_inverse=True)
+        used_taus = np.zeros(len(taus)) if experiment.retrain else learner_taus
+        distinct, which = np.unique(used_taus, return_inverse=True)
         return iterate(X, distinct)[..., which, :, :]
     if not experiment.balanced:
         kept = survives(height[..., None, :], taus[:, None], sample.spared[..., None, :])

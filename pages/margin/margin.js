@@ -68,6 +68,8 @@ class Player {
     this.#chooseRuns();
     if (opened) playback.jump(data.settings.iteration);
     if (opened && data.prompted && !reducedMotion()) playback.play();
+    // Fewer iterations can cut the run short of the step that the address holds.
+    if (data.settings.iteration > iterations) this.sharing.soon();
     this.#layOut();
   }
 

@@ -1,4 +1,4 @@
-"""Why the margin matters: Figure 1 of Gong et al., alive."""
+"""The landing page, "Why the margin matters": Figure 1 of Gong et al. as a player."""
 
 from itertools import product
 
@@ -27,14 +27,15 @@ SECTIONS = [
         "What turns the boundary?",
         """
 The **margin τ** (tau) is the width of an empty band between the classes. **PMPU**, short for
-positive-margin-based learning from positive and unlabelled data, bets that there is one.
+positive-margin-based learning from positive and unlabelled data, bets that there is one. The
+paper calls a cloud with that band cut out a truncated Gaussian.
 
 **PMPU's update** lays a band of width τ along its boundary and samples some points. Any that fall
 in it contradict the bet, and the boundary turns towards them. When the band is empty, it stays.
 """,
     ),
     Section(
-        "Why does the Gaussian wander?",
+        "Why does it wander with no margin?",
         """
 A plain Gaussian cloud looks the same from every direction, so the band is equally full at any
 angle. The pushes from its two ends cancel, but for the luck of the sample.
@@ -61,7 +62,7 @@ about. It turns a line through the origin, and needs a round, centred cloud.
 
 **PMPU retraining** is what it runs on real data, around any classifier. It leaves out the points
 whose score lies between 0 and the margin τ, labels the others, and trains again. A score has no
-natural unit, so there τ is given as a share of the positive scores. The first page uses it.
+natural unit, so there τ is given as a quantile of the positive scores. *Start here* uses it.
 """,
         folded=True,
     ),
@@ -99,5 +100,4 @@ PAGE = TeachingPage(
     only_when={"learner_tau": ("retrain", [False])},
     live=("tau", "iteration", "reveal", "speed", "pinned"),
     computed=COMPUTED,
-    signposts={"intro": "New to PU learning? Start here", "your_margin": "Try it on your table"},
 )

@@ -63,8 +63,8 @@ export function scatterLegend({ retrain, noise }, reveal) {
     [bandName(noise), band(styles.gap), true],
     ["learner", line(styles.learner), true],
     ["its band", band(styles.band), !retrain],
-    ["sampled in it", marker(styles.pusher), !retrain],
-    ["push", (pen) => pen.arrow([[-0.9, 0], [0.3, 0]], styles.push), !retrain],
+    ["sampled in its band", marker(styles.pusher), !retrain],
+    ["next turn", (pen) => pen.arrow([[-0.9, 0], [0.3, 0]], styles.push), !retrain],
   ];
   return entries.filter(([, , shown]) => shown).map(([words, paint]) => [words, paint]);
 }

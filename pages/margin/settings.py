@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from pages.kit.drawing import pack_flags, pack_floats
 from pages.kit.questions import Question
 from pages.kit.teaching.controls import AnyControl, Auto, Choice, Slider, Text, Toggle
 from pages.kit.teaching.links import Link
@@ -21,6 +20,7 @@ from pages.margin.experiment import (
 )
 from pages.margin.python import python_of
 from pu_core.plumbing.progress import Progress
+from pu_core.studies.packing import pack_flags, pack_floats
 
 MAX_ITERATIONS = 60
 
@@ -72,7 +72,7 @@ EXPERIMENT_CONTROLS: dict[str, AnyControl] = {
         "Fit the start, as the paper does",
         Slider("Starting angle", 0, 180, 5, format="%d°"),
         first=40,
-        help="Fit it to the plain Gaussian's known positives against as many unlabelled points.",
+        help="Fit it to the known positives of the plain cloud, against as many unlabelled points.",
     ),
     "learner_tau": Auto(
         "The learner knows the data's τ",
@@ -81,16 +81,21 @@ EXPERIMENT_CONTROLS: dict[str, AnyControl] = {
         help="Turn this off to give the learner a τ of its own.",
     ),
     "share": Slider(
-        "Sample share", 0.05, 1, 0.05, "The share of the points that each step draws.", "percent"
+        "Share sampled",
+        0.05,
+        1,
+        0.05,
+        "The share of the points that each step draws.",
+        "percent",
     ),
-    "iterations": Slider("Iterations", 1, MAX_ITERATIONS, 1),
+    "iterations": Slider("Steps in the run", 1, MAX_ITERATIONS, 1),
     "seed": Slider("Seed", 0, N_SEEDS - 1, 1, "Each seed gives another random sample."),
 }
 LINK = Link(
     "margin",
     PlayerSettings(),
     tau=Slider("Margin τ", 0, float(TAUS[-1]), 0.1),
-    iteration=Slider("Iteration", 0, MAX_ITERATIONS, 1),
+    iteration=Slider("Step", 0, MAX_ITERATIONS, 1),
     **EXPERIMENT_CONTROLS,
     reveal=Toggle("Reveal the hidden classes"),
     speed=Choice("Speed", dict.fromkeys([0.5, 1.0, 2.0, 4.0], "")),
@@ -124,7 +129,7 @@ PROMPTS = [
     ),
     Question(
         "A wide band, and no gap",
-        "The learner expects a margin τ of 3. How far off does it swing on the plain Gaussian?",
+        "The learner expects a margin τ of 3. How far off does it swing where there is none?",
         ["Never past its 40° start", "Up to 60°", "Over 90°"],
         2,
         "A wide band takes long steps, and with no gap only luck steers them. The boundary with "
@@ -173,8 +178,8 @@ def replay(experiment: Experiment, progress: Progress = lambda share: None) -> d
         "taus": TAUS.tolist(),
         "experiment": list(EXPERIMENT_CONTROLS),
         "python": python_of(
-            'print("Gaussian", error(tau=$tau, steps=$iteration, noise=1).round(1))\n'
-            'print("Truncated Gaussian", error(tau=$tau, steps=$iteration).round(1))',
+            'print("No margin", error(tau=$tau, steps=$iteration, noise=1).round(1))\n'
+            'print("With a margin", error(tau=$tau, steps=$iteration).round(1))',
             error=experiment,
         ),
         "points": pack_floats(sample.points),

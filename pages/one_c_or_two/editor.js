@@ -103,12 +103,14 @@ export class DotEditor {
   #remove(dot) {
     this.sample.checkpoint();
     this.sample.remove(dot);
+    this.stage.tip.hidden = true;
     this.full = false;
     this.changed();
   }
 
   #undo() {
     this.full = false;
+    this.stage.tip.hidden = true;
     this.changed(this.sample.undo());
   }
 

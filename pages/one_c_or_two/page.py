@@ -19,12 +19,13 @@ SECTIONS = [
     Section(
         "How to read the table",
         """
-- The **uniform** rule charges both classes alike. The **count** rule charges the smaller class
-  more. The **density** rule charges the sparser class more: the one with more room per point
-  between its **nearest** and **farthest** member, measured from the uniform boundary.
+- C+ and C− are **class weights**. **No weighting** (the paper's "uniform") charges both classes
+  alike. **Count weights** charge the smaller class more. **Density weights** charge the sparser
+  class more: the one with more room per point between its **nearest** and **farthest** member,
+  measured from the unweighted boundary.
 - **Recall** is the share of positives found, **precision** the share of alarms that are right,
   and **F1** balances the two. They are measured on fresh points from the same two clouds, so
-  your edits change the boundary and not the exam.
+  your edits change the boundary and not the test.
 """,
     ),
     Section(
@@ -46,8 +47,8 @@ $$
 D = \frac{\max\lvert f(x)\rvert - \min\lvert f(x)\rvert}{n}
 $$
 
-D is taken within one class, with f from the uniform SVM (Liu et al. 2014). Your browser solves each
-SVM as that paper does, by sequential minimal optimisation (SMO), starting from its last answer.
+D is taken within one class, with f from the unweighted SVM (Liu et al. 2014). Your browser solves
+each SVM as that paper does, by sequential minimal optimisation (SMO), from its last answer.
 """,
         folded=True,
     ),
@@ -74,7 +75,7 @@ for rule in ["uniform", "count", "density", $ratio]:
     svm = PenaltySVC(rule, C=$C, kernel=$kernel, gamma=0.25).fit(rows[:, :2], rows[:, 2])
     flags = svm.predict(fresh[:, :2])
     scores = [score(fresh[:, 2], flags) for score in (recall_score, precision_score, f1_score)]
-    print(rule, f"C+/C− {svm.ratio_:.3g}; recall, precision, F1", np.round(scores, 2))'''
+    print(rule, f"C+/C− {svm.ratio_:.3g}; recall, precision, F1", *map("{:.2f}".format, scores))'''
 
 
 def _data(settings: object) -> dict[str, object]:
@@ -85,12 +86,11 @@ def _data(settings: object) -> dict[str, object]:
 PAGE = TeachingPage(
     link=LINK,
     lead="An SVM pays a price **C** for each point on the wrong side of its margin. "
-    "Should both classes pay the same? **Drag a point.**",
+    "Should each class have its own weight, C+ and C−? **Drag a point.**",
     data=_data,
     prompts=PROMPTS,
     exercises=EXERCISES,
     sections=SECTIONS,
     sidebar=("positives", "negatives", "positive_spread", "negative_spread", "gap", "seed"),
     live=tuple(LINK.controls),
-    signposts={"penalties": "Try it on your table"},
 )

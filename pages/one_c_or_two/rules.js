@@ -11,7 +11,7 @@ import { Smo } from "./smo.js";
 export const RULES = ["uniform", "count", "density", "free"];
 // Fixed, so that moving one point does not change the kernel for all the others.
 const RBF_GAMMA = 0.25;
-const NO_SPREAD = 1e-3; // as in pu_core/penalty.py
+const NO_SPREAD = 0.05; // as in pu_core/penalty.py
 
 /** @type {Record<string, (a: number[], b: number[]) => number>} */
 export const KERNELS = {

@@ -1,6 +1,7 @@
 // The numbers beside the playground: a row of scores for each rule, and the chosen rule's working.
 
 import { find, setText, tag } from "../kit/static/dom.js";
+import { fixed } from "../kit/static/numbers.js";
 import { drawLegend } from "../kit/static/pen.js";
 import { FRESH_ROWS, freshDots } from "./clouds.js";
 import { ruleStyle } from "./painting.js";
@@ -54,19 +55,20 @@ export class Scoreboard {
     const scores = RULES.map((rule) =>
       scoresOf(this.#fresh, this.#probe.f(solver.svm(rule), solver))
     );
-    const best = Math.max(...scores.map(({ f1 }) => f1)).toFixed(2);
+    const best = fixed(Math.max(...scores.map(({ f1 }) => f1)), 2);
     this.rows.forEach(({ rule, cells }, row) => {
       const { recall, precision, f1 } = scores[row];
       const texts = [
         figures(solver.ratio(rule)),
-        ...[recall, precision, f1].map((n) => n.toFixed(2)),
+        ...[recall, precision, f1].map((n) => fixed(n, 2)),
       ];
       cells.forEach((cell, i) => setText(cell, texts[i]));
       cells[3].classList.toggle("best", f1 > 0 && texts[3] === best);
     });
 
     const lines = workingOf(solver, chosen);
-    if (this.#written === (this.#written = lines.join())) return;
+    if (this.#written === lines.join()) return;
+    this.#written = lines.join();
     this.working.replaceChildren(...lines.map((line) => tag("p", {}, ...line.map(written))));
   }
 }

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from pages.intro.settings import COLLAPSE
 from pages.kit.questions import Question
 from pages.kit.teaching.controls import Choice, Slider, Text
 from pages.kit.teaching.links import Link
@@ -65,9 +66,9 @@ LINK = Link(
     negative_spread=Slider("Spread of the negatives", 0.2, 2.5, 0.1, format="%.1f"),
     gap=Slider("Distance between the clouds", 0.0, 8.0, 0.2, format="%.1f"),
     C=Choice(
-        "C, the price of slack",
+        "C, the price of a mistake",
         {C: f"{C:g}" for C in PENALTIES},
-        help="The mean of C+ and C−. At 1000 the SVM gives up almost any width to save slack.",
+        help="The mean of C+ and C−. At 1000 the SVM gives up almost any margin to avoid one.",
         look="select_slider",
     ),
     kernel=Choice(
@@ -98,31 +99,30 @@ PRESETS = [
     Preset(
         "Unequal counts",
         "With one C the many negatives push the boundary into the few positives. A larger C+ "
-        "pushes back (Hypothesis 1 of the density paper).",
+        "pushes back.",
         COUNTS,
     ),
     Preset(
         "Unequal spread",
-        "The counts are equal, so the count rule changes nothing. The density rule favours the "
-        "wider class (Hypothesis 2).",
+        "The counts are equal, so count weights change nothing. Density weights favour the class "
+        "that is more spread out.",
         SPREADS,
     ),
     Preset(
-        "More, yet wider",
-        "Positives are more numerous and more spread out, so the count and density rules pull "
-        "opposite ways (Hypothesis 3).",
+        "The rules disagree",
+        "Positives are more numerous and more spread out, so count weights and density weights "
+        "pull opposite ways.",
         BOTH,
     ),
     Preset(
         "One outlier",
-        "At C = 1000 slack is so dear that the one stray positive swings the whole boundary. "
-        "Drag it, or lower C.",
+        "At C = 1000 a point inside the margin costs so much that the one stray positive swings "
+        "the whole boundary. Drag it, or lower C.",
         OUTLIER,
     ),
     Preset(
         "One far point",
-        "The positive at the far right is no support vector, yet it sets the density ratio. "
-        "Drag it back to its cloud.",
+        "One positive lies far to the right. Drag it back to its cloud, and see what follows.",
         FAR_POINT,
     ),
 ]
@@ -130,10 +130,11 @@ PRESETS = [
 PROMPTS = [
     Question(
         "Make positives rarer",
-        "Only 10 points in 210 are positive. What share of fresh positives does one C find?",
+        "Only 10 points in 210 are positive. What share of fresh positives does it find with no "
+        "weighting?",
         ["Under half", "About three quarters", "Nearly all"],
         0,
-        "Missing a few rare points is cheap. Both two-C rules find far more: compare the recall.",
+        "Missing a few rare points is cheap. Class weights find far more: compare the recall.",
         RARE,
     ),
     Question(
@@ -149,24 +150,35 @@ PROMPTS = [
         "At C = 1000 one stray positive tilts the boundary. What happens at C = 0.03?",
         ["It tilts further", "It stands upright", "Nothing changes"],
         1,
-        "Slack is now cheap, so the SVM pays for the outlier and keeps a wide margin.",
+        "A mistake is now cheap, so the SVM pays for the outlier and keeps a wide margin.",
         replace(OUTLIER, C=0.03),
     ),
     Question(
         "Let it curve",
         "One class is tight and the other wide. Which rules gain F1 from a curved boundary?",
-        ["None", "Only the density rule", "All of them"],
+        ["None", "Only density weights", "All of them"],
         2,
         "A curve can wrap round the tight class, and no C+/C− makes a straight line do that.",
         replace(BOTH, kernel="rbf"),
+    ),
+    Question(
+        "Where the two papers meet",
+        "With few labels, PMPU retraining shrinks until it flags almost nothing. Why?",
+        ["Too few rounds", "Guessed negatives swamp the positives", "The classes have no gap"],
+        1,
+        "Each round fits a few positives against a crowd, as the bar shows. That is class "
+        "imbalance, so the second paper's remedy mends the first paper's method. Tick “Class "
+        "weights”, and F1 ends at 0.98 in place of 0.12.",
+        COLLAPSE,
+        page="intro",
     ),
 ]
 
 EXERCISES = [
     Question(
-        "The count rule, by hand",
+        "Count weights, by hand",
         "There are 10 positives and 200 negatives, and C+ and C− average to 1. Work out both "
-        "under the count rule. Then pick that rule to check.",
+        "for count weights. Then pick that rule to check.",
         ["C+ = 20 and C− = 1", "C+ = 1.9 and C− = 0.095", "C+ = 0.095 and C− = 1.9"],
         1,
         "C+/C− = 200/10 = 20, and the two add up to 2.",
@@ -177,13 +189,13 @@ EXERCISES = [
         "With 10 positives in 210, which rule has the best recall, and which the best F1?",
         ["Count, and density", "Density, and count", "Count, and count"],
         0,
-        "The count rule raises C+ furthest, so it finds the most, and pays in false alarms.",
+        "Count weights raise C+ furthest, so they find the most, and pay in false alarms.",
         RARE,
     ),
     Question(
         "One far point",
-        "Delete the positive at the far right. Which of the uniform boundary and the density "
-        "rule's ratio changes?",
+        "Delete the positive at the far right. Which changes: the boundary with no weighting, or "
+        "the ratio of the density weights?",
         ["Only the boundary", "Only the ratio", "Both"],
         1,
         "The point was no support vector, but it set the positives' spread: the ratio falls by "

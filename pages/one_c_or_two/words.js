@@ -10,9 +10,9 @@ import { hasSpread } from "./rules.js";
 export const CLASS_NAMES = /** @type {const} */ (["negative", "positive"]);
 /** @type {Record<string, string>} */
 export const RULE_NAMES = {
-  uniform: "Uniform",
-  count: "Count",
-  density: "Density",
+  uniform: "No weighting",
+  count: "Count weights",
+  density: "Density weights",
   free: "Your own",
 };
 
@@ -41,7 +41,7 @@ export function workingOf(solver, rule) {
     uniform: [["Both classes pay the same: C+/C− = 1."]],
     count: [["The smaller class pays more."], byCount],
     density: hasSpread(solver.spreads) ? densityWorking(negative, positive) : [
-      ["A class has no spread around the uniform boundary, so the counts stand in."],
+      ["A class has almost no spread around the unweighted boundary, so the counts stand in."],
       byCount,
     ],
     free: [],

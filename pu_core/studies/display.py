@@ -4,7 +4,8 @@ from html import escape
 
 import pandas as pd
 
-from pu_core.studies.answer import Answer
+from pu_core.studies.answer import Answer, LivePicture
+from pu_core.studies.offline import offline_html, read
 
 
 def as_text(answer: Answer) -> str:
@@ -24,20 +25,32 @@ def table_text(frame: pd.DataFrame | None) -> str:
 
 
 def as_html(answer: Answer) -> str:
-    """The answer with its scores or, if it has none, its first few rows."""
+    """Return a notebook's view: the verdict, any live picture, and the scores or the first rows."""
     table = answer.rows.top(5, brief=True) if answer.scores is None else answer.scores
-    return summary_html(answer) + table_html(table)
+    frame = _framed(answer.picture, answer.title) if answer.picture else ""
+    details = "".join(element("p", detail) for detail in answer.details if detail)
+    return summary_html(answer) + frame + details + table_html(table)
+
+
+def _framed(picture: LivePicture, title: str) -> str:
+    """Return the picture in a frame, whose scripts and styles cannot reach the notebook."""
+    body, content = f"<main>{picture_html(picture)}</main>", {"scene": picture.data(False)}
+    page = offline_html(title, body, "kit/static/report.js", content, [picture.name])
+    return (
+        f'<iframe title="{escape(title)}" sandbox="allow-scripts allow-downloads" '
+        f'style="width: 100%; height: 42rem; border: 0" srcdoc="{escape(page)}"></iframe>'
+    )
+
+
+def picture_html(picture: LivePicture) -> str:
+    return read(f"{picture.name}/{picture.name}.html")
 
 
 def summary_html(answer: Answer) -> str:
-    """The headline in bold, each warning under it, and what follows."""
-    return "".join(
-        [
-            f"<p>{element('strong', answer.headline)} {escape(answer.support)}</p>",
-            *(element("blockquote", f"Warning: {warning}") for warning in answer.warnings),
-            *(element("p", detail) for detail in answer.details if detail),
-        ]
-    )
+    """Return the headline in bold, and each warning under it."""
+    warnings = (element("blockquote", f"Warning: {warning}") for warning in answer.warnings)
+    lead = f"<p>{element('strong', answer.headline)} {escape(answer.support)}</p>"
+    return lead + "".join(warnings)
 
 
 def element(tag: str, text: object) -> str:

@@ -9,7 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from pages.kit.routes import ROUTES
-from pages.lesson.export import LESSON
+from pages.lesson.export import PAGES
 from pages.margin.experiment import Experiment, errors
 
 # For each page: some settings, and words that it shows only with them.
@@ -33,7 +33,7 @@ def visit(page, name):
     expect(page.get_by_role("heading", name=ROUTES[name].title, level=1)).to_be_visible()
 
 
-@pytest.mark.parametrize("name", LESSON.pages)
+@pytest.mark.parametrize("name", PAGES)
 def test_back_from_the_next_page_shows_the_same_picture(page, url, name):
     query, words = SCENES[name]
     page.goto(f"{url}/{ROUTES[name].path}?{query}")
@@ -41,7 +41,7 @@ def test_back_from_the_next_page_shows_the_same_picture(page, url, name):
     address = page.url
     other = [*SCENES, "intro"][list(SCENES).index(name) + 1]
     visit(page, other)
-    link = LESSON.pages[other].link
+    link = PAGES[other].link
     expect(page).to_have_url(f"{url}/{ROUTES[other].path}?{urlencode(link.query(link.defaults))}")
     page.go_back()
     expect(page.locator(".picture[data-ready]")).to_contain_text(words)
@@ -87,13 +87,13 @@ def test_the_file_is_small_and_opens_on_the_players_settings_and_presets(offline
 
 
 def test_every_page_has_its_text_and_cards_and_saves_its_picture(offline):
-    for name, described in LESSON.pages.items():
+    for name, described in PAGES.items():
         visit(offline, name)
         for section in described.sections:
             expect(offline.get_by_text(section.heading, exact=True)).to_be_visible()
         assert "$" not in offline.locator("main").text_content()
         for link in offline.get_by_role("link").all():
-            assert link.get_attribute("href")[1:] in LESSON.pages
+            assert link.get_attribute("href")[1:] in PAGES
         offline.get_by_text("Exercises", exact=True).click()
         button(offline, "Set up the picture").first.click()
         asked, question = offline.locator(".asked"), described.exercises[0]
@@ -115,7 +115,7 @@ def test_the_file_opens_a_link_as_the_app_does_or_says_why_not(offline, lesson):
     expect(offline.get_by_text("Margin τ = 1.0")).to_be_visible()
     for query in ["map=size&failure=no-margin", "failure=no-margin", "map=noise"]:
         offline.goto(f"{lesson.as_uri()}#convergence?{query}")
-        view = LESSON.pages["convergence"].link.parse(dict(parse_qsl(query))).view
+        view = PAGES["convergence"].link.parse(dict(parse_qsl(query))).view
         expect(offline).to_have_url(re.compile(f"view={view}$"))
     expect(notice).to_be_empty()
 

@@ -119,9 +119,9 @@ def test_a_link_opens_on_its_subject(query, view):
 
 def test_a_slider_gives_a_large_sample_few_runs_and_a_link_gives_all(open_page):
     app = open_page("convergence", size="5000")
-    assert "Medians of 21" in app.get("bidi_component")[0].proto.json
+    assert "Medians of 21" in app.get("bidi_component")[-1].proto.json
     app.slider(key="convergence.seed").set_value(1).run()
-    assert "Medians of 7" in app.get("bidi_component")[0].proto.json
+    assert "Medians of 7" in app.get("bidi_component")[-1].proto.json
     assert app.query_params["runs"] == "7"
     app.select_slider(key="convergence.size").set_value(100).run()
     assert app.query_params["runs"] == "21"
@@ -129,5 +129,5 @@ def test_a_slider_gives_a_large_sample_few_runs_and_a_link_gives_all(open_page):
 
 def test_a_failure_offers_only_the_control_that_it_obeys(open_page):
     app = open_page("convergence", failure="balanced")
-    assert "runs the wrong way" in app.get("bidi_component")[0].proto.json
+    assert "runs the wrong way" in app.get("bidi_component")[-1].proto.json
     assert [slider.label for slider in [*app.slider, *app.select_slider]] == ["Seed"]

@@ -10,7 +10,7 @@ import pytest
 from pages.convergence.runs import map_row
 from pages.intro.frames import contest
 from pages.kit.routes import ROUTES
-from pages.lesson.export import LESSON
+from pages.lesson.export import PAGES
 from pages.margin.experiment import errors
 from pu_core.cli import main
 from pu_core.plumbing.paths import ROOT
@@ -18,11 +18,11 @@ from pu_core.pmpu import gamma
 from tests.one_c_or_two.scripts import solved
 
 TEXT = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
-PAGES = {ROUTES[name].path: page for name, page in LESSON.pages.items()}
+BY_ROUTE = {ROUTES[name].path: page for name, page in PAGES.items()}
 LINKS = re.findall(r"http://localhost:8501/([\w-]*)\?([^)]+)\)", TEXT)
 
 
-EXERCISES = {one.label: one for page in LESSON.pages.values() for one in page.exercises}
+EXERCISES = {one.label: one for page in PAGES.values() for one in page.exercises}
 
 
 def exercise(label):
@@ -39,18 +39,20 @@ def test_the_plan_takes_50_minutes_and_its_core_20():
 
 @pytest.mark.parametrize(("route", "query"), sorted(set(LINKS)))
 def test_a_link_is_understood_and_the_exported_lesson_carries_it(route, query):
-    page, asked = PAGES[route], dict(parse_qsl(query))
+    page, asked = BY_ROUTE[route], dict(parse_qsl(query))
     settings = page.link.parse(asked)
     assert asked.items() <= page.link.query(settings).items()
     assert page.without_live(settings) in page.carried
 
 
-@pytest.mark.parametrize("page", LESSON.pages.values(), ids=LESSON.pages)
+@pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
 def test_every_question_can_be_answered_and_sets_up_a_picture_that_a_link_holds(page):
     assert page.prompts and page.exercises
     for question in [*page.prompts, *page.exercises]:
         assert question.right in range(len(set(question.choices)))
-        assert page.link.parse(page.link.query(question.settings)) == question.settings
+        target = PAGES[question.page] if question.page else page
+        assert target.link.parse(target.link.query(question.settings)) == question.settings
+        assert target.without_live(question.settings) in target.carried
 
 
 def last_answers(settings):
@@ -70,6 +72,20 @@ def test_both_rescues_work_and_the_offline_file_has_them():
     for rescued in (replace(settings, guard=True), replace(settings, tau=0.25)):
         assert last_answers(rescued)[-1]["f1"] > 0.9
         assert PAGES["intro"].without_live(rescued) in PAGES["intro"].carried
+
+
+def test_where_the_papers_meet_negatives_swamp_the_positives_and_class_weights_mend_it():
+    card = PAGES["one_c_or_two"].prompts[-1]
+    weighted = replace(card.settings, weighted=True)
+    assert not card.settings.guard
+    assert PAGES["intro"].without_live(weighted) in PAGES["intro"].carried
+    negatives, positives = contest(card.settings)["classSizes"][-1]
+    assert negatives > 20 * positives
+    mended, collapsed = (last_answers(each)[-1]["f1"] for each in (weighted, card.settings))
+    assert f"{mended:.2f} in place of {collapsed:.2f}" in card.why
+    for seed in range(1, 8):
+        assert last_answers(replace(card.settings, seed=seed))[-1]["f1"] < 0.6
+        assert last_answers(replace(weighted, seed=seed))[-1]["f1"] > 0.8
 
 
 def test_the_share_at_which_the_naive_classifier_finds_most():
@@ -103,7 +119,7 @@ def test_the_smallest_margin_that_is_enough():
 
 def test_the_playgrounds_answers():
     (rare, penalties), (also_rare, best), (far, changes) = map(
-        exercise, ["The count rule, by hand", "Two ways to be best", "One far point"]
+        exercise, ["Count weights, by hand", "Two ways to be best", "One far point"]
     )
     fits = solved([rare, also_rare, far, replace(far, edits="")])
     one, rules, before, after = (fit.rules for fit in fits)

@@ -132,5 +132,5 @@ def test_the_default_view_makes_its_point_in_six_steps_and_is_typical():
 
 def test_the_page_explains_the_wandering_and_the_labels(open_page):
     text = " ".join(block.value for block in open_page("margin").markdown)
-    assert "Why does the Gaussian wander?" in text
+    assert "Why does it wander with no margin?" in text
     assert "Known positives set only the start" in text

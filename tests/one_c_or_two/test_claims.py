@@ -20,7 +20,7 @@ def one_C_finds_fewer(rules, by):
 CLAIMS = {
     "Unequal counts": ({}, lambda r, _: one_C_finds_fewer(r, 0.1)),
     "Unequal spread": ({}, lambda r, _: r["count"].ratio == 1 and r["density"].ratio > 1.5),
-    "More, yet wider": ({}, lambda r, _: r["count"].ratio < 1 < r["density"].ratio),
+    "The rules disagree": ({}, lambda r, _: r["count"].ratio < 1 < r["density"].ratio),
     "One outlier": ({"edits": ""}, lambda r, without: tilt(r) > tilt(without) + 25),
     "One far point": (
         {"edits": "p1.2y0"},

@@ -1,7 +1,6 @@
 """Files that the app serves itself, so that the browser loads nothing from outside."""
 
 import hashlib
-from importlib.resources import files
 from pathlib import Path
 
 import plotly
@@ -10,10 +9,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from pages.kit.server.compression import compressed
+from pu_core.studies.offline import PAGES, PLOTLY_JS
+from pu_core.studies.offline import read as read
 
-PAGES = Path(__file__).parents[2]
 STATIC = PAGES / "kit" / "static"
-PLOTLY_JS = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 # Each JavaScript module by its path under pages/, which is also how the others import it.
 MODULES = {path.relative_to(PAGES).as_posix(): path for path in sorted(PAGES.rglob("*.js"))}
 
@@ -22,11 +21,6 @@ _digest = hashlib.sha256(
     b"".join([plotly.__version__.encode(), *map(Path.read_bytes, MODULES.values())])
 )
 SCRIPTS_URL = f"pu-lab/{_digest.hexdigest()[:12]}"
-
-
-def read(*names: str) -> str:
-    """Return the text of some files under pages/, joined."""
-    return "\n".join((PAGES / name).read_text(encoding="utf-8") for name in names)
 
 
 def importing(*names: str) -> str:

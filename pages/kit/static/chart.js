@@ -5,7 +5,10 @@ import { loadPlotly, plotly } from "./plotly.js";
 import { saveButtons } from "./snapshot.js";
 import { adoptTheme, theme } from "./theme.js";
 
-/** @typedef {{ data: object[], layout: { height: number } }} Figure */
+/**
+ * @typedef {{ data: object[], layout: { height: number } }} Figure
+ * @typedef {{ figure: string, alt: string, theme: object, saveAs?: string | null }} Sent
+ */
 
 export class ThemedChart {
   /** @type {Figure | undefined} */
@@ -68,8 +71,7 @@ const mounted = new WeakMap();
 
 /**
  * Draw what charts.py sent. Return what takes it down.
- * @param {ParentNode} parent
- * @param {{ figure: string, alt: string, theme: object, saveAs: string | null }} data
+ * @param {ParentNode} parent @param {Sent} data
  */
 export async function showChart(parent, data) {
   await loadPlotly();

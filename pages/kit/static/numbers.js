@@ -1,9 +1,20 @@
-// Small arithmetic, and the arrays that picture.py packs.
+// Small arithmetic, and unpacking the arrays that pu_core/studies/packing.py packs.
 
 /** @typedef {number[]} Point [x, y], and whatever its owner keeps after them. */
 
 /** @param {number} value @param {number} low @param {number} high */
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+
+/**
+ * Write a number as Python does. `toFixed` alone rounds an exact tie up, where Python takes the
+ * even digit.
+ * @param {number} value @param {number} digits
+ */
+export function fixed(value, digits) {
+  const isTie = Math.abs(value * 2 ** (digits + 1)) % 2 === 1;
+  const even = 2 * Math.round(value * 10 ** digits / 2) / 10 ** digits;
+  return (isTie ? even : value).toFixed(digits);
+}
 
 /** @param {ArrayLike<number>} flat @returns {Point[]} */
 export const pairs = (flat) =>

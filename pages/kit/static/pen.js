@@ -25,6 +25,9 @@ export const SYMBOL_CORNERS = {
   "triangle-up": [[0, -1.3], [1.2, 0.8], [-1.2, 0.8]],
 };
 
+/** What repeats each canvas's latest drawing with another pen. @type {WeakMap<Element, Paint>} */
+export const painters = new WeakMap();
+
 export class Pen {
   /** @type {Frame} */
   frame = {
@@ -88,6 +91,10 @@ export class Pen {
     context.clip();
     paint(this);
     context.restore();
+    painters.set(this.canvas, (other) => {
+      other.fit(this.frame);
+      other.repaint(paint, bleed);
+    });
   }
 
   /** @param {Point[]} points @param {Stroke} style */
@@ -150,6 +157,17 @@ export class Pen {
       );
     }
     context.restore();
+  }
+
+  /**
+   * Stretch a bitmap between two corners.
+   * @param {HTMLCanvasElement} bitmap @param {Point} topLeft @param {Point} bottomRight
+   * @param {number} alpha
+   */
+  image(bitmap, topLeft, bottomRight, alpha) {
+    const [[x, y], [right, bottom]] = [this.toPixels(topLeft), this.toPixels(bottomRight)];
+    this.context.globalAlpha = alpha;
+    this.context.drawImage(bitmap, x, y, right - x, bottom - y);
   }
 
   /**

@@ -1,4 +1,4 @@
-// The controls, keys and clock that play a run of rounds. What a round shows is the owner's affair.
+// The controls, keys and clock that play a run of rounds. The owner draws each round.
 //
 //   const playback = new Playback(element, { draw: (time) => …, word: "Round" });
 //   playback.rounds = 30;
@@ -60,15 +60,10 @@ export class Playback {
     this.#speed.append(...SPEEDS.map(([text, value]) => tag("option", { text, value })));
     this.#speed.onchange = () => this.#owner.changed();
     this.speed = 1;
-    const steps = /** @type {const} */ ([["back", -1, "←"], ["forward", 1, "→"]]).map((
-      [way, by, key],
-    ) =>
-      iconButton(way, {
-        ariaLabel: `Step ${way}`,
-        title: `Step ${way} (${key})`,
-        onclick: () => this.#step(by),
-      })
-    );
+    const steps = [
+      iconButton("back", { title: "Step back", onclick: () => this.#step(-1) }),
+      iconButton("forward", { title: "Step forward", onclick: () => this.#step(1) }),
+    ];
     element.classList.add("playback");
     element.replaceChildren(this.#toggle, ...steps, this.#reading, this.#slider, this.#speed);
     const picture = element.closest(".picture") ?? element;
@@ -114,7 +109,7 @@ export class Playback {
   /** Play on to the last round, or from the start if that is on show. */
   play() {
     if (this.#time >= this.rounds) this.#time = 0;
-    this.#head(this.rounds, this.rounds > 0);
+    this.#runTo(this.rounds, this.rounds > 0);
   }
 
   pause() {
@@ -130,7 +125,7 @@ export class Playback {
   /** Stop at a whole round without calling `changed`. @param {number} round */
   jump(round) {
     this.#time = clamp(round, 0, this.rounds);
-    this.#head(this.#time, false);
+    this.#runTo(this.#time, false);
   }
 
   destroy() {
@@ -144,12 +139,12 @@ export class Playback {
     const to = clamp(from + by, 0, this.rounds);
     // Quick presses must not leave the picture many rounds behind.
     this.#time = reducedMotion() ? to : clamp(this.#time, to - 1, to + 1);
-    this.#head(to, false);
+    this.#runTo(to, false);
     this.#owner.changed();
   }
 
   /** Draw, and run the clock until it reaches `target`. @param {number} target @param {boolean} playing */
-  #head(target, playing) {
+  #runTo(target, playing) {
     [this.#target, this.playing] = [target, playing];
     const word = playing ? "Pause" : "Play";
     setText(find(this.#toggle, "span"), word);
@@ -178,13 +173,15 @@ export class Playback {
   }
 
   /**
-   * Take the keys that the focused element has no use for, in the picture or outside any control.
+   * Take the keys that the focused element has no use for, in the picture, on the question above
+   * it, or outside any control.
    * @param {KeyboardEvent} event @param {Element} picture
    */
   #press(event, picture) {
     const target = /** @type {Element} */ (event.target);
     if (event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented) return;
-    if (!picture.contains(target) && !target.contains(picture)) return;
+    const isNear = picture.contains(target) || target.contains(picture) || target.closest(".asked");
+    if (!isNear || !this.#toggle.getClientRects().length) return;
     const { top, bottom } = picture.getBoundingClientRect();
     if (bottom < innerHeight / 3 || top > innerHeight) return;
 

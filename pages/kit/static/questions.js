@@ -11,6 +11,7 @@ import { find, tag } from "./dom.js";
  * @property {number} right
  * @property {string} why
  * @property {object | null} settings
+ * @property {string | null} page
  */
 
 /**

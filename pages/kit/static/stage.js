@@ -35,9 +35,6 @@ import { theme } from "./theme.js";
 
 const TAP_PIXELS = { mouse: 4, finger: 10 };
 
-/** Each stage by its element. @type {WeakMap<Element, Pick<Stage, "copyTo">>} */
-export const stages = new WeakMap();
-
 /** @template [Thing=never] */
 export class Stage {
   /** @type {Map<string, { pen: Pen, keys?: unknown[] }>} */
@@ -45,6 +42,8 @@ export class Stage {
   /** @type {Required<Axes> | undefined} */
   #axes;
   #layoutKey = "";
+  /** The pen of a saved image, which has no use for layers. @type {Pen | undefined} */
+  #copyingPen;
   /** Whether the latest pointer was a finger. */
   touched = false;
 
@@ -59,7 +58,6 @@ export class Stage {
     this.canvas = tag("canvas");
     this.tip = tag("div", { className: "tip", hidden: true });
     element.replaceChildren(this.plot, this.canvas, this.tip);
-    stages.set(element, this);
     this.pen = new Pen(this.canvas);
     this.observer = new ResizeObserver(() => this.#layOut());
     this.observer.observe(element);
@@ -80,16 +78,11 @@ export class Stage {
   }
 
   draw() {
-    if (this.pen.frame.width) this.pen.repaint(this.handlers.paint, this.#axes?.bleed);
-  }
-
-  /** Make the same drawing with another pen. @param {Pen} other @param {number} ratio */
-  copyTo(other, ratio) {
-    const own = this.pen;
-    other.fit({ ...own.frame, ratio });
-    this.pen = other;
-    this.draw();
-    this.pen = own;
+    if (!this.pen.frame.width) return;
+    this.pen.repaint((pen) => {
+      this.#copyingPen = pen === this.pen ? undefined : pen;
+      this.handlers.paint(pen);
+    }, this.#axes?.bleed);
   }
 
   /**
@@ -97,7 +90,7 @@ export class Stage {
    * @param {string} name @param {unknown[]} keys @param {Paint} paint
    */
   layer(name, keys, paint) {
-    if (this.pen.canvas !== this.canvas) return paint(this.pen);
+    if (this.#copyingPen) return paint(this.#copyingPen);
     const layer = this.#layers.get(name) ?? { pen: new Pen(tag("canvas")) };
     if (!this.#layers.has(name)) layer.pen.fit(this.pen.frame);
     if (keys.some((key, i) => key !== layer.keys?.[i])) layer.pen.repaint(paint);

@@ -1,6 +1,5 @@
 // Writes SVG: single elements, and a pen that draws vector shapes in place of pixels.
 
-import { tag } from "./dom.js";
 import { DASHES, Pen, SYMBOL_CORNERS } from "./pen.js";
 import { theme } from "./theme.js";
 
@@ -15,10 +14,6 @@ export function svgTag(name, attributes, content = "") {
 
 export class SvgPen extends Pen {
   markup = "";
-
-  constructor() {
-    super(tag("canvas"));
-  }
 
   /** @override @type {Pen["repaint"]} */
   repaint(paint, bleed = 0) {
@@ -64,11 +59,19 @@ export class SvgPen extends Pen {
     this.markup += svgTag("g", look, shapes.join(""));
   }
 
+  /** @override @type {Pen["image"]} */
+  image(bitmap, topLeft, bottomRight, opacity) {
+    const [[x, y], [right, bottom]] = [this.toPixels(topLeft), this.toPixels(bottomRight)];
+    const box = { x, y, width: right - x, height: bottom - y, preserveAspectRatio: "none" };
+    this.markup += svgTag("image", { ...box, opacity, href: bitmap.toDataURL() });
+  }
+
   /** @override @type {Pen["text"]} */
   text(point, words, { colour = theme.ink, size = 14, align = "left", shift = [0, 0] } = {}) {
     const [x, y] = this.toPixels(point).map((pixels, axis) => pixels + shift[axis]);
     const anchor = { center: "middle", right: "end" }[align] ?? "start";
-    const style = `font: 600 ${size}px ${theme.font}; text-anchor: ${anchor}; paint-order: stroke`;
+    const style =
+      `font: 600 ${size}px Arial, sans-serif; text-anchor: ${anchor}; paint-order: stroke`;
     const look = { fill: colour, stroke: theme.paper, "stroke-width": 4, style };
     this.markup += svgTag("text", { x, y, dy: "0.35em", ...look }, escaped(words));
   }

@@ -6,6 +6,7 @@ import { toQuery } from "./settings.js";
 import { reducedMotion } from "./theme.js";
 
 /**
+ * @import { Description } from "./controls.js"
  * @import { Message, Picture, Send } from "./picture.js"
  * @import { Question } from "./questions.js"
  * @import { Values } from "./settings.js"
@@ -16,15 +17,16 @@ import { reducedMotion } from "./theme.js";
 
 /**
  * What a TeachingPage adds. `query` is the settings as the app's address holds them, and `python`
- * has `$name` for each setting that the picture applies by itself.
+ * has `$name` for each setting that the picture applies by itself. In the exported lesson,
+ * `offered` gives a control with only the options that the file carries.
  * @template [Settings=Values]
  * @typedef {Message<Settings> & { name: string, defaults: Settings, query?: Values, python: string,
- *   prompts: Question[], exercises: Question[] }} Teaching
+ *   prompts: Question[], exercises: Question[], offered?(name: string): Description }} Teaching
  */
 
 const CONNECTION = "data-test-connection-state";
 const BENEATH = `<div class="beneath">
-  <details class="python">
+  <details class="fold python">
     <summary>The same in Python</summary>
     <p>This prints the picture's numbers at the current settings. <button>Copy</button></p>
     <pre tabindex="0"></pre>
@@ -32,8 +34,11 @@ const BENEATH = `<div class="beneath">
   <p class="heading" role="heading" aria-level="3">Try this</p>
   <p>Guess first. Your choice sets up the picture, and then you can ask for the answer.</p>
   <div class="questions guesses"></div>
-  <details><summary>Exercises</summary><div class="questions exercises"></div></details>
+  <details class="fold"><summary>Exercises</summary><div class="questions exercises"></div></details>
 </div>`;
+
+/** The card that is setting up a picture, which may be on another page. @type {Element | undefined} */
+let cardInHand;
 
 /** Return the class that a teaching page's script exports. @param {Taught} Class */
 export const taught = (Class) => TeachingPicture.bind(null, Class);
@@ -82,9 +87,12 @@ class TeachingPicture {
     this.picture.update(data, opened);
     this.#showPython();
     if (!opened) return;
-    if (data.prompted) {
-      this.#asked.scrollIntoView({ behavior: reducedMotion() ? "auto" : "smooth" });
-    } else this.#asked.replaceChildren();
+    this.#asked.replaceChildren();
+    if (data.prompted && cardInHand) this.#asked.append(cardInHand);
+    cardInHand = undefined;
+    if (!data.prompted) return;
+    find(this.#asked, ".feedback")?.focus({ preventScroll: true });
+    this.#asked.scrollIntoView({ behavior: reducedMotion() ? "auto" : "smooth" });
   }
 
   destroy() {
@@ -101,9 +109,8 @@ class TeachingPicture {
         const copy = card(question, { guess });
         const close = { className: "close", ariaLabel: "Close", onclick: () => copy.remove() };
         copy.append(tag("button", close, "×"));
-        this.#asked.replaceChildren(copy);
-        find(copy, ".feedback").focus({ preventScroll: true });
-        this.send({ ...question.settings }, name);
+        cardInHand = copy;
+        this.send({ ...question.settings }, question.page ?? name);
       };
       find(this.beneath, `.${kind}`).append(...questions.map((q) => card(q, { guess, setUp })));
     }

@@ -47,8 +47,6 @@ class TeachingPage(Generic[S]):
     live: Sequence[str] = ()
     # What the exported lesson carries, besides the defaults and the prompts.
     computed: Sequence[S] = ()
-    # Links beside the title: the words that lead to each page, by its name.
-    signposts: Mapping[str, str] = field(default_factory=dict)
     # Long work goes to a worker behind a progress bar, and ``data`` also gets ``progress``.
     is_long: Callable[[S], bool] = lambda settings: False
 
@@ -73,7 +71,7 @@ class TeachingPage(Generic[S]):
     @property
     def carried(self) -> list[S]:
         """All that the exported lesson computes, the defaults first."""
-        asked = (question.settings for question in [*self.prompts, *self.exercises])
+        asked = (one.settings for one in [*self.prompts, *self.exercises] if not one.page)
         wanted = [self.link.defaults, *asked, *self.computed]
         return [self.without_live(settings) for settings in wanted]
 
@@ -82,23 +80,17 @@ class TeachingPage(Generic[S]):
         """The picture's settings that decide what the sidebar shows, such as a story's step."""
         return sorted({other for other, _ in self.only_when.values()} - {*self.folded})
 
-    def show(self, lesson: object = None) -> None:
+    def show(self) -> None:
         name = self.link.name
         if (asked := st.session_state.pop(f"{name}.asked", None)) is not None:
             self.link.open(asked, prompted=True)
         settings = self.link.read()
         self._show_sidebar(settings)
-        self._show_title()
+        st.title(ROUTES[name].title, anchor=False)
         st.markdown(self.lead)
         self._show_picture(self.without_live(settings))
         self._show_sections()
         next_page(list(ROUTES)[list(ROUTES).index(name) + 1])
-
-    def _show_title(self) -> None:
-        row = st.container(horizontal=True, gap=None) if self.signposts else st
-        row.title(ROUTES[self.link.name].title, anchor=False)
-        for name, words in self.signposts.items():
-            row.page_link(page(name), label=f"{words} →")
 
     def _show_picture(self, fixed: S) -> None:
         if self.is_long(fixed):

@@ -1,0 +1,102 @@
+"""Builds one HTML file that needs no network: the report, the lesson or a notebook's picture.
+
+The scripts and styles are the app's own, read as data from ``pages/``.
+"""
+
+import base64
+import gzip
+import html
+import json
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from pu_core.plumbing.paths import ROOT
+from pu_core.studies.theme import THEME
+
+PAGES = ROOT / "pages"
+PLOTLY_JS = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
+
+_IMPORT = re.compile(r'(?<= from ")\.[^"]+\.js(?=";$)', re.MULTILINE)
+
+
+def offline_html(
+    title: str, body: str, script: str, content: Mapping[str, Any], pictures: Sequence[str]
+) -> str:
+    """Return a whole page, with every script, style and font inside it.
+
+    Parameters
+    ----------
+    title : str
+        Plain text.
+    body : str
+        HTML, in which any text of a user's is already escaped.
+    script : str
+        A module under ``pages/``. Its ``start`` is called with ``content`` and the pictures.
+    content : mapping
+        JSON, to which the theme is added.
+    pictures : sequence of str
+        The folders under ``pages/`` whose pictures the page shows.
+    """
+    modules: dict[str, str] = {}
+    for name in [*(f"{picture}/{picture}.js" for picture in pictures), script]:
+        _add_module(name, modules)
+    # A module's styles stand beside it, and come after those of what it imports.
+    styles = [name.removesuffix(".js") + ".css" for name in ["kit/static/picture.js", *modules]]
+    return Template(read("kit/static/offline.html")).substitute(
+        title=html.escape(title),
+        icon=_data_url("image/svg+xml", read("kit/static/icon.svg").encode()),
+        font=_font(),
+        css=read(*(name for name in dict.fromkeys(styles) if (PAGES / name).exists())),
+        body=body,
+        content=to_json({**content, "theme": THEME}),
+        import_map=to_json({"imports": modules}),
+        script=script,
+        plotly=_plotly(),
+        pictures=to_json(list(pictures)),
+    )
+
+
+def read(*names: str) -> str:
+    """Return the text of some files under ``pages/``, joined."""
+    return "\n".join((PAGES / name).read_text(encoding="utf-8") for name in names)
+
+
+def to_json(value: object) -> str:
+    """Return JSON that cannot end the script it stands in."""
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False).replace("<", "\\u003c")
+
+
+def _add_module(name: str, modules: dict[str, str]) -> None:
+    """Add a module after those it imports. A data URL has no folder, so paths are made whole."""
+
+    def add_imported(relative: re.Match) -> str:
+        imported = posixpath.normpath(f"{name}/../{relative[0]}")
+        _add_module(imported, modules)
+        return imported
+
+    if name not in modules:
+        modules[name] = _data_url("text/javascript", _IMPORT.sub(add_imported, read(name)).encode())
+
+
+@cache
+def _plotly() -> str:
+    return _data_url("application/gzip", gzip.compress(PLOTLY_JS.read_bytes(), 6, mtime=0))
+
+
+def _font() -> str:
+    """Return the app's typeface, for which the pictures are sized, without importing Streamlit."""
+    streamlit = find_spec("streamlit")
+    assert streamlit and streamlit.origin
+    fonts = Path(streamlit.origin).parent.glob("static/static/media/SourceSansVF-Upright*")
+    return _data_url("font/woff2", next(fonts).read_bytes())
+
+
+def _data_url(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
