@@ -1,42 +1,48 @@
-// The rows at one round's scores, with the band from which a round takes no label.
+// Draws the rows at one round: by their scores, or in the table's own two columns.
 
 import { unpackBytes } from "../kit/static/numbers.js";
-import { across, heightIn, nameLane, scoreAxes, Swarm, whole } from "../kit/static/swarm.js";
+import {
+  across,
+  drawBoundary,
+  heightIn,
+  nameLane,
+  planeAxes,
+  scoreAxes,
+  Swarm,
+  whole,
+} from "../kit/static/swarm.js";
 import { theme } from "../kit/static/theme.js";
 
 /**
  * @import { Marker, Pen } from "../kit/static/pen.js"
- * @import { Lane } from "../kit/static/swarm.js"
+ * @import { Lane, PlaneData } from "../kit/static/swarm.js"
  */
 
 /**
- * Each array has an entry for each round.
+ * What scene.py sends. Each array from `bands` on has an entry for each round.
  * @typedef {object} Run
  * @property {number} quantile
  * @property {boolean} guard
  * @property {number} tau
- * @property {number[][]} bands The foot and the top.
+ * @property {number[]} range The ends of the axis of scores.
  * @property {string} places Round by round, a byte for each row: its place across the range.
- * @property {number[][]} given How many unlabelled rows get each of GIVEN.
+ * @property {number[][]} bands The lower and the upper edge.
+ * @property {number[][] | null} lines The model's score in the plane, if there is one.
+ * @property {number[][]} given How many unlabelled rows get each of PSEUDO_LABELS.
  * @property {number[]} flagged
  * @property {number[]} f1 If there is a truth.
- */
-
-/**
- * What page.py and scene.py send.
+ *
  * @typedef {object} Scene
  * @property {Run[]} runs
- * @property {number[]} range
+ * @property {Record<string, number>} totals The rows of each lane, drawn or not.
  * @property {number[]} known
  * @property {number[] | null} truth
  * @property {string[]} names
  * @property {string[]} drivers
- * @property {number[] | null} hidden The low end, the estimate and the high end.
- * @property {Record<string, number>} peers Other methods' F1.
- * @property {{ tau_quantile: number, guard: boolean, n_rounds: number, reveal: boolean }} view
+ * @property {PlaneData | null} plane
  */
 
-export const GIVEN = ["negative", "left out", "positive"];
+export const PSEUDO_LABELS = ["negative", "left out", "positive"];
 /** @type {Record<string, Lane>} */
 const LANES = {
   "known positives": [0.76, 0.89],
@@ -51,7 +57,7 @@ export function looks({ known }) {
     colours = [theme.negative, theme.guide, theme.positive];
   /** @type {Record<string, Marker>} */
   const found = {};
-  GIVEN.forEach((given, i) => {
+  PSEUDO_LABELS.forEach((given, i) => {
     const look = found[given] = { colour: colours[i], size, alpha: i ? 0.9 : 0.5 };
     found[`${given} 0`] = { ...look, symbol: theme.symbols.negative };
     found[`${given} 1`] = { ...look, symbol: theme.symbols.positive, size: size + 1.5, alpha: 0.9 };
@@ -62,10 +68,12 @@ export function looks({ known }) {
 
 export class RoundRows {
   #scene = /** @type {Scene} */ ({});
-  /** @type {WeakMap<Run, Uint8Array>} */
-  #bytes = new WeakMap();
-  /** The foot and the top, across the picture. */
+  #run = /** @type {Run} */ ({});
+  #bytes = new Uint8Array();
+  /** The band's edges, as scores. */
   #band = [0, 0];
+  /** @type {number[] | undefined} */
+  #line;
   /** What each row is given, and the name of its lane. @type {string[][]} */
   #states = [];
 
@@ -74,41 +82,39 @@ export class RoundRows {
     /** @type {Swarm} */
     this.swarm = new Swarm(element, {
       card: (row) => this.#card(row),
-      under: (pen) =>
-        pen.band([1, 0], this.#band[0], this.#band[1], { colour: theme.highlight, alpha: 0.25 }),
-      over: (pen) => this.#paintGuides(pen),
+      under: (pen) => this.#line || this.#paintBand(pen),
+      over: (pen) => this.#line ? this.#paintBoundary(pen, this.#line) : this.#paintLanes(pen),
     });
   }
 
-  /** @param {Scene} scene */
-  layOut(scene) {
-    this.#scene = scene;
-    this.swarm.layOut(scoreAxes("Score. Rows above 0 are flagged", scene.range));
+  /** @param {Scene} scene @param {Run} run */
+  layOut(scene, run) {
+    [this.#scene, this.#run, this.#bytes] = [scene, run, unpackBytes(run.places)];
+    const title = "Score. Rows above 0 are flagged";
+    this.swarm.layOut(scene.plane ? planeAxes(scene.plane) : scoreAxes(title, run.range));
   }
 
-  /** @param {Run} run @param {number} time Between two rounds, or at one. @param {boolean} reveal */
-  show(run, time, reveal) {
-    const { known, range } = this.#scene, truth = reveal ? this.#scene.truth : null;
-    const bytes = this.#bytes.get(run) ?? unpackBytes(run.places);
-    this.#bytes.set(run, bytes);
+  /** @param {number} time Between two rounds, or at one. @param {boolean} reveal */
+  show(time, reveal) {
+    const { known, plane } = this.#scene, { range, bands, lines } = this.#run;
+    const truth = reveal ? this.#scene.truth : null;
     const now = (/** @type {(round: number) => number} */ at) =>
       at(Math.floor(time)) * (1 - time % 1) + at(Math.ceil(time)) * (time % 1);
-    const [low, high] = range.map(across);
-    const [foot, top] = this.#band = [0, 1].map((end) => across(now((t) => run.bands[t][end])));
+    this.#band = [0, 1].map((edge) => now((t) => bands[t][edge]));
+    this.#line = lines?.[0].map((_, term) => now((t) => lines[t][term]));
+    const [low, high] = range.map(across), [lower, upper] = this.#band.map(across);
     const xs = known.map((_, row) => {
       // Rows that share a byte are spread over its width, or they would stand in stripes.
-      const place = now((t) => bytes[t * known.length + row]) + row * 0.414214 % 1;
+      const place = now((t) => this.#bytes[t * known.length + row]) + row * 0.414214 % 1;
       return low + (high - low) * place / 256;
     });
-    const unlabelled = (/** @type {number} */ row) =>
-      truth ? ["negatives", "hidden positives"][truth[row]] : "unlabelled rows";
-    this.#states = xs.map((x, row) =>
-      known[row]
-        ? ["known", "known positives"]
-        : [GIVEN[Number(x >= foot) + Number(x >= top)], unlabelled(row)]
-    );
+    this.#states = xs.map((x, row) => {
+      if (known[row]) return ["known", "known positives"];
+      const lane = truth ? ["negatives", "hidden positives"][truth[row]] : "unlabelled rows";
+      return [PSEUDO_LABELS[[lower, upper].filter((edge) => x >= edge).length], lane];
+    });
     this.swarm.show(
-      xs.map((x, row) => [x, heightIn(LANES[this.#states[row][1]], row)]),
+      plane?.points ?? xs.map((x, row) => [x, heightIn(LANES[this.#states[row][1]], row)]),
       looks(this.#scene),
       (row) => this.#states[row][0] + (truth && !known[row] ? ` ${truth[row]}` : ""),
     );
@@ -116,27 +122,36 @@ export class RoundRows {
 
   /** @param {number} row */
   #card(row) {
-    const { names, drivers } = this.#scene, [given, lane] = this.#states[row];
-    const fate = given === "left out" ? "left out of this round" : `given the label ${given}`;
-    const what = `One of the ${lane}${given === "known" ? "" : `, ${fate}`}.`;
+    const { names, drivers } = this.#scene, [given, lane] = this.#states[row], why = drivers[row];
+    const fate = given === "left out" ? "left out of the next round" : `given the label ${given}`;
     return [
       names[row],
-      what,
-      drivers[row] ? `At the start, ${drivers[row][0].toLowerCase()}${drivers[row].slice(1)}` : "",
+      `One of the ${lane}${given === "known" ? "" : `, ${fate}`}.`,
+      why && `At the start, ${why[0].toLowerCase()}${why.slice(1)}`,
     ];
   }
 
   /** @param {Pen} pen */
-  #paintGuides(pen) {
-    const [foot, top] = this.#band;
+  #paintBand(pen) {
+    const [lower, upper] = this.#band.map(across);
+    pen.band([1, 0], lower, upper, { colour: theme.highlight, alpha: 0.25 });
+  }
+
+  /** @param {Pen} pen */
+  #paintLanes(pen) {
+    const [lower, upper] = this.#band.map(across);
     pen.line([1, 0], 0, { colour: theme.ink, width: 2 });
-    if (top > foot) {
-      pen.line([1, 0], top, { colour: theme.highlight, width: 2, dash: "dash" });
-      pen.text([(foot + top) / 2, 0.95], "← τ →", { align: "center" });
+    if (upper > lower) pen.text([(lower + upper) / 2, 0.95], "← τ →", { align: "center" });
+    for (const name of new Set(this.#states.map(([, lane]) => lane))) {
+      nameLane(pen, LANES[name], `${whole(this.#scene.totals[name])} ${name}`);
     }
-    for (const [name, lane] of Object.entries(LANES)) {
-      const size = this.#states.filter(([, own]) => own === name).length;
-      if (size) nameLane(pen, lane, `${whole(size)} ${name}`);
+  }
+
+  /** @param {Pen} pen @param {number[]} line */
+  #paintBoundary(pen, line) {
+    for (const edge of this.#band) {
+      drawBoundary(pen, line, { colour: theme.highlight, dash: "dash" }, edge);
     }
+    drawBoundary(pen, line, { colour: theme.ink, width: 2.5 });
   }
 }

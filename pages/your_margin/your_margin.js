@@ -4,25 +4,21 @@ import { find, namedControls, setText } from "../kit/static/dom.js";
 import { drawLegend } from "../kit/static/pen.js";
 import { Playback } from "../kit/static/playback.js";
 import { Sharing } from "../kit/static/sharing.js";
+import { saveButtons } from "../kit/static/snapshot.js";
 import { Stage } from "../kit/static/stage.js";
 import { showCounts, showSwatches, whole } from "../kit/static/swarm.js";
 import { theme } from "../kit/static/theme.js";
-import { GIVEN, looks, RoundRows } from "./rows.js";
+import { looks, PSEUDO_LABELS, RoundRows } from "./rows.js";
 
 /**
  * @import { Message, Send } from "../kit/static/picture.js"
- * @import { Pen, Stroke } from "../kit/static/pen.js"
+ * @import { Pen } from "../kit/static/pen.js"
  * @import { Run, Scene } from "./rows.js"
+ * @typedef {{ tau: number, guard: boolean, round: number, reveal: boolean }} Position
  */
 
-const SEND_DELAY_MS = 300;
+const SEND_DELAY_MS = 150;
 const PAPERS_QUANTILE = 0.75;
-
-/** @param {number} i @returns {Stroke} */
-const peerLine = (i) => ({
-  colour: [theme.guide, theme.series[3], theme.learner][i],
-  dash: ["dot", "dash", "dashdot"][i],
-});
 
 export default class YourMargin {
   scene = /** @type {Scene} */ ({});
@@ -33,7 +29,7 @@ export default class YourMargin {
   /** @param {HTMLElement} root @param {Send} send */
   constructor(root, send) {
     this.root = root;
-    this.sharing = new Sharing(root, SEND_DELAY_MS, () => send(this.#view));
+    this.sharing = new Sharing(root, SEND_DELAY_MS, () => send(this.#position));
     this.controls = namedControls(root);
     this.rows = new RoundRows(find(root, ".swarm"));
     /** @type {Playback} */
@@ -48,30 +44,30 @@ export default class YourMargin {
     });
     for (const control of Object.values(this.controls)) {
       control.oninput = () => {
-        this.#choose();
+        this.#choose(this.quantiles[this.controls.tau.valueAsNumber]);
         this.sharing.soon();
       };
     }
+    find(root, ".extras").append(saveButtons(root, () => ({
+      heading: `${this.run.guard ? "PMPU" : "PMPU as published"} at round ${this.playback.round}`,
+      name: `pmpu-round-${this.playback.round}`,
+    })));
   }
 
-  /** @param {Message & Scene} scene @param {boolean} opened */
+  /** @param {Message<Position> & Scene} scene @param {boolean} opened */
   update(scene, opened) {
-    const { playback, controls: { tau, guard, reveal } } = this, { view, runs, truth } = scene;
-    // What was chosen while the paper's run was the only one is taken up when the others come.
-    const restores = opened || tau.disabled;
+    const { playback, controls: { tau, guard, reveal } } = this, { settings, runs } = scene;
+    const position = opened || runs.length === 1 ? settings : this.#position;
     this.scene = scene;
     this.quantiles = [...new Set(runs.map(({ quantile }) => quantile))];
     tau.max = `${this.quantiles.length - 1}`;
     tau.disabled = guard.disabled = runs.length === 1;
-    if (restores) tau.valueAsNumber = this.quantiles.indexOf(view.tau_quantile);
-    if (restores) guard.checked = view.guard && !guard.disabled;
-    if (opened) reveal.checked = view.reveal && truth !== null;
-    /** @type {HTMLElement} */ (reveal.parentElement).hidden = !truth;
-    this.rows.layOut(scene);
+    [guard.checked, reveal.checked] = [position.guard, position.reveal];
+    /** @type {HTMLElement} */ (reveal.parentElement).hidden = !scene.truth;
     showSwatches(this.root, looks(scene));
     playback.rounds = runs[0].flagged.length - 1;
-    this.#choose();
-    if (opened) playback.jump(view.n_rounds);
+    this.#choose(position.tau);
+    if (opened) playback.jump(settings.round);
   }
 
   destroy() {
@@ -79,32 +75,64 @@ export default class YourMargin {
   }
 
   get #revealed() {
-    return this.controls.reveal.checked;
+    return this.controls.reveal.checked && this.scene.truth !== null;
   }
 
-  #choose() {
-    const { root, scene: { runs }, controls: { tau, guard } } = this;
-    const quantile = this.quantiles[tau.valueAsNumber];
-    this.run = runs.find((run) => run.quantile === quantile && run.guard === guard.checked) ??
-      runs[0];
+  /** The runs at the τ on show, with the guard and without. */
+  get #pair() {
+    return this.scene.runs.filter(({ quantile }) => quantile === this.run.quantile);
+  }
+
+  /** @returns {Position} */
+  get #position() {
+    const { quantile: tau, guard } = this.run;
+    return { tau, guard, round: this.playback.round, reveal: this.controls.reveal.checked };
+  }
+
+  /** @param {number} quantile */
+  #choose(quantile) {
+    const { root, scene, controls: { tau, guard } } = this;
+    this.run = scene.runs.find((run) => run.quantile === quantile && run.guard === guard.checked) ??
+      scene.runs[0];
     const reading = `Margin τ = ${this.run.tau.toFixed(2)}`;
     const whose = `${quantile === PAPERS_QUANTILE ? "the paper's " : ""}${
       100 * quantile
     }% quantile`;
     setText(find(root, ".knob .reading span"), reading);
     setText(find(root, ".knob small"), whose);
+    tau.valueAsNumber = this.quantiles.indexOf(quantile);
     tau.ariaValueText = `${reading}, ${whose}`;
+    setText(find(root, ".note"), this.#note());
+    this.rows.layOut(scene, this.run);
     this.#layOutCurve();
     this.#draw();
   }
 
   #draw() {
     const { root, run, playback: { time } } = this, round = Math.round(time);
-    showCounts(root, Object.fromEntries(GIVEN.map((name, i) => [name, run.given[round][i]])));
+    const counts = PSEUDO_LABELS.map((name, i) => [name, run.given[round][i]]);
+    showCounts(root, Object.fromEntries(counts));
     const f1 = this.#revealed ? `, true F1 ${run.f1[round].toFixed(2)}` : "";
     setText(find(root, ".merit"), `${whole(run.flagged[round])} flagged${f1}`);
-    this.rows.show(run, time, this.#revealed);
+    this.rows.show(time, this.#revealed);
     this.curve.draw();
+  }
+
+  #note() {
+    const { plane, known, totals } = this.scene;
+    const total = totals["known positives"] + totals["unlabelled rows"];
+    const said = [
+      plane ? "The solid line is the boundary, and the dashed ones edge the band." : "",
+    ];
+    if (plane) {
+      said.push(
+        `Outlined triangles are known positives${this.#revealed ? ", and plain ones hidden" : ""}.`,
+      );
+    } else said.push("Rows in the shaded band get no label.");
+    if (known.length < total) {
+      said.push(`${whole(known.length)} of ${whole(total)} rows are drawn.`);
+    }
+    return said.join(" ");
   }
 
   /** @param {Run} run */
@@ -112,52 +140,37 @@ export default class YourMargin {
     return this.#revealed ? run.f1 : run.flagged;
   }
 
+  /** @param {Run} run */
+  #stroke(run) {
+    const [colour, dash] = run.guard ? [theme.learner, "solid"] : [theme.positive, "dash"];
+    return { colour, dash, width: run === this.run ? 3 : 1.5 };
+  }
+
   #layOutCurve() {
-    const { root, scene: { runs, peers, hidden } } = this;
-    const others = this.#revealed ? Object.values(peers) : hidden ?? [];
-    const top = Math.max(...runs.flatMap((run) => this.#figures(run)), ...others);
+    const top = Math.max(...this.scene.runs.flatMap((run) => this.#figures(run)));
     this.curve.setAxes({
       x: { title: "Round", range: [-1.5, this.playback.rounds + 1.5] },
-      y: { range: [-0.06 * top, 1.1 * top || 1], nticks: 4 },
+      y: {
+        title: this.#revealed ? "F1" : "Flagged",
+        range: [-0.06 * top, 1.1 * top || 1],
+        nticks: 4,
+      },
+      margin: { l: 56, r: 8, t: 6, b: 42 },
     });
     drawLegend(
-      find(root, ".legend"),
-      Object.entries(this.#revealed ? peers : {}).map(([name, f1], i) => [
-        `${name} ${f1.toFixed(2)}`,
-        (pen) => pen.path([[-1, 0], [1, 0]], peerLine(i)),
+      find(this.root, ".legend"),
+      this.#pair.map((run) => [
+        run.guard ? "guarded" : "as published",
+        (pen) => pen.path([[-1, 0], [1, 0]], this.#stroke(run)),
       ]),
     );
-    setText(find(root, ".note"), this.#note());
   }
 
-  #note() {
-    const { hidden, runs } = this.scene, last = this.run.f1.at(-1)?.toFixed(2);
-    if (this.#revealed) return `F1 on the unlabelled rows ends at ${last} with this τ.`;
-    const unknown = "Without the truth, nothing here can tell whether the rounds help.";
-    if (!hidden) {
-      return runs.length > 1 ? unknown : "You can play while the other margins are fitted…";
-    }
-    const [low, estimate, high] = hidden.map(whole);
-    return `About ${estimate} of these unlabelled rows (${low} to ${high}, shaded) are positive, if the ` +
-      `known positives are a random sample of all positives. ${unknown}`;
-  }
-
-  /** The other margins' runs are faint, behind the one on show. @param {Pen} pen */
+  /** @param {Pen} pen */
   #paintCurve(pen) {
-    const { run, scene: { runs, peers, hidden }, playback: { time } } = this;
-    const line = (/** @type {Run} */ of) => this.#figures(of).map((value, t) => [t, value]);
-    if (this.#revealed) Object.values(peers).forEach((f1, i) => pen.line([0, 1], f1, peerLine(i)));
-    else if (hidden) pen.band([0, 1], hidden[0], hidden[2], { colour: theme.positive, alpha: 0.2 });
-    for (const other of runs.filter(({ guard }) => guard === run.guard)) {
-      pen.path(line(other), { colour: theme.guide, width: 1, alpha: 0.5 });
-    }
-    pen.path(line(run), { colour: theme.ink, width: 2.5 });
-    pen.markers([line(run)[Math.round(time)]], { colour: theme.ink, size: 13, hollow: true });
-  }
-
-  /** What is on show, which the server needs for the download. */
-  get #view() {
-    const { quantile: tau_quantile, guard } = this.run;
-    return { tau_quantile, guard, n_rounds: this.playback.round, reveal: this.#revealed };
+    const line = (/** @type {Run} */ run) => this.#figures(run).map((value, t) => [t, value]);
+    for (const run of this.#pair) pen.path(line(run), this.#stroke(run));
+    const now = line(this.run)[Math.round(this.playback.time)];
+    pen.markers([now], { colour: theme.ink, size: 13, hollow: true });
   }
 }

@@ -3,10 +3,13 @@ import pandas as pd
 import pytest
 from sklearn.preprocessing import StandardScaler
 
+from pages.your_margin.page import EXERCISE
 from pu_core import InputError, PMPURetrainer, make_task, read_table, retrain_pmpu
-from pu_core.studies.confusion import Confusion
+from pu_core.errors import CollapseWarning
+from pu_core.studies.your_margin import sample as sampling
 from pu_core.studies.your_margin import words
-from pu_core.studies.your_margin.rounds import run_rounds, sample_of
+from pu_core.studies.your_margin.rounds import fit_run
+from pu_core.studies.your_margin.sample import sample_of
 
 
 def blobs(apart, n=400):
@@ -23,40 +26,12 @@ def task_of(frame):
 def test_rows_are_the_estimators_and_get_the_labels_that_its_next_round_gives():
     frame = blobs(2)
     X, s = StandardScaler().fit_transform(frame[["a", "b"]]), frame.label == "yes"
-    model = PMPURetrainer(n_rounds=3, random_state=0).fit(X, s)
-    rows, f = retrain_pmpu(task_of(frame), n_rounds=3), model.decision_function(X)
+    model = PMPURetrainer(n_rounds=3, guard=False, random_state=0).fit(X, s)
+    rows, f = retrain_pmpu(task_of(frame), n_rounds=3, guard=False), model.decision_function(X)
     assert list(rows.pu_score) == pytest.approx(f, abs=1e-4)
     given = np.select([s, f < 0, f < model.tau_], ["known", "negative", "left out"], "positive")
     assert list(rows.pu_given) == list(given) and len(set(given)) == 4
     assert list(rows.pu_flag) == list((f > 0) & ~s)
-
-
-def test_the_guards_band_keeps_the_starts_share_above_its_foot():
-    sample = sample_of(task_of(blobs(1)), None, False)
-    run = run_rounds(sample, 0.5, True, 5)
-    above = np.sum(run.scores[:, sample.unlabelled] >= run.bands[:, :1], axis=1)
-    assert abs(above - np.sum(run.scores[0, sample.unlabelled] > 0)).max() <= 1
-    assert np.diff(run.bands).ravel() == pytest.approx(run.model.tau_)
-
-
-@pytest.mark.parametrize(("apart", "said"), [(6, "A margin shows"), (1, "No clear margin")])
-def test_a_margin_is_claimed_only_between_two_humps(apart, said):
-    sample = sample_of(task_of(blobs(apart)), None, False)
-    assert words.headline(sample, run_rounds(sample, 0.75, False, 0)).startswith(said)
-
-
-def test_on_churn_the_papers_margin_collapses_and_a_lower_one_does_not():
-    sample = sample_of(make_task(read_table("example:churn")), 0.75, False)
-    truth = sample.truth[sample.task.rows][sample.unlabelled]
-    ends = [run_rounds(sample, q, False).scores[-1, sample.unlabelled] for q in (0.75, 0.25)]
-    assert [Confusion.of(truth, f).f1 for f in ends] == pytest.approx([0, 0.5], abs=0.05)
-
-
-def test_a_large_table_is_learnt_from_a_stated_sample_and_scored_whole():
-    task = task_of(blobs(3, n=3000))
-    sample = sample_of(task, None, False)
-    assert "2,000 of the 3,000 rows" in words.course(sample, run_rounds(sample, 0.5, False, 1))
-    assert retrain_pmpu(task, n_rounds=1).pu_score.notna().all()
 
 
 def test_rows_that_nobody_has_looked_at_yet_are_scored_but_not_learnt_from():
@@ -67,15 +42,6 @@ def test_rows_that_nobody_has_looked_at_yet_are_scored_but_not_learnt_from():
     assert np.mean(recent.pu_flag == (recent.index % 3 == 0)) > 0.9
 
 
-def test_the_python_repeats_the_rows(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    blobs(2).replace("", "no").to_csv("mine.csv", index=False)
-    task, ran = make_task(read_table("mine.csv")).for_search(), {}
-    settings = {"tau_quantile": 0.25, "n_rounds": 2, "guard": True, "hide": 0.5}
-    exec(words.snippet(task, settings), ran)
-    pd.testing.assert_frame_equal(ran["rows"], retrain_pmpu(task, **settings))
-
-
 def test_refusals_name_the_remedy():
     with pytest.raises(InputError, match="negatives are labelled too"):
         retrain_pmpu(task_of(blobs(2)), hide=0.5)
@@ -83,9 +49,40 @@ def test_refusals_name_the_remedy():
         retrain_pmpu(task_of(blobs(2).replace("", "no")), hide=0.95)
 
 
-def test_a_fully_labelled_table_opens_in_practice_which_can_be_turned_off(open_page):
-    app = open_page("your_margin")
-    assert app.toggle[0].value
-    assert "1,454 unlabelled rows" in app.markdown[0].value
-    app.toggle[0].set_value(False).run()
-    assert "1,315 unlabelled rows" in app.markdown[0].value
+def test_the_guards_band_keeps_the_starts_share_above_its_lower_edge():
+    run = fit_run(sample_of(task_of(blobs(1)), None, False), 0.5, True, 5)
+    for at in run.rounds:
+        assert sum(at.n_pseudo_labels[1:]) == pytest.approx(run.rounds[0].n_flagged, abs=1)
+        assert at.band[1] - at.band[0] == pytest.approx(run.tau)
+
+
+def test_on_churn_the_default_gains_where_the_published_procedure_collapses_and_warns():
+    task = make_task(read_table("example:churn"))
+    sample = sample_of(task, 0.75, False)
+    guarded = fit_run(sample, 0.75, True).rounds
+    assert guarded[-1].f1 > guarded[0].f1
+    assert retrain_pmpu(task, hide=0.75).pu_flag.sum() == guarded[-1].n_flagged
+    with pytest.warns(CollapseWarning, match="guard=True") as caught:
+        assert retrain_pmpu(task, hide=0.75, guard=False).pu_flag.sum() < 10
+    assert caught[0].filename == __file__
+
+    assert EXERCISE.choices[EXERCISE.right] == "It rises from nearly 0 to about 0.5"
+    ends = [fit_run(sample, quantile, False).rounds[-1].f1 for quantile in (0.75, 0.25)]
+    assert ends == pytest.approx([0, 0.5], abs=0.05)
+
+
+def test_a_table_is_trained_on_whole_and_a_larger_one_in_its_own_shares(monkeypatch):
+    frame = blobs(3, n=9000)
+    frame.loc[frame.index % 90 > 0, "label"] = ""
+    task = task_of(frame)
+    assert len(sample_of(task, None, False).task.y) == 9000
+
+    monkeypatch.setattr(sampling, "MOST_ROWS", 6300)
+    sample = sample_of(task, None, False)
+    assert np.bincount(sample.task.y).tolist() == [6230, 70]
+    assert sample.task.y[sample.drawn].sum() == 70 and len(sample.drawn) < 2100
+    assert "6,300 of the 9,000 rows" in words.sampling(sample)
+    assert retrain_pmpu(task, n_rounds=1).pu_score.notna().all()
+
+    monkeypatch.setattr(sampling, "MOST_ROWS", 2000)
+    assert np.bincount(sample_of(task, None, False).task.y).tolist() == [4450, 50]

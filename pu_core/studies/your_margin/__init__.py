@@ -1,1 +1,1 @@
-"""PMPU retraining on a table of one's own, round by round."""
+"""PMPU retraining on a table, round by round, and its comparison with other PU methods."""

@@ -1,106 +1,120 @@
-"""PMPU retraining on a task, with every round's scores kept."""
+"""PMPU retraining on a task, with a record of every round."""
 
+import warnings
 from dataclasses import dataclass
+from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from pu_core.errors import InputError, collecting_warnings
+from pu_core.errors import CollapseWarning, collecting_warnings
 from pu_core.guard import GuardedPositivesOnly
-from pu_core.plumbing.sampling import in_class_shares
+from pu_core.plumbing.progress import Progress
 from pu_core.pseudo_labels import PositivesOnly
-from pu_core.retraining import PMPURetrainer
-from pu_core.studies.confusion import check_number
-from pu_core.studies.dots import LEAST_OF_A_CLASS, MOST_DRAWN
-from pu_core.studies.find.lag import allow_for_lag
-from pu_core.studies.practice import hide_positives, labelled_rows
+from pu_core.retraining import CV_QUANTILES, PMPURetrainer
+from pu_core.studies.confusion import Confusion
+from pu_core.studies.dots import drivers_of
+from pu_core.studies.reasons import Reasons, explain
+from pu_core.studies.scored import ScoredRows
+from pu_core.studies.your_margin.sample import Sample, sample_of
 from pu_core.tables import Task
-from pu_core.tables.encoding.encoder import Encoder
 from pu_core.tables.task import check_task
 
 PAPERS_QUANTILE, N_ROUNDS = 0.75, 30
 # What a round makes of an unlabelled row, from the lowest scores to the highest.
-GIVEN = ("negative", "left out", "positive")
-_LEAST_ROWS = 5
+PSEUDO_LABELS = ("negative", "left out", "positive")
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
-    """The rows of ``whole`` that are retrained on, as ``task``, and encoded as ``X``.
+class Round:
+    """One round's model. Its counts are of the unlabelled rows."""
 
-    In practice, ``truth`` holds the real class of each row of the table.
-    """
-
-    whole: Task
-    task: Task
-    encoder: Encoder
-    X: Any
-    truth: np.ndarray | None
-
-    @property
-    def unlabelled(self) -> np.ndarray:
-        return self.task.y == 0
+    svm: Any
+    band: tuple[float, float]  # The edges are τ apart. Without the guard, the lower is 0.
+    n_pseudo_labels: list[int]  # that the next round would give, in the order of PSEUDO_LABELS
+    n_flagged: int
+    f1: float | None  # if there is a truth
+    drawn_scores: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
-class Rounds:
-    """Row ``t`` of ``scores`` and ``bands`` is the model after ``t`` rounds.
+class Run:
+    """The start and each round after it. A run that stopped early stays as it ended."""
 
-    A band is its foot and its top, τ apart. The guard slides it, and otherwise its foot is 0.
-    """
-
-    model: PMPURetrainer
-    scores: np.ndarray
-    bands: np.ndarray
-
-    def given(self, scores: np.ndarray, t: int) -> np.ndarray:
-        """Return the place in ``GIVEN`` of rows that have these scores after ``t`` rounds."""
-        return np.digitize(scores, self.bands[t])
+    tau: float
+    rounds: list[Round]
+    collapse: Warning | None
 
 
-def suits_practice(task: Task) -> bool:
-    """Whether every row has a label, and a quarter of the positives are enough to start from."""
-    return len(labelled_rows(task)) == len(task.y) > task.y.sum() >= 4 * _LEAST_ROWS
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """Runs by their quantile and guard, and what lifts or lowers each drawn row at the start."""
+
+    by_setting: dict[tuple[float, bool], Run]
+    drivers: list[str]
 
 
-def sample_of(task: Task, hide: float | None, obvious_first: bool) -> Sample:
-    """Hide that share of the positives, if asked, and take as many rows as can be drawn."""
-    truth = None
-    if hide:
-        if task.y[labelled_rows(task)].all():
-            raise InputError(
-                "Practice needs a table in which the negatives are labelled too. Hide no positives."
-            )
-        task, truth = hide_positives(task, hide, obvious_first)
-    task, taught = allow_for_lag(task)
-    rows = np.flatnonzero(taught & ~task.known_negative)
-    n_unlabelled, n_known = np.bincount(task.y[rows], minlength=2)
-    if min(n_known, n_unlabelled) < _LEAST_ROWS:
-        raise InputError(
-            f"PMPU retraining needs {_LEAST_ROWS} known positives and as many unlabelled rows, "
-            f"and has {n_known:,} and {n_unlabelled:,}. "
-            f"{'Hide fewer positives, or add' if hide else 'Add'} rows."
-        )
-    some = task.subset(rows[in_class_shares(task.y[rows], MOST_DRAWN, LEAST_OF_A_CLASS)])
-    encoder = some.encoder()
-    return Sample(task, some, encoder, encoder.fit_transform(some.X), truth)
-
-
-def run_rounds(
-    sample: Sample, tau_quantile: float, guard: bool, n_rounds: int = N_ROUNDS
-) -> Rounds:
+def fit_run(sample: Sample, tau_quantile: float, guard: bool, n_rounds: int = N_ROUNDS) -> Run:
     model = PMPURetrainer(tau_quantile=tau_quantile, n_rounds=n_rounds, guard=guard, random_state=0)
-    with threadpool_limits(1), collecting_warnings():
-        staged = list(model.fit(sample.X, sample.task.y).staged_decision_function(sample.X))
-    # A run that stopped early stays as it ended.
-    scores = np.array(staged + staged[-1:] * (n_rounds - model.n_iter_))
-    pool, known = scores[:, sample.unlabelled], sample.task.y[~sample.unlabelled]
-    start = pool[0], model.tau_quantile_
-    rule = GuardedPositivesOnly(*start, known) if guard else PositivesOnly(*start)
-    feet = np.array([rule.lower_edge(row) for row in pool])
-    return Rounds(model, scores, np.c_[feet, feet + rule.tau])
+    with threadpool_limits(1), collecting_warnings() as caught:
+        model.fit(sample.X, sample.task.y)
+        stages = model.staged_decision_function(sample.X)
+        start = next(model.staged_decision_function(sample.X))[sample.unlabelled]
+        rule = PositivesOnly(start, model.tau_quantile_)
+        if guard:
+            known = sample.task.y[~sample.unlabelled]
+            rule = GuardedPositivesOnly(start, model.tau_quantile_, known)
+        rounds = list(map(partial(_record, sample, rule), model.estimators_, stages))
+    collapse = next((one for one in caught if isinstance(one, CollapseWarning)), None)
+    return Run(rule.tau, rounds + rounds[-1:] * (n_rounds - model.n_iter_), collapse)
+
+
+def _record(sample: Sample, rule: PositivesOnly, svm: Any, scores: np.ndarray) -> Round:
+    pool, truth = scores[sample.unlabelled], sample.truth
+    lower = rule.lower_edge(pool)
+    band = lower, lower + rule.tau
+    counts = np.bincount(np.digitize(pool, band), minlength=len(PSEUDO_LABELS)).tolist()
+    f1 = None if truth is None else Confusion.of(truth[sample.unlabelled], pool).f1
+    return Round(svm, band, counts, int(np.sum(pool > 0)), f1, scores[sample.drawn].astype("f4"))
+
+
+def fit_first_run(sample: Sample, tau_quantile: float, guard: bool) -> Runs:
+    return Runs({(tau_quantile, guard): fit_run(sample, tau_quantile, guard)}, [])
+
+
+def fit_all_runs(sample: Sample, progress: Progress = lambda done: None) -> Runs:
+    """Fit a run for every stop of the τ slider, with the guard and without."""
+    settings, runs = list(product(CV_QUANTILES, (True, False))), {}
+    for setting in settings:
+        runs[setting] = run = fit_run(sample, *setting)
+        progress(len(runs) / len(settings))
+    task, start = sample.task, run.rounds[0].svm.decision_function
+    return Runs(runs, drivers_of(task, sample.encoder, start, task.take(sample.drawn)))
+
+
+def scored_rows(sample: Sample, at: Round) -> ScoredRows:
+    """Score every row of the table, those outside the sample too, with one round's model."""
+    whole = sample.whole
+    scores = at.svm.decision_function(sample.encoder.transform(whole.X))
+    given = np.take(PSEUDO_LABELS, np.digitize(scores, at.band))
+    columns = {
+        "pu_score": scores.round(6),
+        "pu_flag": pd.array((scores > 0) & (whole.y == 0), dtype="Int8"),
+        "pu_given": np.where(whole.y == 1, "known", given),
+    }
+    added = pd.DataFrame(columns, whole.rows)[~whole.known_negative]
+    added = added.reindex(range(whole.table.n_rows))
+    score, flag = added.pu_score.to_numpy(), added.pu_flag.fillna(0).to_numpy(bool)
+    reasons = partial(_reasons, sample, at.svm)
+    return ScoredRows(whole.table, score, flag, reasons, added=dict(added.items()))
+
+
+def _reasons(sample: Sample, svm: Any, table_rows: np.ndarray) -> Reasons:
+    X = sample.whole.take(np.searchsorted(sample.whole.rows, table_rows))
+    return explain(sample.task, sample.encoder, svm.decision_function, X)
 
 
 def retrain_pmpu(
@@ -112,11 +126,10 @@ def retrain_pmpu(
     hide: float | None = None,
     obvious_first: bool = False,
 ) -> pd.DataFrame:
-    """Run :class:`PMPURetrainer` on a table, as the page “Your margin” does, and return its rows.
+    """Run :class:`PMPURetrainer` on a table, as the page “Try PMPU” does, and return its rows.
 
-    It learns from about 2,000 rows at most, and scores them all. ``pu_flag`` is 1 for an unlabelled
-    row whose ``pu_score`` is above 0. ``pu_given`` is "known" for a known positive, and otherwise
-    what the next round would make of the row: "positive", "negative" or "left out".
+    Past 25,000 rows or 600,000 encoded values, it learns from a sample that keeps the share of
+    known positives. It scores every row, and warns if retraining collapsed.
 
     Parameters
     ----------
@@ -129,6 +142,13 @@ def retrain_pmpu(
     obvious_first : bool, default=False
         Let the most obvious positives keep their labels, and not a random draw.
 
+    Returns
+    -------
+    DataFrame
+        The table with ``pu_score``, ``pu_flag`` and ``pu_given``. The flag is 1 for an unlabelled
+        row that scores above 0. ``pu_given`` is "known" for a known positive, and otherwise what
+        the next round would make of the row: "positive", "negative" or "left out".
+
     Examples
     --------
     >>> from pu_core import make_task, read_table
@@ -137,18 +157,8 @@ def retrain_pmpu(
     ['known', 'left out', 'negative', 'positive']
     """
     check_task(task)
-    if hide is not None:
-        check_number("The share to hide", hide, 0, 0.99, example=0.75)
     sample = sample_of(task.for_search(), hide, obvious_first)
-    run, whole = run_rounds(sample, tau_quantile, guard, n_rounds), sample.whole
-    scores = run.model.decision_function(sample.encoder.transform(whole.X))
-    added = pd.DataFrame(
-        {
-            "pu_score": scores.round(6),
-            "pu_flag": pd.array((scores > 0) & (whole.y == 0), dtype="Int8"),
-            "pu_given": np.where(whole.y == 1, "known", np.take(GIVEN, run.given(scores, -1))),
-        },
-        index=whole.rows,
-    )
-    added = added[~whole.known_negative].reindex(range(whole.table.n_rows))
-    return whole.table.with_columns(dict(added.items()))
+    run = fit_run(sample, tau_quantile, guard, n_rounds)
+    if run.collapse:
+        warnings.warn(run.collapse, stacklevel=2)
+    return scored_rows(sample, run.rounds[-1]).to_frame()

@@ -1,53 +1,132 @@
-"""What can be said of a run without knowing the truth, and the Python that repeats it."""
-
-from typing import Any
+"""The sentences, the table and the Python that go with a run and a comparison."""
 
 import numpy as np
+import pandas as pd
 
-from pu_core.counting.prior import Floats
 from pu_core.studies.code import Program
-from pu_core.studies.your_margin.rounds import Rounds, Sample
-from pu_core.tables import Task
+from pu_core.studies.your_margin.methods import METHODS
+from pu_core.studies.your_margin.rounds import Run
+from pu_core.studies.your_margin.sample import Sample
+from pu_core.studies.your_margin.scene import Position
+from pu_core.studies.your_margin.trials import HELD_OUT, is_higher, leaders_of, summarise
+from pu_core.tables.messages import count
+
+METHOD = (
+    "PMPU starts from a linear SVM that learns the known positives against as many unlabelled "
+    "rows. Each round then draws three quarters of the unlabelled rows. Those below a band of "
+    "width τ are given the label negative, those above it positive, and those in it are left out. "
+    "The SVM learns again from these labels, and flags the rows that score above 0.\n\n"
+    "As published, the band starts at 0, and the many guessed negatives can swamp the few "
+    "positives until no row is flagged. The guard against this collapse is ours. It slides the "
+    "band so that as many rows stay above its lower edge as the start flagged, and lets guessed "
+    "positives weigh no more in all than the known ones."
+)
+_HEADINGS = {
+    "f1": "F1",
+    "average_precision": "Average precision",
+    "recall": "Held-out positives found",
+    "share_flagged": "Unlabelled rows flagged",
+}
 
 
-def headline(sample: Sample, run: Rounds) -> str:
-    """Retraining digs a gap of its own in any data, so only the start is evidence of one."""
-    start = run.scores[0]
-    if has_gap(start[~sample.unlabelled], start[sample.unlabelled]):
-        return "A margin shows: the unlabelled rows start as two humps, with a dip between."
-    return "No clear margin shows: the known positives shade into the other rows."
+def verdict(sample: Sample, trials: pd.DataFrame) -> str:
+    """Say which method leads or, with no truth, how PMPU does on held-out known positives."""
+    ours = trials[trials.method == "PMPU"]
+    if sample.truth is None:
+        found = f"{ours.recall.mean():.0%} of held-out known positives"
+        flagged = f"{ours.share_flagged.mean():.0%} of the unlabelled rows"
+        if is_higher(ours.recall, ours.share_flagged):
+            return f"PMPU finds {found} by flagging {flagged}."
+        return f"PMPU does not clearly beat chance: it finds {found} by flagging {flagged}."
+    f1, leaders = trials.groupby("method").f1.mean(), leaders_of(trials)
+    if not leaders:
+        trivial = ours.trivial_f1.mean()
+        return f"No method clearly beats flagging every row: F1 {f1.max():.2f} to {trivial:.2f}."
+    best, rivals = leaders[0], [name for name in leaders if name != "PMPU"]
+    if not rivals:
+        second = f1.drop(best).idxmax()
+        return f"PMPU leads, with F1 {f1[best]:.2f} against {f1[second]:.2f} for {second}."
+    if "PMPU" in leaders:
+        others = rivals[0] if len(rivals) == 1 else count(len(rivals), "other method")
+        return f"PMPU ties for the lead with {others}, at F1 {f1['PMPU']:.2f}."
+    lead = "leads" if len(rivals) == 1 else f"and {count(len(rivals) - 1, 'other')} lead"
+    scores = f"F1 {f1[best]:.2f} against PMPU's {f1['PMPU']:.2f}"
+    return f"{best[0].upper()}{best[1:]} {lead}, with {scores}."
 
 
-def course(sample: Sample, run: Rounds) -> str:
-    first, last = np.sum(run.scores[[0, -1]][:, sample.unlabelled] > 0, axis=1)
+def course(sample: Sample, run: Run, position: Position) -> str:
+    """Say what the run on show flags."""
+    start, last = run.rounds[0], run.rounds[-1]
     said = (
-        f"With the paper's τ, PMPU retraining starts by flagging {first:,} of the "
-        f"{sample.unlabelled.sum():,} unlabelled rows, and ends with {last:,}."
+        f"{'PMPU' if position.guard else 'PMPU as published'} starts by flagging "
+        f"{start.n_flagged:,} of the {sample.unlabelled.sum():,} unlabelled rows, and "
+        f"{'collapses to' if run.collapse else 'ends with'} {last.n_flagged:,}."
     )
-    if run.model.collapsed_:
-        said += " Try a lower τ, or the guard."
-    if len(sample.task.y) < (n_rows := np.sum(~sample.whole.known_negative)):
-        said += (
-            f" The figures here are of {len(sample.task.y):,} of the {n_rows:,} rows, and the "
-            "download scores them all."
-        )
+    if run.collapse and not position.guard:
+        return f"{said} The guard prevents that."
     return said
 
 
-def snippet(task: Task, settings: dict[str, Any]) -> str:
-    program = Program(task, "retrain_pmpu")
-    program.call("rows", "retrain_pmpu", "task", **settings)
-    program.lines.append('print(rows["pu_given"].value_counts(), rows["pu_flag"].sum(), "flagged")')
+def caveat(sample: Sample) -> str:
+    """Say what the verdict rests on, in a few words."""
+    if sample.truth is None:
+        return "Hidden positives are found as often only if the known ones are a random sample."
+    return "That is the mean over several draws of the known positives."
+
+
+def basis(sample: Sample, trials: pd.DataFrame) -> str:
+    """Say how the methods were compared."""
+    n_draws = trials.draw.nunique()
+    if sample.hide:
+        way = "all but the obvious ones" if sample.obvious_first else "at random"
+        draws = f"Each of {n_draws} draws hides {sample.hide:.0%} of the positives, {way}"
+        reading = "Methods tie unless a paired t-test at 5% parts them by more than 0.01 of F1."
+    else:
+        draws = f"Each of {n_draws} draws unlabels {HELD_OUT:.0%} of the known positives"
+        reading = (
+            "With no truth, no method can be called the best: any can find more by flagging more, "
+            "and all look better than they are if the obvious positives were labelled first."
+        )
+    by_group = ", a group at a time" if sample.task.groups else ""
+    said = (
+        f"{draws}{by_group}. Every method has its default settings and is judged on the unlabelled "
+        f"rows; ± is the standard deviation over the draws. {reading}"
+    )
+    if absent := [name for name in METHODS if name not in set(trials.method)]:
+        return f"{said} The table has too few known positives for {' and '.join(absent)}."
+    return said
+
+
+def sampling(sample: Sample) -> str:
+    """Say how many rows were trained on, unless all were."""
+    n_used, n_rows = len(sample.task.y), np.sum(~sample.whole.known_negative)
+    if n_used == n_rows:
+        return ""
+    return f"The figures are of {n_used:,} of the {n_rows:,} rows; the download scores them all."
+
+
+def score_table(sample: Sample, trials: pd.DataFrame) -> pd.DataFrame:
+    """Return the summary as text. With a truth, the best method comes first."""
+    has_truth = sample.truth is not None
+    summary = summarise(trials, has_truth)
+    first, spread, other = summary.columns
+    if has_truth:
+        summary = summary.sort_values(first, ascending=False, kind="stable")
+    text = summary.map("{:.2f}".format if has_truth else "{:.0%}".format)
+    table = pd.DataFrame({"Method": text.index}, text.index)
+    table[_HEADINGS[first]] = text[first] + " ± " + text[spread]
+    table[_HEADINGS[other]] = text[other]
+    if has_truth and (leaders := leaders_of(trials)):
+        standing = "leads" if len(leaders) == 1 else "ties for the lead"
+        table["Standing"] = np.where(table.index.isin(leaders), standing, "behind")
+    return table
+
+
+def snippet(sample: Sample, position: Position) -> str:
+    program = Program(sample.given, "compare_pu_methods", "retrain_pmpu")
+    practice = {"hide": sample.hide, "obvious_first": sample.obvious_first or None}
+    settings = {"tau_quantile": position.tau, "n_rounds": position.round, "guard": position.guard}
+    program.call("rows", "retrain_pmpu", "task", **settings, **practice)
+    program.call("comparison", "compare_pu_methods", "task", **practice)
+    program.lines.append("print(comparison)")
     return str(program)
-
-
-def has_gap(known: Floats, unlabelled: Floats) -> bool:
-    """Say whether the unlabelled scores thin out below the known positives, then thicken again."""
-    centre, width = np.median(known), np.subtract(*np.quantile(known, [0.75, 0.25]))
-    middles = np.linspace(np.quantile(unlabelled, 0.05), centre, 40)
-    counts = np.sum(np.abs(unlabelled - middles[:, None]) <= width / 2, axis=1)
-    # The lower of the two humps that flank each window.
-    flank = np.minimum(np.maximum.accumulate(counts), counts[-1])
-    # A dip must be a fifth deep, and deeper than chance would make it (one-sided, at 5%).
-    dip = flank - counts
-    return bool(np.any((dip > flank / 5) & (dip > 1.65 * np.sqrt(flank + counts))))

@@ -1,0 +1,188 @@
+"""`compare_pu_methods`, its result, and the answer that the page, command and report share."""
+
+from functools import partial
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from pu_core.errors import InputError
+from pu_core.plumbing.progress import Progress, check_progress
+from pu_core.studies.answer import Answer, Download, LivePicture, csv_of
+from pu_core.studies.display import as_html, as_text
+from pu_core.studies.scored import named_after
+from pu_core.studies.your_margin import words
+from pu_core.studies.your_margin.rounds import Runs, fit_first_run, scored_rows
+from pu_core.studies.your_margin.sample import Sample, sample_of, suits_practice
+from pu_core.studies.your_margin.scene import Position, whole_scene
+from pu_core.studies.your_margin.trials import (
+    N_REPEATS,
+    by_share_known,
+    leaders_of,
+    run_trials,
+    summarise,
+)
+from pu_core.tables import Task
+from pu_core.tables.task import check_task
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+
+class MethodComparison:
+    """What :func:`compare_pu_methods` found. In a notebook it shows PMPU's live picture.
+
+    Attributes
+    ----------
+    verdict : str
+        The answer in one sentence.
+    leaders : tuple of str
+        The method with the best mean F1, then those that tie with it. Empty if there is no truth,
+        or if no method clearly beats flagging every row.
+    """
+
+    def __init__(self, sample: Sample, trials: pd.DataFrame) -> None:
+        self._sample, self._trials = sample, trials
+        self.verdict = words.verdict(sample, trials)
+        self.leaders = tuple(leaders_of(trials)) if sample.hide else ()
+
+    def __repr__(self) -> str:
+        return as_text(self.answer())
+
+    def _repr_html_(self) -> str:
+        return as_html(self.answer())
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return a row for each method, with its means over the draws.
+
+        The columns are ``f1``, ``f1_sd`` and ``average_precision``. With no truth they are
+        ``recall`` and ``recall_sd``, of held-out known positives, and ``share_flagged``.
+        """
+        return summarise(self._trials, has_truth=bool(self._sample.hide))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what ``pu-lab margin --json`` prints. ``methods`` holds :meth:`to_frame`."""
+        sample = self._sample
+        return {
+            "verdict": self.verdict,
+            "leaders": list(self.leaders),
+            "methods": self.to_frame().to_dict("index"),
+            "hide": sample.hide,
+            "obvious_first": sample.obvious_first,
+            "n_repeats": self._trials.draw.nunique(),
+            "n_known": int(sample.task.y.sum()),
+            "n_unlabelled": int(sample.unlabelled.sum()),
+            "warnings": [str(note) for note in sample.task.notes if note.warning],
+        }
+
+    def by_share(self) -> pd.DataFrame:
+        """Compare the methods anew with 10%, 25%, 50% and 75% of the positives known.
+
+        Return ``share_known``, ``method`` and the columns of :meth:`to_frame`. It needs ``hide``.
+        """
+        sample, n_repeats = self._sample, self._trials.draw.nunique()
+        if not sample.hide:
+            raise InputError("F1 needs a truth. Pass hide=0.75, with a fully labelled table.")
+        options = {"obvious_first": sample.obvious_first, "n_repeats": n_repeats}
+        return by_share_known(partial(run_trials, sample.given, **options))
+
+    def plot(self) -> "go.Figure":
+        """Return the Plotly chart of :meth:`by_share`."""
+        from pu_core.studies.your_margin.figures import f1_by_share  # Plotly is slow to import.
+
+        return f1_by_share(self.by_share())
+
+    def answer(self) -> Answer:
+        """Return all that the page, the command and the report show, at PMPU's defaults."""
+        position = Position()
+        runs = fit_first_run(self._sample, position.tau, position.guard)
+        return answer_of(self._sample, runs, position, self._trials)
+
+
+def compare_pu_methods(
+    task: Task,
+    *,
+    hide: float | None = None,
+    obvious_first: bool = False,
+    n_repeats: int = N_REPEATS,
+    progress: Progress | None = None,
+) -> MethodComparison:
+    """Compare PMPU with other ways to learn from positive and unlabelled rows, over several draws.
+
+    Parameters
+    ----------
+    task : Task
+        From :func:`make_task`. A large one is sampled, as in :func:`retrain_pmpu`.
+    hide : float, optional
+        On a fully labelled table, each draw unlabels this share of the positives, and the methods
+        are judged against the truth. Without it, each draw holds out a fifth of the known
+        positives, and no method is called the best.
+    obvious_first : bool, default=False
+        With ``hide``, let the most obvious positives keep their labels, and not a random draw.
+    n_repeats : int, default=5
+        The number of draws, from 2 up.
+    progress : callable, optional
+        Called now and then with the share of the work that is done.
+
+    Returns
+    -------
+    MethodComparison
+
+    Examples
+    --------
+    >>> from pu_core import make_task, read_table
+    >>> task = make_task(read_table("example:wine"))
+    >>> compare_pu_methods(task, hide=0.75, n_repeats=2).to_frame().columns.tolist()
+    ['f1', 'f1_sd', 'average_precision']
+    """
+    check_task(task)
+    check_progress(progress)
+    if not isinstance(n_repeats, Integral) or n_repeats < 2:
+        raise InputError(f"n_repeats must be a whole number from 2 up, not {n_repeats!r}.")
+    task = task.for_search()
+    trials = run_trials(task, hide, obvious_first, n_repeats, progress or (lambda done: None))
+    return MethodComparison(sample_of(task, hide, obvious_first), trials)
+
+
+def default_answer(task: Task) -> Answer:
+    """Return the answer that the page opens on: in practice mode, if the table suits it."""
+    return compare_pu_methods(task, hide=0.75 if suits_practice(task.for_search()) else 0).answer()
+
+
+def answer_of(
+    sample: Sample, runs: Runs, position: Position, trials: pd.DataFrame | None
+) -> Answer:
+    """Until there are ``trials``, the answer says only what the run at ``position`` does."""
+    run = runs.by_setting[position.tau, position.guard]
+    rows, course = (
+        scored_rows(sample, run.rounds[position.round]),
+        words.course(sample, run, position),
+    )
+    guard = "guarded" if position.guard else "as published"
+    label = f"Download the rows: round {position.round}, τ at {position.tau:.0%}, {guard}"
+    ending = f"round-{position.round}-tau-{100 * position.tau:.0f}-{guard.replace(' ', '-')}.csv"
+    downloads = [
+        Download(label, named_after(rows.table, ending), partial(csv_of, rows.to_frame), True)
+    ]
+    headline, support, basis, scores, json = course, [], [], None, dict
+    if trials is not None:
+        comparison = MethodComparison(sample, trials)
+        headline, support = comparison.verdict, [words.caveat(sample), course]
+        basis, scores = [words.basis(sample, trials)], words.score_table(sample, trials)
+        make, json = partial(csv_of, comparison.to_frame().reset_index), comparison.to_dict
+        downloads.append(Download("The methods' scores", "methods.csv", make, True))
+    return Answer(
+        title=f"Is PMPU any good on {rows.table.title}?",
+        headline=headline,
+        support=" ".join([*support, words.sampling(sample)]).strip(),
+        notes=sample.task.notes,
+        details=(),
+        basis=(f"The positives are the rows {sample.given.known_as}.", *basis),
+        scores=scores,
+        picture=LivePicture("your_margin", partial(whole_scene, sample, runs, position)),
+        caption=words.METHOD,
+        rows=rows,
+        code=words.snippet(sample, position),
+        json=json,
+        downloads=tuple(downloads),
+    )

@@ -1,0 +1,105 @@
+"""Score every method on several draws of the known positives, and see which lead."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from sklearn.metrics import average_precision_score
+from threadpoolctl import threadpool_limits
+
+from pu_core.errors import InputError, collecting_warnings
+from pu_core.plumbing.progress import Progress
+from pu_core.studies.confusion import Confusion
+from pu_core.studies.practice import unlabel
+from pu_core.studies.your_margin.methods import METHODS
+from pu_core.studies.your_margin.sample import sample_of
+from pu_core.tables import Task
+
+N_REPEATS = 5
+HELD_OUT = 0.2  # of the known positives, where there is no truth
+SHARES_HIDDEN = (0.9, 0.75, 0.5, 0.25)
+_LEAST_LEAD = 0.01  # A smaller difference is a tie, however steady.
+
+
+def run_trials(
+    task: Task,
+    hide: float | None,
+    obvious_first: bool,
+    n_repeats: int = N_REPEATS,
+    progress: Progress = lambda done: None,
+) -> pd.DataFrame:
+    """Return each method's scores on the unlabelled rows of each draw, unless it refused the draw.
+
+    Without ``hide``, a draw unlabels some known positives, and its scores are about those.
+    """
+    sample = sample_of(task, hide, obvious_first)
+    truth = sample.task.y if sample.truth is None else sample.truth
+    labelled, trials = replace(sample.task, y=truth), []
+    with threadpool_limits(1), collecting_warnings():
+        share, obvious = sample.hide or HELD_OUT, sample.obvious_first
+        draws = [unlabel(labelled, share, obvious, seed) for seed in range(n_repeats)]
+        if hide:
+            draws[0] = sample.task.y  # the one in the picture
+        for step, ((draw, s), name) in enumerate(product(enumerate(draws), METHODS)):
+            progress(step / n_repeats / len(METHODS))
+            if 0 < s.sum() < truth.sum():
+                with suppress(InputError):
+                    scores, flags = METHODS[name].fit(replace(labelled, y=s), sample.X)
+                    judged = _judge(truth[s == 0], scores[s == 0], flags[s == 0])
+                    trials.append({"method": name, "draw": draw, **judged})
+    if sum(trial["method"] == "PMPU" for trial in trials) < 2:
+        raise InputError(
+            "The positives are in too few groups to unlabel some and learn from the others. Add "
+            "rows of other groups, or turn the grouping off if the rows are independent."
+        )
+    found = pd.DataFrame(trials)
+    return found[found.groupby("method").draw.transform("size") > 1]
+
+
+def _judge(truth: np.ndarray, scores: np.ndarray, flags: np.ndarray) -> dict[str, float]:
+    counts = Confusion.of(truth, flags)
+    return {
+        "f1": counts.f1,
+        "average_precision": average_precision_score(truth, scores),
+        "recall": counts.recall,
+        "share_flagged": flags.mean(),
+        "trivial_f1": Confusion.of(truth, np.ones(len(truth))).f1,  # of flagging every row
+    }
+
+
+def summarise(trials: pd.DataFrame, has_truth: bool) -> pd.DataFrame:
+    """Return each method's means over the draws, and the first score's standard deviation."""
+    first, other = ("f1", "average_precision") if has_truth else ("recall", "share_flagged")
+    columns = {first: (first, "mean"), f"{first}_sd": (first, "std"), other: (other, "mean")}
+    summary = trials.groupby("method").agg(**columns)
+    return summary.loc[[name for name in METHODS if name in summary.index]]
+
+
+def is_higher(one: pd.Series, other: pd.Series) -> bool:
+    """Whether ``one`` is clearly above ``other``, by a two-sided paired t-test at 5%."""
+    lead = (one - other).dropna()
+    return bool(lead.mean() > max(_LEAST_LEAD, stats.t.ppf(0.975, len(lead) - 1) * lead.sem()))
+
+
+def leaders_of(trials: pd.DataFrame) -> list[str]:
+    """Return the best method by F1, then those that tie with it. None, if it is no use at all."""
+    f1 = trials.pivot(index="draw", columns="method", values="f1")
+    best, *others = f1.mean().sort_values(ascending=False, kind="stable").index
+    if not is_higher(f1[best], trials.groupby("draw").trivial_f1.first()):
+        return []
+    return [best, *(name for name in others if not is_higher(f1[best], f1[name]))]
+
+
+def by_share_known(trials_at: Callable[[float], pd.DataFrame]) -> pd.DataFrame:
+    """Summarise the trials at each share hidden that leaves enough known positives."""
+    summaries = {}
+    for hide in SHARES_HIDDEN:
+        with suppress(InputError):
+            summaries[round(1 - hide, 2)] = summarise(trials_at(hide), has_truth=True)
+    if not summaries:
+        raise InputError("There are too few positives to hide a quarter of them. Add rows.")
+    return pd.concat(summaries, names=["share_known"]).reset_index()
