@@ -1,4 +1,4 @@
-"""Which rows: samples of each class, and folds. The same input always gives the same rows."""
+"""Stratified samples and folds. The same input always gives the same rows."""
 
 from collections.abc import Iterable
 

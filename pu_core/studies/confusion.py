@@ -1,4 +1,4 @@
-"""Counts of right and wrong answers, the scores that follow, and where to cut for the best."""
+"""The confusion matrix, its scores, and the choice of the best threshold."""
 
 from dataclasses import dataclass
 from numbers import Real
@@ -67,39 +67,43 @@ class Confusion:
         """The cost of all the mistakes, counted in false alarms."""
         return miss_cost * self.fn + self.fp
 
+    def measure(self, miss_cost: float | None) -> float:
+        """F1, or the cost if a miss has one."""
+        return self.f1 if miss_cost is None else self.cost(miss_cost)
+
 
 @dataclass(frozen=True, eq=False)
-class CutOffs:
-    """Cut-offs from flagging nothing to flagging all, with the true and false alarms at each."""
+class Thresholds:
+    """Thresholds from flagging nothing to flagging all, and the true and false positives."""
 
-    cuts: np.ndarray
+    values: np.ndarray
     tp: np.ndarray
     fp: np.ndarray
 
     @classmethod
     def of(cls, y: np.ndarray, f: np.ndarray) -> Self:
-        """Cut between each two neighbouring scores, and beyond both ends."""
+        """Put a threshold between each two neighbouring scores, and beyond both ends."""
         f = f.round(DIGITS)
-        values, sizes = np.unique(f, return_counts=True)
+        scores, sizes = np.unique(f, return_counts=True)
         positives = np.sort(f[y == 1])
-        cuts = _short_between(np.r_[values[0] - 2, values], np.r_[values, values[-1] + 2])[::-1]
-        tp = len(positives) - np.searchsorted(positives, cuts)
-        return cls(cuts, tp, np.r_[0, np.cumsum(sizes[::-1])] - tp)
+        values = _short_between(np.r_[scores[0] - 2, scores], np.r_[scores, scores[-1] + 2])[::-1]
+        tp = len(positives) - np.searchsorted(positives, values)
+        return cls(values, tp, np.r_[0, np.cumsum(sizes[::-1])] - tp)
 
-    def contenders(self) -> Self:
-        """Drop the cut-offs that a neighbour beats at any cost, which are nearly all."""
+    def undominated(self) -> Self:
+        """Drop the thresholds that a neighbour beats at any cost, which are nearly all."""
         kept = (np.diff(self.tp, prepend=-1) > 0) & (np.diff(self.fp, append=np.inf) > 0)
-        return type(self)(self.cuts[kept], self.tp[kept], self.fp[kept])
+        return type(self)(self.values[kept], self.tp[kept], self.fp[kept])
 
-    def values(self, miss_cost: float | None) -> np.ndarray:
-        """F1 at each cut-off, or the cost if a miss has one."""
+    def measures(self, miss_cost: float | None) -> np.ndarray:
+        """F1 at each threshold, or the cost if a miss has one."""
         tp, fp, fn = self.tp, self.fp, self.tp[-1] - self.tp
         return 2 * tp / (2 * tp + fp + fn) if miss_cost is None else miss_cost * fn + fp
 
     def best(self, miss_cost: float | None) -> float:
-        """Of cut-offs that do equally well, take the one nearest the SVM's own, which is 0."""
-        values = self.values(miss_cost)
-        best = self.cuts[values == (values.max() if miss_cost is None else values.min())]
+        """Of thresholds that do equally well, take the one nearest the SVM's own, which is 0."""
+        measures = self.measures(miss_cost)
+        best = self.values[measures == (measures.max() if miss_cost is None else measures.min())]
         return float(best[np.abs(best).argmin()])
 
 

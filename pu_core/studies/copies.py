@@ -1,4 +1,4 @@
-"""Copies of a row, which must not fall on both sides of a fold."""
+"""Detection of duplicate rows, which must not be both trained on and scored."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Records, which are the rows that stay together, and the folds that they are dealt into."""
+"""Cross-validation folds that keep a group's rows, and copies of a row, together."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ from pu_core.tables.messages import ChoiceError, quote
 N_FOLDS = 5
 
 
-def records_of(task: Task, X: Any = None) -> Indices:
+def group_ids_of(task: Task, X: Any = None) -> Indices:
     """Number the rows so that those of a group, and copies in ``X``, share a number."""
     if task.groups and task.groups.in_time:
         return task.groups.numbered(task.rows)
@@ -24,19 +24,19 @@ def records_of(task: Task, X: Any = None) -> Indices:
         return copy
     group, n = task.groups.numbered(task.rows), len(copy)
     links = sparse.coo_array((np.ones(n), (group, n + copy)), (2 * n, 2 * n))
-    record = pd.factorize(connected_components(links, directed=False)[1][group])[0]
+    joined = pd.factorize(connected_components(links, directed=False)[1][group])[0]
     # Rows that merely look alike can chain all the groups into one.
-    return record if np.bincount(record).max() <= n / N_FOLDS else group
+    return joined if np.bincount(joined).max() <= n / N_FOLDS else group
 
 
-def class_sizes(y: np.ndarray, record: Indices) -> tuple[int, int]:
-    """Count the records that have a negative row, and those that have a positive one."""
-    return len(np.unique(record[y == 0])), len(np.unique(record[y == 1]))
+def class_sizes(y: np.ndarray, group_ids: Indices) -> tuple[int, int]:
+    """Count the groups that have a negative row, and those that have a positive one."""
+    return len(np.unique(group_ids[y == 0])), len(np.unique(group_ids[y == 1]))
 
 
-def deal_folds(task: Task, y: np.ndarray, record: Indices, seed: int = 0) -> Indices:
-    """Give each row a fold. Periods of time each take as many records of the rarer class."""
-    fold = assign_folds(y, N_FOLDS, record, seed)
+def split_into_folds(task: Task, y: np.ndarray, group_ids: Indices, seed: int = 0) -> Indices:
+    """Give each row a fold. Periods of time each take as many groups of the rarer class."""
+    fold = assign_folds(y, N_FOLDS, group_ids, seed)
     if task.groups and task.groups.in_time:
         time = task.groups.of(task.rows)
         rarer = min((np.unique(time[(y == c) & (time >= 0)]) for c in (0, 1)), key=len)
@@ -56,9 +56,13 @@ def deal_folds(task: Task, y: np.ndarray, record: Indices, seed: int = 0) -> Ind
 def too_few_groups(task: Task, n: int, rows: str) -> str:
     """Say that some ``rows``, such as "The known positives", are in only ``n`` groups."""
     assert task.groups
-    kind = ("stretch", "stretches") if task.groups.in_time else ("group", "groups")
+    one, several = ("stretch", "stretches") if task.groups.in_time else ("group", "groups")
+    kind = one if n == 1 else several
     return (
-        f"{rows} are in only {n} {kind[n != 1]} by {quote(task.groups.column)}, and it takes "
-        f"{N_FOLDS} to test a model on {kind[1]} that it has not seen. Add rows of other "
-        f"{kind[1]}, or turn the grouping off if the rows are independent."
+        f"{rows} are in only {n} {kind} by {quote(task.groups.column)}, and it takes "
+        f"{N_FOLDS} to test a model on {several} that it has not seen. Add rows of other "
+        f"{several}, or turn the grouping off if the rows are independent."
     )
+
+
+records_of, deal_folds = group_ids_of, split_into_folds

@@ -1,52 +1,92 @@
-"""Compare the rules on a table, choose one with its cut-off, and apply it."""
+"""The public comparison of the rules on a table, and its answer for pages and commands."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 from warnings import warn
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
+from sklearn.model_selection import FixedThresholdClassifier
+from sklearn.pipeline import Pipeline
 
-from pu_core.errors import InputError
-from pu_core.penalty import RULES
+from pu_core.errors import InputError, collecting_warnings
+from pu_core.penalty import RULES, PenaltySVC
 from pu_core.plumbing.progress import Progress, check_progress
-from pu_core.studies.answer import Answer, Download, csv_of, rows_download
+from pu_core.studies.answer import Answer, Download, LivePicture, csv_of, rows_download
 from pu_core.studies.confusion import SCORES, check_miss_cost, check_number
 from pu_core.studies.display import as_html, as_text
+from pu_core.studies.importance import Driver
 from pu_core.studies.penalties import words
-from pu_core.studies.penalties.evidence import Candidate
-from pu_core.studies.penalties.fits import Fits, RatioFit, fit_all, fit_ratio
-from pu_core.studies.penalties.verdict import Decision, decide
-from pu_core.studies.penalties.yardstick import fit_trees, measure_up
-from pu_core.studies.reasons import Reasons, explain
-from pu_core.studies.scored import ScoredRows
+from pu_core.studies.penalties.candidates import Candidate, beats_chance
+from pu_core.studies.penalties.columns import leaned_on
+from pu_core.studies.penalties.decision import Decision, ThresholdSetting, decide
+from pu_core.studies.penalties.fits import fit_all
+from pu_core.studies.penalties.ratios import fit_ratio
+from pu_core.studies.penalties.row_lists import ROW_LISTS, in_table, row_list, scored_rows
+from pu_core.studies.penalties.scene import whole_scene
+from pu_core.studies.penalties.tree_baseline import fit_trees, tree_candidate
+from pu_core.studies.penalties.weak_spots import WeakSpot
+from pu_core.studies.scored import named_after
 from pu_core.tables import Task
 from pu_core.tables.messages import Note, listing, quote
-from pu_core.tables.task import NewRows, check_task, take_rows
+from pu_core.tables.task import NewRows, check_task
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 C_RANGE = RATIO_RANGE = (1e-6, 1e6)
-CUT_OFF_RANGE = (-1e12, 1e12)
+THRESHOLD_RANGE = (-1e12, 1e12)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class PenaltyComparison(Decision):
+class PenaltyComparison:
     """What :func:`compare_penalties` found.
 
-    Its public parts are ``verdict``, ``warnings``, ``to_frame()``, ``to_dict()``,
-    ``predictions()``, ``predict()`` and ``plot()``.
+    Attributes
+    ----------
+    verdict : str
+        The answer in at most three sentences.
+    warnings : tuple of str
+        The reasons to doubt it.
+    model : Pipeline or None
+        The fitted encoder, SVM and threshold that flag the rows. It takes a DataFrame with the
+        table's columns, predicts 1 or 0, and can be pickled. None if no rule beats chance.
+    weak_spots : tuple of WeakSpot
+        Up to three slices of the rows in which that model errs clearly more than elsewhere.
+    drivers : tuple of Driver
+        The columns that it leans on, the most important first.
     """
+
+    def __init__(self, decision: Decision) -> None:
+        self._decision = decision
 
     @property
     def verdict(self) -> str:
-        return f"{self.headline} {self.advice}"
+        return f"{self._decision.headline} {self._decision.support}"
 
     @property
     def warnings(self) -> tuple[Note, ...]:
-        return tuple(note for note in self.notes if note.warning)
+        return tuple(note for note in self._decision.notes if note.warning)
+
+    @cached_property
+    def model(self) -> Pipeline | None:
+        fits, used = self._decision.fits, self._decision.in_use
+        if used is None:
+            return None
+        svm = clone(fits.estimator).set_params(rule=self._decision.fit_in_use.given)
+        flagger = FixedThresholdClassifier(svm, threshold=used.threshold)
+        with collecting_warnings():
+            flagger.fit(fits.all_rows(), fits.task.y)
+        return Pipeline([("encoder", fits.encoder), ("classifier", flagger)])
+
+    @property
+    def weak_spots(self) -> tuple[WeakSpot, ...]:
+        return self._decision.weak_spots
+
+    @cached_property
+    def drivers(self) -> tuple[Driver, ...]:
+        return leaned_on(self._decision)
 
     def __repr__(self) -> str:
         return as_text(self.answer())
@@ -55,46 +95,48 @@ class PenaltyComparison(Decision):
         return as_html(self.answer())
 
     def to_dict(self) -> dict[str, Any]:
-        """Return what ``pu-lab penalties --json`` prints. The first call fits the yardstick."""
-        trees, limit = self._yardstick
-        rules = self.to_frame()[["C_pos", "C_neg", *SCORES]].to_dict("index")
-        for choice in self.choices.values():
-            if choice.tuned:
-                rules[choice.rule]["tuned"] = self._at_cut_off(choice)
-            else:
-                rules[choice.rule] |= self._cost(choice)
-        best, by_hand, ratio = self.best, self.by_hand, self.fit_in_use.model.ratio_
+        """Return what ``pu-lab penalties --json`` prints. The first call fits the boosted trees."""
+        decision, frame = self._with_all_trees, self.to_frame()
+        fits, best, by_hand = decision.fits, decision.recommended, decision.by_hand
+        rules = frame[["C_pos", "C_neg", "accuracy"]].to_dict("index")
+        for rule, figures in rules.items():
+            figures |= self._scores(decision.candidates[rule])
+            figures["tuned"] = self._setting(decision.candidates[f"{rule}, tuned"])
+        assert decision.trees is not None
+        trees = self._scores(tree_candidate(decision.judge, decision.trees))
+        ratio = decision.fit_in_use.model.ratio_
         return {
-            "rows": len(self.task.y),
-            "positives": int(self.task.y.sum()),
+            "rows": len(fits.task.y),
+            "positives": int(fits.task.y.sum()),
+            "verdict": self.verdict,
             "rules": rules,
+            "density_defined": fits.density_is_defined,
             "signal": best is not None,
-            "best": best and {"rule": best.rule, "tuned": best.tuned, "cut_off": best.cut_off},
-            "by_hand": by_hand and {"ratio": ratio, **self._at_cut_off(by_hand)},
-            "group": self.task.group,
-            "yardstick": {**self._scores(trees), "clearly_better": bool(limit)},
+            "best": best and {"rule": best.rule, "tuned": best.tuned, "cut_off": best.threshold},
+            "by_hand": by_hand and {"ratio": ratio, **self._setting(by_hand)},
+            "weak_spots": [spot.to_dict() for spot in self.weak_spots],
+            "group": fits.task.group,
+            "yardstick": {**trees, "clearly_better": bool(words.tree_remark(decision))},
             "warnings": list(self.warnings),
         }
 
     def to_frame(self) -> pd.DataFrame:
         """Return a row for each rule: penalties, scores, their spread over folds, and counts.
 
-        The columns that start with ``tuned_`` are the same rule with its cut-off tuned.
+        The columns that start with ``tuned_`` are the same rule with its threshold tuned.
+        ``f1_low`` and ``f1_high`` are the ends of a 90% range.
         """
-        rows: dict[str, dict[str, Any]] = {}
-        for rule, fit in self.rules.items():
-            own, tuned = self.choices[rule], self.choices[f"{rule}, tuned"]
-            rows[rule] = {
-                "C_pos": fit.model.C_pos_,
-                "C_neg": fit.model.C_neg_,
-                **{score: getattr(own.confusion, score) for score in SCORES},
-                **{f"{score}_sd": own.deviation(score) for score in SCORES if not self.test},
-                **vars(own.confusion),
-                **self._cost(own),
-                "tuned_cut_off": tuned.cut_off,
-                **{f"tuned_{score}": getattr(tuned.confusion, score) for score in SCORES[1:]},
-                **self._cost(tuned, "tuned_cost"),
-            }
+        decision, rows = self._decision, {}
+        for rule, fit in decision.fits.rules.items():
+            own, tuned = decision.candidates[rule], decision.candidates[f"{rule}, tuned"]
+            row = {"C_pos": fit.model.C_pos_, "C_neg": fit.model.C_neg_}
+            row |= {score: getattr(own.confusion, score) for score in SCORES}
+            if not decision.fits.test:
+                row |= {f"{score}_sd": own.deviation(score) for score in SCORES}
+            row |= vars(own.confusion) | self._scores(own)
+            row |= {f"tuned_{name}": value for name, value in self._setting(tuned).items()}
+            row["f1_low"], row["f1_high"] = own.f1_range
+            rows[rule] = row
         return pd.DataFrame.from_dict(rows, orient="index").rename_axis("rule")
 
     def predictions(self) -> pd.DataFrame:
@@ -102,14 +144,14 @@ class PenaltyComparison(Decision):
 
         These are blank in rows that were not scored.
         """
-        added = {}
-        for rule, fit in self.rules.items():
-            f = added[f"{rule}_score"] = pd.Series(self._in_table(fit.f_held))
-            added[f"{rule}_prediction"] = (f > 0).astype("Int8").mask(f.isna())
-        return self.scored.table.with_columns(added)
+        fits, added = self._decision.fits, {}
+        for rule, fit in fits.rules.items():
+            scores = added[f"{rule}_score"] = pd.Series(in_table(fits, fit.scores))
+            added[f"{rule}_prediction"] = (scores > 0).astype("Int8").mask(scores.isna())
+        return fits.scored.table.with_columns(added)
 
     def predict(self, source: Any, *, reasons: bool = False) -> pd.DataFrame:
-        """Return new rows with ``pu_score`` and ``pu_flag``, by the verdict's rule and cut-off.
+        """Return new rows with ``pu_score`` and ``pu_flag``, by the verdict's rule and threshold.
 
         A ``ratio`` or ``cut_off`` that was given takes their place. Otherwise, if no rule beats
         chance, the scores are the count rule's and the flags are blank.
@@ -121,92 +163,76 @@ class PenaltyComparison(Decision):
         reasons : bool, default=False
             Add ``pu_reasons``: for each flagged row, up to three of its columns in words.
         """
-        rows = self.scored_rows(self.task.new_rows(source))
-        if self.in_use is None:
+        rows = scored_rows(self._decision, self._decision.fits.task.new_rows(source))
+        if self._decision.in_use is None:
             warn(words.NO_FLAGS, stacklevel=2)
         return rows.predicted(reasons)
 
     def plot(self) -> "go.Figure":
-        """Return a Plotly figure of each rule's F1, or cost, against the cut-off."""
-        from pu_core.studies.penalties.figures import cut_offs
+        """Return a Plotly figure of each rule's F1, or cost, against the threshold."""
+        from pu_core.studies.penalties.figures import thresholds
 
-        return cut_offs(self)
+        return thresholds(self._decision)
 
     def answer(self, new: NewRows | None = None) -> Answer:
-        """Return all that is to be handed over, with any new rows scored."""
-        task, rows, code = self.task, self.scored_rows(), words.snippet(self, new)
+        """Return the words, picture and downloads for a page or report, with any ``new`` rows."""
+        decision, fits = self._decision, self._decision.fits
+        rows, code = scored_rows(decision), words.snippet(decision, new)
+        spots = (f"Weak spot: {words.weak_spot(spot)}" for spot in self.weak_spots)
+        files = {"The table of scores": ("penalties.csv", self._results)}
+        files["Each rule's held-out scores"] = "predictions.csv", self.predictions
+        for name in ROW_LISTS if decision.in_use else ():
+            file_name = named_after(rows.table, f"{name.replace(' ', '-')}.csv")
+            files[f"Rows: {name}"] = file_name, partial(row_list, decision, name)
         return Answer(
-            title=f"Flagging rows where {quote(task.label)} is {quote(task.positive)}",
-            headline=self.headline,
-            support=self.advice,
-            notes=self.notes,
-            details=(words.outcome(self),),
-            basis=(
-                words.method(self),
-                words.measure(self),
-                words.density(self),
-            ),
-            afterword=self._afterword,
-            scores=words.score_table(self),
-            figure=self.plot,
-            caption=f"{words.rules_explained()} {words.chart(self)}",
+            title=f"Flagging rows where {quote(fits.task.label)} is {quote(fits.task.positive)}",
+            headline=decision.headline,
+            support=decision.support,
+            notes=decision.notes,
+            details=(words.outcome(decision), *spots),
+            basis=(words.method(fits), words.measure(decision), words.density(fits)),
+            afterword=self._tree_remark,
+            scores=words.score_table(decision),
+            picture=LivePicture("penalties", partial(whole_scene, decision)),
+            caption=words.rules_explained(),
             rows=rows,
-            new_rows=self.scored_rows(new) if new else None,
+            new_rows=scored_rows(decision, new) if new else None,
             code=code,
             json=self.to_dict,
             downloads=(
                 rows_download(rows),
-                Download("The table of scores", "penalties.csv", partial(csv_of, self._results)),
-                Download(
-                    "Each rule's held-out scores, cut at 0",
-                    "predictions.csv",
-                    partial(csv_of, self.predictions),
-                ),
+                *(Download(k, name, partial(csv_of, make)) for k, (name, make) in files.items()),
                 Download("The Python", "penalties.py", code.encode),
             ),
         )
 
-    def scored_rows(self, new: NewRows | None = None) -> ScoredRows:
-        """Score new rows. Without any, give the held-out scores and flags behind the verdict."""
-        best, fit = self.in_use, self.fit_in_use
-        if new is None:
-            table, X, rows = self.scored.table, self.scored.X, self.scored.rows
-            f, flag = self._in_table(fit.f_held), self._in_table(best.flag) == 1 if best else None
-        else:
-            table, X, rows = new.table, new.X, np.arange(new.table.n_rows)
-            f = fit.model.decision_function(self.encoder.transform(X))
-            flag = f > best.cut_off if best else None
-        notes = new.notes if new else ()
-        return ScoredRows(table, f, flag, partial(self._explain, fit.model, X, rows), notes)
-
     @cached_property
-    def _yardstick(self) -> tuple[Candidate, str]:
-        return measure_up(self, fit_trees(self))
+    def _with_all_trees(self) -> Decision:
+        trees = self._decision.trees
+        if trees is None or np.isnan(trees).any():
+            trees = fit_trees(self._decision.fits, every_fold=True)
+        return replace(self._decision, trees=trees)
 
-    def _afterword(self) -> str:
-        return self._yardstick[1]
-
-    def _explain(self, model: Any, X: Any, rows: np.ndarray, wanted: np.ndarray) -> Reasons:
-        X = take_rows(X, np.searchsorted(rows, wanted))
-        return explain(self.task, self.encoder, model.decision_function, X)
-
-    def _in_table(self, values: np.ndarray) -> np.ndarray:
-        spread = np.full(self.scored.table.n_rows, np.nan)
-        spread[self.scored.rows] = values
-        return spread
+    def _tree_remark(self) -> str:
+        decision = self._decision
+        if decision.trees is None:
+            decision = replace(decision, trees=fit_trees(decision.fits))
+        return words.tree_remark(decision)
 
     def _results(self) -> pd.DataFrame:
         return self.to_frame().reset_index()
 
-    def _at_cut_off(self, choice: Candidate) -> dict[str, float]:
-        return {"cut_off": choice.cut_off, **self._scores(choice)}
+    def _setting(self, candidate: Candidate) -> dict[str, float]:
+        return {"cut_off": candidate.threshold, **self._scores(candidate)}
 
-    def _scores(self, choice: Candidate) -> dict[str, float]:
-        scores = {score: getattr(choice.confusion, score) for score in SCORES[1:]}
-        return scores | self._cost(choice)
+    def _scores(self, candidate: Candidate) -> dict[str, float]:
+        counts, miss_cost = candidate.confusion, self._decision.miss_cost
+        scores = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
+        return scores if miss_cost is None else scores | {"cost": counts.cost(miss_cost)}
 
-    def _cost(self, choice: Candidate, key: str = "cost") -> dict[str, float]:
-        return {} if self.miss_cost is None else {key: choice.confusion.cost(self.miss_cost)}
+
+def answer_of(decision: Decision, new: NewRows | None = None) -> Answer:
+    return PenaltyComparison(decision).answer(new)
 
 
 def compare_penalties(
@@ -216,15 +242,15 @@ def compare_penalties(
     C: float = 1.0,
     miss_cost: float | None = None,
     ratio: str | float | None = None,
-    cut_off: float | None = None,
+    cut_off: ThresholdSetting = None,
     max_rows: int | None = None,
     progress: Progress | None = None,
 ) -> PenaltyComparison:
-    """Compare the uniform, count and density rules with a linear SVM, and tune their cut-offs.
+    """Compare no weighting, count weights and density weights in a linear SVM, and recommend one.
 
     Scores pool the held-out rows of stratified 5-fold cross-validation, in which every fold finds
-    its own encoding, ratios and cut-offs. A table of up to 500 rows is dealt into folds several
-    times, and each row's scores are averaged. The penalties reported are those found on all rows.
+    its own encoding, ratios and thresholds. It is repeated on a table of up to 500 rows, and each
+    row's scores are averaged. The penalties reported are those found on all rows.
 
     Parameters
     ----------
@@ -238,13 +264,17 @@ def compare_penalties(
         How many false alarms one miss costs. Cost then replaces F1 in the tuning and the verdict.
     ratio : float or {"uniform", "count", "density"}, optional
         Flag rows with this C+/C−, or this rule's, in place of the verdict's.
-    cut_off : float, optional
-        Flag rows whose score is above this, in place of the verdict's. With a ``ratio`` it is 0
-        unless given.
+    cut_off : float or "tuned", optional
+        Flag rows whose score is above this threshold, in place of the verdict's. With a ``ratio``
+        it is 0 unless given. Only a rule has a tuned one.
     max_rows : int, optional
         Use a stratified sample of about this many rows of a larger ``task``.
     progress : callable, optional
         Called now and then with the share of the work that is done.
+
+    Returns
+    -------
+    PenaltyComparison
 
     Examples
     --------
@@ -262,23 +292,22 @@ def compare_penalties(
     if max_rows:
         check_number("max_rows", max_rows, 1, np.inf, example=5000)
     check_by_hand(ratio, cut_off)
-    fits = fit_all(task, test, C, max_rows, progress)
-    own = fit_ratio(fits, ratio if isinstance(ratio, str) else float(ratio)) if ratio else None
-    return compared(fits, miss_cost and float(miss_cost), own, cut_off)
+    fits = fit_all(task, test, PenaltySVC(C=C), max_rows, progress)
+    ratio_fit = fit_ratio(fits, ratio) if ratio else None
+    # With no signal, the verdict depends on whether trees find one.
+    trees = None if beats_chance(fits) else fit_trees(fits)
+    miss_cost = None if miss_cost is None else float(miss_cost)
+    return PenaltyComparison(decide(fits, miss_cost, ratio_fit, cut_off, trees))
 
 
-def compared(
-    fits: Fits, miss_cost: float | None, ratio: RatioFit | None, cut_off: float | None
-) -> PenaltyComparison:
-    return PenaltyComparison(**vars(decide(fits, miss_cost, ratio, cut_off)))
-
-
-def check_by_hand(ratio: object, cut_off: object) -> None:
+def check_by_hand(ratio: object, threshold: object) -> None:
+    """Refuse a ratio or a threshold that :func:`compare_penalties` cannot take."""
+    rules = listing([*RULES])
     if isinstance(ratio, str) and ratio not in RULES:
-        raise InputError(
-            f"The ratio must be a number or one of {listing([*RULES])}, not {ratio!r}."
-        )
+        raise InputError(f"The ratio must be a number or one of {rules}, not {ratio!r}.")
     if not isinstance(ratio, str | None):
         check_number("The ratio", ratio, *RATIO_RANGE, example=4)
-    if cut_off is not None:
-        check_number("The cut-off", cut_off, *CUT_OFF_RANGE, example=0)
+        if threshold == "tuned":
+            raise InputError(f"Only a rule has a tuned threshold. Give one of {rules}.")
+    if threshold not in (None, "tuned"):
+        check_number("The threshold", threshold, *THRESHOLD_RANGE, example=0)

@@ -1,6 +1,6 @@
-"""Fit each rule's SVM, and score rows that they have not seen."""
+"""The slow step of the comparison: each rule's SVM, and its scores on held-out rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -9,70 +9,65 @@ import numpy as np
 
 from pu_core.counting.dependence import row_weights
 from pu_core.errors import collecting_warnings
-from pu_core.penalty import RULES, PenaltySVC, fit_rules, has_spread
+from pu_core.penalty import RULES, PenaltySVC, Spread, fit_each_rule, has_spread
 from pu_core.plumbing.progress import Progress
-from pu_core.plumbing.sampling import Indices
-from pu_core.studies.confusion import CutOffs
+from pu_core.plumbing.sampling import Indices, in_class_shares
+from pu_core.studies.confusion import Thresholds
 from pu_core.studies.copies import seen_in_training
-from pu_core.studies.folds import N_FOLDS, class_sizes, records_of
-from pu_core.studies.penalties.splits import (
-    dealings_of,
-    hold_outs,
-    holding_out,
-    in_training_groups,
-    sample_of,
-)
+from pu_core.studies.folds import N_FOLDS, class_sizes, group_ids_of
+from pu_core.studies.penalties.splits import HoldOut, in_training_groups, repeated_folds
 from pu_core.tables import Task
-from pu_core.tables.messages import quote
+from pu_core.tables.encoding.encoder import Encoder
+from pu_core.tables.messages import Note, quote
 
-# With this many records of the rarer class for each feature, a linear model cannot learn its
-# training rows by heart. Their own scores then serve to tune the cut-off, with no further fit.
-_RECORDS_PER_FEATURE = 5
+# With this many independent rows of the rarer class for each feature, a linear model cannot learn
+# its training rows by heart. Their own scores then serve to tune the threshold.
+_ROWS_PER_FEATURE = 5
 # With this many, two folds of the other four are enough to tune on.
 _PLENTY = 250
 
 
 @dataclass(frozen=True, eq=False)
 class RatioFit:
-    """The model that a rule or a number gives on all rows, and its values on held-out rows."""
+    """The SVM fitted to all rows for a ``given`` rule or C+/C−, and the held-out ``scores``."""
 
     given: str | float
     model: PenaltySVC
-    f_held: np.ndarray
+    scores: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
 class RuleFit(RatioFit):
-    """A rule also has its model's values on its own rows, and what it needs to tune a cut-off.
+    """A rule also has its model's scores of the training rows, and the thresholds to tune among.
 
-    ``tuning`` is what the model's cut-off is chosen from, and ``fold_tuning`` the same for each
-    fold's model. No held-out row has any part in the tuning of the model that scores it.
+    ``tuning`` is for the model, and ``fold_tuning`` for each fold's model. No held-out row has any
+    part in the tuning of the model that scores it.
     """
 
-    f: np.ndarray
-    tuning: CutOffs
-    fold_tuning: tuple[CutOffs, ...]
+    train_scores: np.ndarray
+    tuning: Thresholds
+    fold_tuning: tuple[Thresholds, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fits:
-    """All that does not depend on the cost of a miss.
+    """The fitted rules, and all else that does not depend on the cost of a miss.
 
-    ``dealings``, ``record`` and ``seen`` describe the scored rows. Each dealing gives every row a
-    fold, and a row's held-out score is the mean over them; a test file is one fold. Copies share a
-    record, as do a group's rows. A test row is seen if it, or its group, was trained on.
+    ``cv_repeats``, ``group_ids`` and ``seen`` describe the scored rows. Each repeat gives every row
+    a fold, and a held-out score is the mean over the repeats; a test file is one fold. Copies share
+    a group. A test row is seen if it, or its group, was trained on.
     """
 
     task: Task
     test: Task | None
-    C: float
+    estimator: PenaltySVC
     max_rows: int | None
-    encoder: Any
+    encoder: Encoder
     rules: dict[str, RuleFit]
-    dealings: list[Indices]
-    record: Indices
+    cv_repeats: list[Indices]
+    group_ids: Indices
     seen: np.ndarray
-    doubts: tuple[str, ...]
+    warnings: tuple[Note, ...]
 
     @property
     def scored(self) -> Task:
@@ -80,41 +75,66 @@ class Fits:
 
     @property
     def fold(self) -> Indices:
-        """The first dealing, by which cut-offs are tuned and the ± is taken."""
-        return self.dealings[0]
+        """Each row's fold in the first repeat, which is the one that tunes the thresholds."""
+        return self.cv_repeats[0]
+
+    @property
+    def spreads(self) -> tuple[Spread, Spread]:
+        """How the negatives and the positives lie around the unweighted boundary."""
+        spreads = self.rules["uniform"].model.spreads_
+        assert spreads
+        return spreads
+
+    @property
+    def density_is_defined(self) -> bool:
+        return has_spread(*self.spreads)
+
+    def all_rows(self) -> Any:
+        """Return the training rows, encoded."""
+        return self.encoder.transform(self.task.X)
+
+    def hold_outs(self) -> Iterator[HoldOut]:
+        """Yield the test file's one split, or else each fold's, repeat after repeat."""
+        if self.test:
+            X_test = self.encoder.transform(self.test.X)
+            yield HoldOut(self.all_rows(), self.task.y, X_test, np.arange(len(self.test.y)))
+        else:
+            for fold in self.cv_repeats:
+                yield from (HoldOut.of(self.task, fold == k) for k in range(N_FOLDS))
 
 
 class _Fitter:
-    """Fits the rules again and again, with one count of progress and of trouble."""
+    """Fits the rules to one split after another, and counts progress and failures."""
 
-    def __init__(self, task: Task, C: float, progress: Progress | None) -> None:
-        self.task, self.C, self.progress = task, C, progress or (lambda share: None)
-        self.planned, self.done, self.flat, self.converged = 1, 0, 0, True
+    def __init__(self, task: Task, estimator: PenaltySVC, progress: Progress | None) -> None:
+        self.task, self.estimator, self.progress = task, estimator, progress
+        self.planned, self.converged = 1, True
+        self.density_defined: list[bool] = []  # for each fit so far
 
     def fit(self, X: Any, y: np.ndarray) -> dict[str, PenaltySVC]:
         with collecting_warnings():
-            models = fit_rules(X, y, self.C)
+            models = fit_each_rule(self.estimator, X, y)
         assert models["uniform"].spreads_
-        self.flat += not has_spread(*models["uniform"].spreads_)
+        self.density_defined.append(has_spread(*models["uniform"].spreads_))
         self.converged &= all(model.converged_ for model in models.values())
-        self.done += 1
-        self.progress(self.done / self.planned)
+        if self.progress:
+            self.progress(len(self.density_defined) / self.planned)
         return models
 
-    def without(self, held: np.ndarray) -> np.ndarray:
-        """Return each rule's scores of all rows, from a fit that leaves ``held`` out."""
-        split, f = holding_out(self.task, held), np.empty((len(RULES), len(held)))
-        models = self.fit(split.X, split.y)
-        f[:, held], f[:, ~held] = _decide(models, split.X_held), _decide(models, split.X)
-        return f
+    def scores_without(self, test_mask: np.ndarray) -> np.ndarray:
+        """Return each rule's scores of all rows, from a fit that leaves ``test_mask`` out."""
+        split, scores = HoldOut.of(self.task, test_mask), np.empty((len(RULES), len(test_mask)))
+        models = self.fit(split.X_train, split.y_train)
+        scores[:, test_mask] = _scores(models, split.X_test)
+        scores[:, ~test_mask] = _scores(models, split.X_train)
+        return scores
 
     def warnings(self) -> Iterator[str]:
-        if self.flat:
-            where = "" if self.flat == self.done else f" in {self.flat} of {self.done} fits"
+        on_all_rows, *in_folds = self.density_defined
+        if on_all_rows and not all(in_folds):
             yield (
-                f"The density rule is undefined{where}, and takes the count ratio: a class's rows "
-                "are all equally far from the uniform boundary, as when that SVM gives every row "
-                "the same score."
+                f"Density weights were undefined in {in_folds.count(False)} of {len(in_folds)} "
+                "folds, where count weights stood in, so their scores mix the two."
             )
         if not self.converged:
             yield "An SVM did not converge, so its scores may be off. Try a lower C."
@@ -123,106 +143,81 @@ class _Fitter:
 def fit_all(
     task: Task,
     test: Task | None,
-    C: float,
-    max_rows: int | None,
+    estimator: PenaltySVC,
+    max_rows: int | None = None,
     progress: Progress | None = None,
 ) -> Fits:
-    """Fit the rules to all rows, and as often again as honest scores and cut-offs need."""
-    task = sample_of(task, max_rows or len(task.y))
-    record, encoder = records_of(task), task.encoder()
+    """Fit a clone of ``estimator`` for each rule, to all rows and to each split."""
+    if max_rows and len(task.y) > max_rows:
+        task = task.subset(in_class_shares(task.y, max_rows, at_least=N_FOLDS))
+    group_ids, encoder = group_ids_of(task), task.encoder().set_output(transform="default")
     X = encoder.fit_transform(task.X)
-    rarer = round(np.bincount(task.y, row_weights(task.y, record)).min())
-    can_fold = min(class_sizes(task.y, record)) >= N_FOLDS
-    inner_folds = can_fold and rarer < _RECORDS_PER_FEATURE * X.shape[1]
-    folded = inner_folds or not test
-    dealings = dealings_of(task, record)[: 1 if test else None] if folded else []
-    pairs = _pairs(rarer) if inner_folds and not test else []
+    n_rarer = round(np.bincount(task.y, row_weights(task.y, group_ids)).min())
+    can_fold = min(class_sizes(task.y, group_ids)) >= N_FOLDS
+    tune_held_out = can_fold and n_rarer < _ROWS_PER_FEATURE * X.shape[1]
+    if test:
+        cv_repeats, pairs = repeated_folds(task, group_ids)[:1] if tune_held_out else [], []
+    else:
+        cv_repeats, pairs = repeated_folds(task, group_ids), _pairs(n_rarer) if tune_held_out else []
 
-    fitter = _Fitter(task, C, progress)
-    fitter.planned += N_FOLDS * len(dealings) + len(pairs)
+    fitter = _Fitter(task, estimator, progress)
+    fitter.planned += N_FOLDS * len(cv_repeats) + len(pairs)
     models = fitter.fit(X, task.y)
-    f = _decide(models, X)
+    train = _scores(models, X)
     del X
-    f_held, fold_tuning = _cross_validate(fitter, dealings, pairs) if folded else (f, [])
-    tuning = _tuning(task.y, f_held if inner_folds else f)
+    scores, fold_tuning = _cross_validate(fitter, cv_repeats, pairs) if cv_repeats else (train, [])
+    tuning = _tuning(task.y, scores if tune_held_out else train)
     seen, warnings = np.zeros(len(task.y), dtype=bool), list(fitter.warnings())
     if test:
-        f_held, fold_tuning = _decide(models, encoder.transform(test.X)), [tuning]
-        dealings, record = [np.zeros(len(test.y), dtype=int)], records_of(test)
+        scores, fold_tuning = _scores(models, encoder.transform(test.X)), [tuning]
+        cv_repeats, group_ids = [np.zeros(len(test.y), dtype=int)], group_ids_of(test)
         if (seen := seen_in_training(task.X, task.y, test.X, test.y)).any():
             warnings.insert(0, _overlap(seen, test))
         elif (seen := in_training_groups(task, test)).any():
             warnings.insert(0, _shared_groups(seen, task))
     rules = {
-        rule: RuleFit(rule, model, f_held[i], f[i], tuning[i], tuple(t[i] for t in fold_tuning))
+        rule: RuleFit(rule, model, scores[i], train[i], tuning[i], tuple(t[i] for t in fold_tuning))
         for i, (rule, model) in enumerate(models.items())
     }
-    return Fits(task, test, C, max_rows, encoder, rules, dealings, record, seen, tuple(warnings))
+    notes = tuple(Note(text, warning=True) for text in warnings)
+    return Fits(task, test, estimator, max_rows, encoder, rules, cv_repeats, group_ids, seen, notes)
 
 
-def fit_ratio(fits: Fits, ratio: str | float, progress: Progress | None = None) -> RatioFit:
-    """Return a rule's fit, or make one like it for a C+/C− that is given as a number."""
-    if isinstance(ratio, str):
-        return fits.rules[ratio]
-    [f_held] = held_out_scores(fits, [ratio], progress)
-    return RatioFit(ratio, model_at(fits, ratio), f_held)
-
-
-def model_at(fits: Fits, ratio: float) -> PenaltySVC:
-    """Fit a fixed ratio to all rows."""
-    with collecting_warnings():
-        return PenaltySVC(ratio, fits.C).fit(fits.encoder.transform(fits.task.X), fits.task.y)
-
-
-def held_out_scores(fits: Fits, ratios: Sequence[float], progress: Progress | None) -> np.ndarray:
-    """Score the rows at fixed ratios, (ratios, rows), as they were scored for the rules."""
-    f = np.zeros((len(ratios), len(fits.scored.y)))
-    done, planned = 0, f.size * len(fits.dealings)
-    for split in hold_outs(fits.task, fits.test, fits.dealings):
-        for i, ratio in enumerate(ratios):
-            with collecting_warnings():
-                model = PenaltySVC(ratio, fits.C).fit(split.X, split.y)
-            f[i, split.held] += model.decision_function(split.X_held)
-            if progress:
-                progress((done := done + len(split.held)) / planned)
-    return f / len(fits.dealings)
-
-
-def _pairs(rarer: int) -> list[tuple[int, int]]:
-    if rarer >= _PLENTY:
+def _pairs(n_rarer: int) -> list[tuple[int, int]]:
+    if n_rarer >= _PLENTY:
         return [(k, (k + 1) % N_FOLDS) for k in range(N_FOLDS)]
     return list(combinations(range(N_FOLDS), 2))
 
 
 def _cross_validate(
-    fitter: _Fitter, dealings: list[Indices], pairs: list[tuple[int, int]]
-) -> tuple[np.ndarray, list[list[CutOffs]]]:
+    fitter: _Fitter, cv_repeats: list[Indices], pairs: list[tuple[int, int]]
+) -> tuple[np.ndarray, list[list[Thresholds]]]:
     """Return the held-out scores, (rules, rows), and each fold's tuning of each rule.
 
     The model that leaves out a pair of folds scores each of them for the other's tuning.
     With no pairs, a fold's model is tuned on its own training rows.
     """
-    y, (fold, *repeats) = fitter.task.y, dealings
+    y, (fold, *repeats) = fitter.task.y, cv_repeats
     inner = np.full((N_FOLDS if pairs else 0, len(RULES), len(y)), np.nan)
     for j, k in pairs:
-        f = fitter.without((fold == j) | (fold == k))
+        f = fitter.scores_without((fold == j) | (fold == k))
         inner[j][:, fold == k], inner[k][:, fold == j] = f[:, fold == k], f[:, fold == j]
-    f_held, tunings = np.empty((len(RULES), len(y))), []
+    scores, tunings = np.empty((len(RULES), len(y))), []
     for k in range(N_FOLDS):
-        f = fitter.without(fold == k)
-        f_held[:, fold == k] = f[:, fold == k]
+        f = fitter.scores_without(fold == k)
+        scores[:, fold == k] = f[:, fold == k]
         f, rows = (inner[k], ~np.isnan(inner[k, 0])) if pairs else (f, fold != k)
         tunings.append(_tuning(y[rows], f[:, rows]))
-    for held in (repeat == k for repeat in repeats for k in range(N_FOLDS)):
-        f_held[:, held] += fitter.without(held)[:, held]
-    return f_held / len(dealings), tunings
+    for test_mask in (repeat == k for repeat in repeats for k in range(N_FOLDS)):
+        scores[:, test_mask] += fitter.scores_without(test_mask)[:, test_mask]
+    return scores / len(cv_repeats), tunings
 
 
-def _tuning(y: np.ndarray, f: np.ndarray) -> list[CutOffs]:
-    return [CutOffs.of(y, scores).contenders() for scores in f]
+def _tuning(y: np.ndarray, by_rule: np.ndarray) -> list[Thresholds]:
+    return [Thresholds.of(y, scores).undominated() for scores in by_rule]
 
 
-def _decide(models: dict[str, PenaltySVC], X: Any) -> np.ndarray:
+def _scores(models: dict[str, PenaltySVC], X: Any) -> np.ndarray:
     return np.array([model.decision_function(X) for model in models.values()])
 
 

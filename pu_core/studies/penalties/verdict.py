@@ -1,154 +1,137 @@
-"""The quick decision: which choice to use, in words that hold beside the table of scores."""
+"""The recommendation, and the verdict of at most three sentences that states it.
 
-from dataclasses import dataclass, fields
+Both rest on the one test, ``Judge.is_ahead``. So no sentence can call anything better than what
+is recommended.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
-from pu_core.penalty import Spread
-from pu_core.studies.confusion import Confusion
-from pu_core.studies.penalties.evidence import Candidate, Judge, beats_chance, choices_of, exact
-from pu_core.studies.penalties.fits import Fits, RatioFit
-from pu_core.tables.messages import Note, quote
+from pu_core.studies.penalties.candidates import (
+    Candidate,
+    Judge,
+    format_threshold,
+    ranks_above_chance,
+    rule_label,
+)
+from pu_core.studies.penalties.fits import Fits
+from pu_core.tables.messages import count, quote
 
-BY_HAND = "by hand"
 
+class Verdict(NamedTuple):
+    """The first sentence, and the rest."""
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Decision(Fits):
-    """The fits, judged. ``best`` is None if no rule beats chance."""
-
-    miss_cost: float | None
-    choices: dict[str, Candidate]
-    best: Candidate | None
     headline: str
-    advice: str
-    by_hand: Candidate | None
-    fit_in_use: RatioFit
-
-    @property
-    def in_use(self) -> Candidate | None:
-        """The choice that flags rows."""
-        return self.by_hand or self.best
-
-    @property
-    def judge(self) -> Judge:
-        return Judge(self.scored.y, self.record, self.miss_cost)
-
-    @property
-    def spreads(self) -> tuple[Spread, Spread]:
-        spreads = self.rules["uniform"].model.spreads_
-        assert spreads
-        return spreads
-
-    @property
-    def notes(self) -> tuple[Note, ...]:
-        """All that was said about the table and the test file, then the study's own doubts."""
-        own = (Note(text, warning=True) for text in self.doubts)
-        return (*self.task.notes, *(self.test.notes if self.test else ()), *own)
+    support: str
 
 
-def decide(
-    fits: Fits, miss_cost: float | None, ratio: RatioFit | None = None, cut_off: float | None = None
-) -> Decision:
-    """Tune the cut-offs and judge the choices. A ``ratio`` or a ``cut_off`` overrules the best."""
-    choices, judge = choices_of(fits, miss_cost), Judge(fits.scored.y, fits.record, miss_cost)
-    if beats_chance(fits):
-        best = judge.best(choices.values())
-        headline, advice = duel(judge, choices), advise(judge, choices)
-    else:
-        best, (headline, advice) = None, _no_signal(fits)
-    # Of rules that show no signal, the count rule's scores are the least likely to be all alike.
-    fit, by_hand = ratio or fits.rules[best.rule if best else "count"], None
-    if ratio or cut_off is not None:
-        cut = float(cut_off or 0)
-        by_hand = Candidate.of(fits, BY_HAND, False, cut, fit.f_held > cut)
-    return Decision(
-        **{field.name: getattr(fits, field.name) for field in fields(Fits)},
-        miss_cost=miss_cost,
-        choices=choices,
-        best=best,
-        headline=headline,
-        advice=advice,
-        by_hand=by_hand,
-        fit_in_use=fit,
-    )
+def recommend(judge: Judge, candidates: dict[str, Candidate]) -> Candidate:
+    """Return the simplest candidate that no other is clearly ahead of.
+
+    It must do better than no model if any does. Weights or tuning should also be a clear gain.
+    """
+    plain, trivial = candidates["uniform"], judge.trivial_baseline()
+    usable = _usable(judge, candidates)
+    tied = [one for one in usable if not any(judge.is_ahead(other, one) for other in usable)]
+    useful = [one for one in tied if judge.merit(one) > judge.merit(trivial)] or tied
+    return next((one for one in useful if one is plain or judge.is_ahead(one, plain)), useful[0])
 
 
-def _no_signal(fits: Fits) -> tuple[str, str]:
+def verdict_on(judge: Judge, candidates: dict[str, Candidate], best: Candidate) -> Verdict:
+    """State the finding, then what to use, then how density weights do against count weights."""
+    plain, trivial = candidates["uniform"], judge.trivial_baseline()
+    action = rule_label(best.rule)
+    if best.tuned:
+        action += f" with the threshold at {format_threshold(best.threshold)}"
+    if judge.merit(best) <= judge.merit(trivial):
+        headline = f"No rule does clearly better than {trivial.label}."
+        use = f"The simplest that comes near is {action} ({judge.figures(best, trivial)})."
+        return Verdict(headline, f"{use} {density_vs_count(judge, candidates, best.tuned)}")
+    use = f"Use {action}: that {_outcome(best, plain)}."
+    if separating := getattr(judge.fits.task, "separating", ()):
+        headline = f"{quote(separating[0])} alone separates the classes."
+        return Verdict(headline, f"{use} Leave that column out unless it is known in advance.")
+    last = density_vs_count(judge, candidates, best.tuned)
+    if not judge.is_ahead(best, trivial):
+        headline = f"The gain on {trivial.label} could be chance ({judge.figures(best, trivial)})."
+        return Verdict(headline, f"{use} {last}")
+    return Verdict(_finding(judge, candidates, best), f"{use} {last}")
+
+
+def verdict_without_signal(fits: Fits, trees: np.ndarray | None) -> Verdict:
+    """Say that no rule can be used. Only the scores of the boosted ``trees`` can tell why."""
     if fits.seen.mean() > 0.5:
-        return (
+        return Verdict(
             "No rule is shown to beat chance.",
             "Too few test rows are new to the models, and scores on training rows prove nothing.",
         )
-    return (
-        "No rule beats chance here.",
-        f"Shuffled labels can score as well, so use none of them. Add rows, or columns that bear "
-        f"on {quote(fits.task.label)}.",
-    )
-
-
-def duel(judge: Judge, choices: dict[str, Candidate]) -> str:
-    """Set density against count as the paper does, each at its own cut-off."""
-    density, count = choices["density"], choices["count"]
-    for winner, loser in (density, count), (count, density):
-        if judge.clearly_ahead(winner, loser):
-            figures = f"{judge.measure} {judge.shown(winner)} against {judge.shown(loser)}"
-            return f"{winner.rule.capitalize()} beats {loser.rule}: {figures}."
-    if judge.shown(density) == judge.shown(count):
-        return f"Density and count tie, at {judge.measure} {judge.shown(count)}."
-    figures = f"{judge.measure} {judge.shown(density)} against {judge.shown(count)}"
-    return f"Density and count tie: {figures} is no clear difference."
-
-
-def advise(judge: Judge, choices: dict[str, Candidate]) -> str:
-    """Say what flags the rows, beside what can be had with no model, and what tuning does."""
-    best = judge.best(choices.values())
-    behind = {name for name, c in choices.items() if judge.clearly_ahead(best, c, len(choices))}
-    plain = blanket(judge)
-    where = f"with its cut-off tuned to {exact(best.cut_off)}"
-    which = f"the {best.rule} rule {where if best.tuned else 'at its own cut-off'}"
-    ours, theirs = f"{judge.measure} {judge.shown(best)}", judge.shown(plain)
-    if judge.merit(best) <= judge.merit(plain):
-        return (
-            f"No rule does better than {plain.rule} ({judge.measure} {theirs}). "
-            f"The nearest is {which} ({ours})."
+    if trees is not None and ranks_above_chance(fits, trees):
+        auc = roc_auc_score(fits.scored.y[~fits.seen], trees[~fits.seen])
+        return Verdict(
+            "There is a signal here that a straight boundary misses.",
+            f"Boosted trees find it (AUC {auc:.2f}, where chance is 0.5). Use a model that can "
+            "curve, as class weights cannot mend this.",
         )
-    has_rival = any(c.rule != best.rule and name not in behind for name, c in choices.items())
-    use = "Several choices tie for best, and the top scorer is" if has_rival else "Use"
-    clear = judge.clearly_ahead(best, plain, len(choices))
-    gain = "against" if clear else "though that is no clear gain on"
-    tuning = _tuning(judge, choices, behind)
-    return f"{use} {which}: {ours}, {gain} {theirs} for {plain.rule}. {tuning}"
+    support = "Shuffled labels can score as well, so use none of them."
+    if trees is not None:
+        label = quote(fits.task.label)
+        support += f" Boosted trees fail too: add rows, or columns that bear on {label}."
+    return Verdict("No rule beats chance here.", support)
 
 
-def _tuning(judge: Judge, choices: dict[str, Candidate], behind: set[str]) -> str:
-    """Each claim is about one pair of choices, and gives both of their figures."""
-    helped, harmed, weak = [], [], []
-    for tuned in (choice for choice in choices.values() if choice.tuned):
-        own = choices[tuned.rule]
-        change = f"{own.rule} ({judge.shown(own)} to {judge.shown(tuned)})"
-        if {own.name, tuned.name} <= behind:
-            weak.append(f"{own.rule} ({judge.shown(judge.best([own, tuned]))} at best)")
-        elif judge.clearly_ahead(tuned, own, len(choices)):
-            helped.append(change)
-        elif judge.clearly_ahead(own, tuned, len(choices)):
-            harmed.append(change)
-    said = [
-        f"{claim} {' and '.join(rules)}."
-        for claim, rules in [
-            ("Tuning the cut-off helps", helped),
-            ("Tuning harms", harmed),
-            ("Clearly behind, tuned or not:", weak),
-        ]
-        if rules
-    ]
-    return " ".join(said) or "Tuning the cut-off makes no clear difference."
+def density_vs_count(judge: Judge, candidates: dict[str, Candidate], tuned: bool) -> str:
+    """Answer the paper's question, with both thresholds tuned if the recommended one is."""
+    if not judge.fits.density_is_defined:
+        return f"There are no density weights, as {why_undefined(judge.fits)}."
+    ending, opening = (", tuned", "Tuned likewise, ") if tuned else ("", "")
+    density, by_count = candidates[f"density{ending}"], candidates[f"count{ending}"]
+    if judge.is_ahead(density, by_count):
+        claim, pair = "density weights do better here than count weights", (density, by_count)
+    elif judge.is_ahead(by_count, density):
+        claim, pair = "count weights do better here than density weights", (by_count, density)
+    else:
+        claim, pair = "density and count weights do about as well", (density, by_count)
+    return f"{(opening + claim).capitalize()} ({judge.figures(*pair)})."
 
 
-def blanket(judge: Judge) -> Candidate:
-    """Return the better of the two choices that need no model."""
-    flags = {"every row": np.ones(len(judge.y), bool), "nothing": np.zeros(len(judge.y), bool)}
-    return judge.best(
-        Candidate(f"flagging {what}", False, 0.0, flag, (Confusion.of(judge.y, flag),))
-        for what, flag in flags.items()
-    )
+def why_undefined(fits: Fits) -> str:
+    """Say what left the density rule with no spread to measure."""
+    flags = fits.rules["uniform"].scores > 0
+    if flags.all() or not flags.any():
+        return f"the unweighted model flags {'every row' if flags.all() else 'nothing'}"
+    negative, positive = fits.spreads
+    narrower = negative.farthest - negative.nearest < positive.farthest - positive.nearest
+    return f"the unweighted model scores all the {'negatives' if narrower else 'positives'} alike"
+
+
+def _usable(judge: Judge, candidates: dict[str, Candidate]) -> list[Candidate]:
+    defined = judge.fits.density_is_defined
+    return [one for one in candidates.values() if defined or one.rule != "density"]
+
+
+def _finding(judge: Judge, candidates: dict[str, Candidate], best: Candidate) -> str:
+    """Say whether it is the weights or the threshold that helps."""
+    plain, moved = candidates["uniform"], candidates["uniform, tuned"]
+    if best is plain:
+        return "Weighting the classes brings no clear gain."
+    helps = "helps" if judge.is_ahead(best, plain) else "may help"
+    if best is moved:
+        return f"Moving the threshold {helps}, and needs no class weights."
+    if best.tuned:
+        return f"Weighting the classes {helps}, if you also move the threshold."
+    if judge.is_ahead(moved, plain) and not judge.is_ahead(best, moved):
+        return f"Weighting the classes {helps}, though moving the threshold does as well."
+    return f"Weighting the classes {helps}."
+
+
+def _outcome(best: Candidate, plain: Candidate) -> str:
+    ours, theirs = best.confusion, plain.confusion
+    finds = f"finds {ours.tp:,} of {ours.tp + ours.fn:,} positives with {count(ours.fp, 'false alarm')}"
+    if best is plain:
+        return finds
+    other = "the usual threshold" if best.rule == "uniform" else "no weighting"
+    if not theirs.tp + theirs.fp:
+        return f"{finds}, where {other} finds none"
+    return f"{finds}, where {other} finds {theirs.tp:,} with {theirs.fp:,}"

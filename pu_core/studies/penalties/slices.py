@@ -1,0 +1,86 @@
+"""A column's rows in a few slices: its commonest levels, or ranges of its values."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from pu_core.plumbing.sampling import Indices
+from pu_core.tables import Task
+
+MOST_SLICES, MOST_COLUMNS = 12, 100
+_LEAST_ROWS = 10  # A rarer level is pooled, so no label gives a single row's cell away.
+_FEW_VALUES = 6  # A column with no more numbers than this is sliced by them.
+
+
+@dataclass(frozen=True, eq=False)
+class Slicing:
+    """``codes`` gives each row's place among the ``labels``."""
+
+    labels: tuple[str, ...]
+    codes: Indices
+
+
+def columns_of(task: Task) -> dict[str, pd.Series]:
+    """Return the columns in use by name. Of a sparse table, the fullest stand for the rest."""
+    if not sparse.issparse(task.X):
+        return dict(task.X.items())
+    fullest = np.sort(np.argsort(-task.X.getnnz(axis=0), kind="stable")[:MOST_COLUMNS])
+    values = task.X[:, fullest].toarray()
+    return {task.features[j]: pd.Series(values[:, i]) for i, j in enumerate(fullest)}
+
+
+def slice_columns(task: Task) -> dict[str, Slicing]:
+    """Slice the columns that can be, in the table's order. Of very many, categories go first."""
+    columns = {name: cells for name, cells in columns_of(task).items() if cells.dtype != "str"}
+    kept = set(sorted(columns, key=lambda name: columns[name].dtype != "category")[:MOST_COLUMNS])
+    found = {name: slice_column(cells) for name, cells in columns.items() if name in kept}
+    return {name: slicing for name, slicing in found.items() if len(slicing.labels) > 1}
+
+
+def slice_column(cells: pd.Series) -> Slicing:
+    """Slice a column of categories, numbers or dates. Blanks come last, and no slice is empty."""
+    blank = cells.isna().to_numpy()
+    if cells.dtype == "category" or cells.nunique() <= _FEW_VALUES:
+        labels, codes = _levels(cells)
+    else:
+        labels, codes = _quarters(cells.to_numpy(), blank)
+    used, codes = np.unique(np.where(blank, len(labels), codes), return_inverse=True)
+    return Slicing(tuple([*labels, "(blank)"][code] for code in used), codes)
+
+
+def _levels(cells: pd.Series) -> tuple[list[str], Indices]:
+    sizes = cells.value_counts()
+    common = sizes[sizes >= _LEAST_ROWS].index
+    pooled = len(common) > MOST_SLICES or sizes[common].sum() < len(cells)
+    kept = common[: MOST_SLICES - 2 if pooled else MOST_SLICES]
+    kept = kept if cells.dtype == "category" else kept.sort_values()
+    codes = kept.get_indexer(cells)
+    return [*map(_written, kept), "(other)"], np.where(codes < 0, len(kept), codes)
+
+
+def _quarters(values: np.ndarray, blank: np.ndarray) -> tuple[list[str], Indices]:
+    filled = np.sort(values[~blank])
+    above_least = filled[filled > filled[0]]
+    # Where most rows hold the least value, often 0, the others are halved.
+    if len(above_least) < len(filled) / 2:
+        edges = np.unique([filled[0], above_least[len(above_least) // 2]])
+    else:
+        edges = np.unique(filled[len(filled) * np.arange(1, 4) // 4])
+    if values.dtype.kind == "f":
+        step = np.diff(edges).min() if len(edges) > 1 else np.ptp(filled)
+        rounded = edges.round(1 - int(np.floor(np.log10(step)))) + 0.0  # never -0
+        edges = np.where(edges == filled[0], edges, rounded)
+    if edges[-1] >= filled[-1]:  # The greatest value is common, and has the last slice to itself.
+        edges = np.unique([*edges[:-1], filled[filled < filled[-1]][-1]])
+    ends = [_written(edge) for edge in edges]
+    between = [f"over {low} to {high}" for low, high in pairwise(ends)]
+    return [f"up to {ends[0]}", *between, f"over {ends[-1]}"], np.searchsorted(edges, values)
+
+
+def _written(value: object) -> str:
+    if isinstance(value, np.datetime64 | pd.Timestamp):
+        return str(pd.Timestamp(value)).removesuffix(" 00:00:00")
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
