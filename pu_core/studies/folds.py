@@ -8,8 +8,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from pu_core.plumbing.sampling import Indices, assign_folds
-from pu_core.studies.copies import find_records
 from pu_core.tables import Task
+from pu_core.tables.copies import find_records
 from pu_core.tables.messages import ChoiceError, quote
 
 N_FOLDS = 5

@@ -176,6 +176,8 @@ class PenaltyComparison:
 
     def answer(self, new: NewRows | None = None) -> Answer:
         """Return the words, picture and downloads for a page or report, with any ``new`` rows."""
+        if isinstance(self, Decision):
+            return answer_of(self, new)
         decision, fits = self._decision, self._decision.fits
         rows, code = scored_rows(decision), words.snippet(decision, new)
         spots = (f"Weak spot: {words.weak_spot(spot)}" for spot in self.weak_spots)
@@ -229,6 +231,9 @@ class PenaltyComparison:
         counts, miss_cost = candidate.confusion, self._decision.miss_cost
         scores = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
         return scores if miss_cost is None else scores | {"cost": counts.cost(miss_cost)}
+
+
+compared = decide
 
 
 def answer_of(decision: Decision, new: NewRows | None = None) -> Answer:

@@ -55,7 +55,10 @@ def thresholds(decision: Decision) -> go.Figure:
 
 def _mark(figure: go.Figure, decision: Decision, candidate: Candidate) -> None:
     x, y = candidate.flags.mean() ** 0.5, candidate.confusion.measure(decision.miss_cost)
-    colour, symbol = theme.rule_line(candidate.rule)["color"], "star" if candidate.tuned else "circle"
+    colour, symbol = (
+        theme.rule_line(candidate.rule)["color"],
+        "star" if candidate.tuned else "circle",
+    )
     figure.add_scatter(
         x=[x],
         y=[y],

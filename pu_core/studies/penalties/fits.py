@@ -13,10 +13,10 @@ from pu_core.penalty import RULES, PenaltySVC, Spread, fit_each_rule, has_spread
 from pu_core.plumbing.progress import Progress
 from pu_core.plumbing.sampling import Indices, in_class_shares
 from pu_core.studies.confusion import Thresholds
-from pu_core.studies.copies import seen_in_training
 from pu_core.studies.folds import N_FOLDS, class_sizes, group_ids_of
 from pu_core.studies.penalties.splits import HoldOut, in_training_groups, repeated_folds
 from pu_core.tables import Task
+from pu_core.tables.copies import seen_in_training
 from pu_core.tables.encoding.encoder import Encoder
 from pu_core.tables.messages import Note, quote
 
@@ -148,6 +148,8 @@ def fit_all(
     progress: Progress | None = None,
 ) -> Fits:
     """Fit a clone of ``estimator`` for each rule, to all rows and to each split."""
+    if isinstance(estimator, float):
+        estimator = PenaltySVC(C=estimator)
     if max_rows and len(task.y) > max_rows:
         task = task.subset(in_class_shares(task.y, max_rows, at_least=N_FOLDS))
     group_ids, encoder = group_ids_of(task), task.encoder().set_output(transform="default")
@@ -158,7 +160,10 @@ def fit_all(
     if test:
         cv_repeats, pairs = repeated_folds(task, group_ids)[:1] if tune_held_out else [], []
     else:
-        cv_repeats, pairs = repeated_folds(task, group_ids), _pairs(n_rarer) if tune_held_out else []
+        cv_repeats, pairs = (
+            repeated_folds(task, group_ids),
+            _pairs(n_rarer) if tune_held_out else [],
+        )
 
     fitter = _Fitter(task, estimator, progress)
     fitter.planned += N_FOLDS * len(cv_repeats) + len(pairs)
@@ -236,3 +241,9 @@ def _shared_groups(seen: np.ndarray, task: Task) -> str:
         "training rows, so the scores flatter the models. Test on other groups, or turn the "
         "grouping off if the models are meant for these same ones."
     )
+
+
+def __getattr__(name):  # type: ignore
+    if name != "fit_ratio":
+        raise AttributeError(name)
+    return __import__("sys").modules["pu_core.studies.penalties.ratios"].fit_ratio

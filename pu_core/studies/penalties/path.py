@@ -11,7 +11,8 @@ from pu_core.penalty import PenaltySVC
 from pu_core.plumbing.progress import Progress
 from pu_core.plumbing.sampling import Indices, in_class_shares
 from pu_core.studies.dots import LEAST_OF_A_CLASS, MOST_DRAWN, drivers_of
-from pu_core.studies.penalties.fits import Fits, RatioFit, held_out_scores, model_at
+from pu_core.studies.penalties import ratios
+from pu_core.studies.penalties.fits import Fits, RatioFit
 
 # With the rules among them. Each of the others costs a fit in every fold.
 _N_STOPS = 11
@@ -59,7 +60,7 @@ class Stop:
 
     @classmethod
     def of(cls, fit: RatioFit, plane: Plane | None) -> Self:
-        return cls(fit.model.ratio_, fit.f_held, plane.line(fit.model) if plane else None)
+        return cls(fit.model.ratio_, fit.scores, plane.line(fit.model) if plane else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,19 +76,9 @@ def drawn_rows(fits: Fits) -> Indices:
 
 
 def fit_path(fits: Fits, progress: Progress | None = None) -> RatioPath:
-    ratios = ratios_around([fit.model.ratio_ for fit in fits.rules.values()])
-    plane, stops = Plane.of(fits), []
-    for ratio, f_held in zip(ratios, held_out_scores(fits, ratios, progress), strict=True):
-        stops.append(Stop(ratio, f_held, plane.line(model_at(fits, ratio)) if plane else None))
+    plane = Plane.of(fits)
+    stops = [Stop.of(fit, plane) for fit in ratios.fit_path(fits, progress)]
     # The count rule's SVM never gives every row one score, so it always has reasons.
     score = fits.rules["count"].model.decision_function
     X = fits.scored.take(drawn_rows(fits))
     return RatioPath(stops, drivers_of(fits.task, fits.encoder, score, X))
-
-
-def ratios_around(rules: list[float]) -> list[float]:
-    """Return round ratios in even steps, from half the lowest rule's to twice the highest."""
-    reach = max(2, (_LEAST_SPAN * min(rules) / max(rules)) ** 0.5)
-    even = np.geomspace(min(rules) / reach, max(rules) * reach, _N_STOPS)
-    taken = [np.abs(np.log(even / ratio)).argmin() for ratio in rules]
-    return [float(f"{ratio:.2g}") for ratio in np.delete(even, taken)]

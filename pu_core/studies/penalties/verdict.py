@@ -50,7 +50,7 @@ def verdict_on(judge: Judge, candidates: dict[str, Candidate], best: Candidate) 
         use = f"The simplest that comes near is {action} ({judge.figures(best, trivial)})."
         return Verdict(headline, f"{use} {density_vs_count(judge, candidates, best.tuned)}")
     use = f"Use {action}: that {_outcome(best, plain)}."
-    if separating := getattr(judge.fits.task, "separating", ()):
+    if separating := judge.fits.task.separating:
         headline = f"{quote(separating[0])} alone separates the classes."
         return Verdict(headline, f"{use} Leave that column out unless it is known in advance.")
     last = density_vs_count(judge, candidates, best.tuned)
@@ -128,10 +128,18 @@ def _finding(judge: Judge, candidates: dict[str, Candidate], best: Candidate) ->
 
 def _outcome(best: Candidate, plain: Candidate) -> str:
     ours, theirs = best.confusion, plain.confusion
-    finds = f"finds {ours.tp:,} of {ours.tp + ours.fn:,} positives with {count(ours.fp, 'false alarm')}"
+    finds = (
+        f"finds {ours.tp:,} of {ours.tp + ours.fn:,} positives with {count(ours.fp, 'false alarm')}"
+    )
     if best is plain:
         return finds
     other = "the usual threshold" if best.rule == "uniform" else "no weighting"
     if not theirs.tp + theirs.fp:
         return f"{finds}, where {other} finds none"
     return f"{finds}, where {other} finds {theirs.tp:,} with {theirs.fp:,}"
+
+
+def __getattr__(name):  # type: ignore
+    if name != "Decision":
+        raise AttributeError(name)
+    return __import__("sys").modules["pu_core.studies.penalties.decision"].Decision

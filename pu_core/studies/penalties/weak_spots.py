@@ -89,7 +89,9 @@ def _tested(
         sizes, mistakes = np.bincount(codes), np.bincount(codes, wrong)
         rates = mistakes / np.maximum(sizes, 1)
         others = (wrong.sum() - mistakes) / np.maximum(len(wrong) - sizes, 1)
-        notable = (rates >= np.maximum(others + _LEAST_GAP, others * _LEAST_FACTOR)) & (sizes < len(wrong))
+        notable = (rates >= np.maximum(others + _LEAST_GAP, others * _LEAST_FACTOR)) & (
+            sizes < len(wrong)
+        )
         for k in np.flatnonzero(notable):
             inside = weight * (codes == k)
             counts = np.round([inside @ wrong - 1, weight.sum(), weight @ wrong, inside.sum()])

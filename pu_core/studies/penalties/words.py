@@ -79,7 +79,9 @@ def outcome(decision: Decision) -> str:
 def weak_spot(spot: WeakSpot) -> str:
     where = f"Where {quote(spot.column)} is {quote(spot.value)}"
     verb, rows = ("misses", "positives") if spot.kind == "missed" else ("flags", "negatives")
-    return f"{where}, it {verb} {spot.rate:.0%} of the {rows} ({spot.rate_elsewhere:.0%} elsewhere)."
+    return (
+        f"{where}, it {verb} {spot.rate:.0%} of the {rows} ({spot.rate_elsewhere:.0%} elsewhere)."
+    )
 
 
 def curves(fits: Fits) -> str:

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from pu_core.studies.copies import find_records, seen_in_training
+from pu_core.tables.copies import find_records, seen_in_training
 
 
 def rows(n, seed=0):
