@@ -126,11 +126,15 @@ def _finding(judge: Judge, candidates: dict[str, Candidate], best: Candidate) ->
     return f"Weighting the classes {helps}."
 
 
+def outcome_of(candidate: Candidate) -> str:
+    counts = candidate.confusion
+    alarms = count(counts.fp, "false alarm")
+    return f"finds {counts.tp:,} of {counts.tp + counts.fn:,} positives with {alarms}"
+
+
 def _outcome(best: Candidate, plain: Candidate) -> str:
-    ours, theirs = best.confusion, plain.confusion
-    finds = (
-        f"finds {ours.tp:,} of {ours.tp + ours.fn:,} positives with {count(ours.fp, 'false alarm')}"
-    )
+    theirs = plain.confusion
+    finds = outcome_of(best)
     if best is plain:
         return finds
     other = "the usual threshold" if best.rule == "uniform" else "no weighting"

@@ -18,7 +18,7 @@ from pu_core.studies.penalties.curves import curves_coincide
 from pu_core.studies.penalties.decision import Decision
 from pu_core.studies.penalties.fits import Fits
 from pu_core.studies.penalties.tree_baseline import tree_candidate
-from pu_core.studies.penalties.verdict import why_undefined
+from pu_core.studies.penalties.verdict import outcome_of, why_undefined
 from pu_core.studies.penalties.weak_spots import WeakSpot
 from pu_core.tables.messages import count, quote
 from pu_core.tables.task import NewRows
@@ -64,12 +64,11 @@ def outcome(decision: Decision) -> str:
     """Say what a setting by hand does, which the verdict does not."""
     if (used := decision.by_hand) is None:
         return ""
-    given, counts = decision.fit_in_use.given, used.confusion
+    given, figure = decision.fit_in_use.given, decision.judge.figures(used)
     ratio = rule_label(given) if isinstance(given, str) else f"C+/C− = {given:g}"
     said = (
         f"Rows are flagged as you set: {ratio}, with the threshold at "
-        f"{format_threshold(used.threshold)}. That finds {counts.tp:,} of {counts.tp + counts.fn:,} "
-        f"positives with {count(counts.fp, 'false alarm')} ({decision.judge.figures(used)})."
+        f"{format_threshold(used.threshold)}. That {outcome_of(used)} ({figure})."
     )
     if used.name in decision.candidates:
         return said
@@ -204,12 +203,13 @@ def snippet(decision: Decision, new: NewRows | None = None) -> str:
     if new:
         program.call("rows", "result.predict", program.reading(new.table, "new"), reasons=True)
     if used:
+        weights = f"{{0: {svm.C_neg_:.6g}, 1: {svm.C_pos_:.6g}}}"
         program.lines.insert(0, "from sklearn.svm import SVC\n")
         program.lines += [
             "\n# A fitted pipeline with its threshold. model.predict takes the table's DataFrame.",
             "model = result.model",
             "# The same class weights in scikit-learn, for rows encoded by task.encoder().",
-            f"# Flag a row where its decision_function is above {format_threshold(used.threshold)}.",
-            f'svm = SVC(kernel="linear", class_weight={{0: {svm.C_neg_:.6g}, 1: {svm.C_pos_:.6g}}})',
+            f"# Flag rows whose decision_function is above {format_threshold(used.threshold)}.",
+            f'svm = SVC(kernel="linear", class_weight={weights})',
         ]
     return str(program)
