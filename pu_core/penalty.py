@@ -27,7 +27,6 @@ PAPER_PENALTIES = (0.5, 1.0, 10.0, 50.0, 100.0)  # the values of C in its experi
 # A class whose distances differ by less than this share of the margin lies on that margin, and
 # dividing by what is left of its spread gives ratios in the thousands.
 _NO_SPREAD = 0.05
-_NEIGHBOURS = 2.1  # Within this factor, one ratio's solution is a useful guess at another's.
 _KERNEL_ROWS = 500  # scored between heartbeats
 _MAX_MAGNITUDE = 1e100  # squares and their sums must not overflow
 
@@ -208,12 +207,11 @@ class PenaltySVC(ClassifierMixin, BaseEstimator):
             raise InputError("A class has zero weight in all. An SVM needs rows of two classes.")
         return Problem(as_matrix(rows), 2.0 * codes - 1, weight)
 
-    def _fit(self, problem: Problem, margins: np.ndarray | None = None) -> None:
-        """Apply the rule. ``margins`` are each row's y·f(x) at a neighbouring ratio, if known."""
+    def _fit(self, problem: Problem) -> None:
         self.converged_ = True
         self.spreads_: tuple[Spread, Spread] | None = None
         if not isinstance(self.rule, str):
-            self._solve(problem, self.rule, margins)
+            self._solve(problem, self.rule)
         elif RULES[self.rule].needs_distances:
             self._solve_from_uniform(problem, RULES[self.rule])
         else:
@@ -241,12 +239,12 @@ class PenaltySVC(ClassifierMixin, BaseEstimator):
         if (ratio := rule.ratio(*self.spreads_)) != 1:
             self._solve(problem, ratio)
 
-    def _solve(self, problem: Problem, ratio: float, margins: np.ndarray | None = None) -> None:
+    def _solve(self, problem: Problem, ratio: float) -> None:
         self.ratio_ = float(ratio)
         self.C_pos_, self.C_neg_ = penalties(self.C, self.ratio_)
         cost = problem.weight * np.where(problem.sign > 0, self.C_pos_, self.C_neg_)
         if self.kernel == "linear":
-            found = problem.solve_linear(cost, self.max_iter, margins)
+            found = problem.solve_linear(cost, self.max_iter)
             self.coef_, self.intercept_ = found.v[None, :-1], found.v[-1:]
             alpha, self.n_iter_ = found.alpha, found.n_iter
             self.converged_ &= found.converged
@@ -345,16 +343,10 @@ def _fit_in_turn(
     blank: PenaltySVC, problem: Problem, ratios: Iterable[float]
 ) -> dict[float, PenaltySVC]:
     """Fit copies of ``blank``, which has read the problem, from the lowest ratio up."""
-    models: dict[float, PenaltySVC] = {}
-    last = None
-    for ratio in sorted(set(ratios)):
-        model, margins = copy(blank), None
-        model.rule = ratio
+    models = {ratio: copy(blank).set_params(rule=ratio) for ratio in sorted(set(ratios))}
+    for model in models.values():
         model._check_parameters()
-        if last and last.kernel == "linear" and ratio <= _NEIGHBOURS * last.ratio_:
-            margins = problem.sign * last._decide(problem.X)
-        model._fit(problem, margins)
-        models[ratio] = last = model
+        model._fit(problem)
     return models
 
 

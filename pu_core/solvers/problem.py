@@ -15,6 +15,7 @@ from pu_core.solvers.gram import Matrix, Solution, signed_rows
 _MAX_DENSE_WIDTH, _MAX_SPARSE_WIDTH = 2000, 500
 _TALL, _MAX_TALL_WIDTH = 5000, 300  # Sparse data with more rows than this gives it up sooner.
 _LARGE_SPARSE_GAP = 1e-3
+_SIMILAR = 2.1  # A solution is a useful guess at another if their C₊/C₋ are within this factor.
 
 
 class Problem:
@@ -28,28 +29,41 @@ class Problem:
         self.kept = weight > 0
         self.X = X if self.kept.all() else X[self.kept]
         self.sign, self.weight = sign[self.kept], weight[self.kept]
+        self._last: tuple[np.ndarray, Solution] | None = None  # the penalties, and their solution
 
     @cached_property
     def _signed_rows(self) -> tuple[Matrix, np.ndarray, np.ndarray]:
         return signed_rows(self.X, self.sign)
 
-    def solve_linear(
-        self, cost: np.ndarray, max_iter: int | None, margins: np.ndarray | None
-    ) -> Solution:
+    def solve_linear(self, cost: np.ndarray, max_iter: int | None) -> Solution:
         """Solve with a penalty for each row. The solution's w has a value for each column of X."""
-        A, used, shift = self._signed_rows
-        n, d = len(cost), len(used)
-        is_sparse = sparse.issparse(A) or sparse.issparse(self.X)
-        sparse_width = _MAX_TALL_WIDTH if n > _TALL else _MAX_SPARSE_WIDTH
-        tolerance = _LARGE_SPARSE_GAP if is_sparse and n > 500 else interior_point.TOLERANCE
         with _one_blas_thread():
-            if d <= min(max(n, 200), sparse_width if is_sparse else _MAX_DENSE_WIDTH):
-                found = interior_point.solve(A, self.sign, cost, max_iter or 200, margins)
-            else:
-                found = wide_solver.solve(A, self.sign, cost, max_iter or 1000, tolerance)
+            found = self._solve(cost, max_iter)
+        self._last = (cost, found) if found.converged else None
+        _, used, shift = self._signed_rows
         v = np.zeros(self.X.shape[1] + 1)
         v[used], v[-1] = found.v[:-1], found.v[-1] - shift @ found.v[:-1]
         return replace(found, v=v)
+
+    def _solve(self, cost: np.ndarray, max_iter: int | None) -> Solution:
+        """Use what the last solution tells of this one, and the solver that suits the shape."""
+        A, used, _ = self._signed_rows
+        margins = None
+        if self._last:
+            last_cost, last = self._last
+            # Penalties that no α reaches have no part in a solution, as when classes are separable.
+            if np.all(last.alpha < 0.99 * np.minimum(cost, last_cost)):
+                return last
+            change = cost / last_cost
+            if change.max() <= _SIMILAR * change.min():
+                margins = A @ last.v
+        n, d = len(cost), len(used)
+        is_sparse = sparse.issparse(A) or sparse.issparse(self.X)
+        sparse_width = _MAX_TALL_WIDTH if n > _TALL else _MAX_SPARSE_WIDTH
+        if d <= min(max(n, 200), sparse_width if is_sparse else _MAX_DENSE_WIDTH):
+            return interior_point.solve(A, self.sign, cost, max_iter or 200, margins)
+        tolerance = _LARGE_SPARSE_GAP if is_sparse and n > 500 else interior_point.TOLERANCE
+        return wide_solver.solve(A, self.sign, cost, max_iter or 1000, tolerance)
 
 
 def _one_blas_thread() -> AbstractContextManager[object]:

@@ -21,7 +21,7 @@ from pages.kit.server import pool, process as server
 pool.MEMORY, pool.MOST_WORKERS = 700 * 2**20, 2
 notes = pathlib.Path({folder!r})
 tempfile.SpooledTemporaryFile.rollover = lambda file: (notes / "spooled").touch()
-def watch(start=server.internals.tidy_for_ever):
+def watch(start=server.internals.clean_up_periodically):
     from pages.kit.table import state
     def read_and_watch(*args, **options):
         table = pool.in_worker(*args, **options)
@@ -30,7 +30,7 @@ def watch(start=server.internals.tidy_for_ever):
         return table
     state.in_worker = read_and_watch
     return start()
-server.internals.tidy_for_ever = watch
+server.internals.clean_up_periodically = watch
 cli.main()
 """
 

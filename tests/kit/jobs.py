@@ -17,6 +17,17 @@ def until(path, progress):
     return os.getpid()
 
 
+def spin(seconds):
+    """Compute without a word."""
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        pass
+
+
+def die_unless_in(process):
+    return os.getpid() if os.getpid() == process else os._exit(1)
+
+
 def grow():
     held = []
     while len(held) < 100:

@@ -1,19 +1,24 @@
-"""Real worker processes, which start without the pages to save time."""
+"""Pools of real worker processes, which start without the pages to save time."""
 
 import os
 import pickle
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 
 import psutil
 import pytest
 
-from pages.kit.server import pool, workers
-from pages.kit.server.pool import at_once, in_worker
+from pages.kit.server.pool import Pool
+from pages.kit.server.resources import memory_budget
+from pages.kit.server.workers import WorkerError
 from pages.lesson.export import LESSON
 from pu_core import InputError, make_task, read_table
 from tests.kit import jobs
+
+PLENTY = 2**40
 
 
 class Left(BaseException):
@@ -25,84 +30,105 @@ def leave(done, ahead):
         raise Left
 
 
-@pytest.fixture(autouse=True)
-def bare_workers(monkeypatch):
-    monkeypatch.setattr(workers, "_LOADED", ())
-    monkeypatch.setattr(pool, "_workers", own := [])
-    yield
-    for worker in own:
-        worker.end()
+@contextmanager
+def pool_of(size, **options):
+    pool = Pool(size, PLENTY, **options)
+    try:
+        yield pool
+    finally:
+        pool.resize(0)
 
 
-@pytest.fixture
-def beside(tmp_path, monkeypatch):
-    """Another visitor's job, which runs until the test ends it, and must then succeed."""
-    monkeypatch.setattr(pool, "MOST_WORKERS", 2)
-    monkeypatch.setattr(pool, "PLACES", 2)
-    running, signal = threading.Event(), tmp_path / "end"
-    with ThreadPoolExecutor(1) as visitor:
-        job = visitor.submit(
-            in_worker, jobs.until, signal, watch=lambda done, ahead: done == 0.5 and running.set()
-        )
+@pytest.fixture(scope="module")
+def single():
+    with pool_of(1) as pool:
+        yield pool
+
+
+@pytest.fixture(scope="module")
+def double():
+    with pool_of(2) as pool:
+        yield pool
+
+
+@contextmanager
+def visitor(pool, work, *inputs, until, can_wait=False):
+    """Start a job in a thread, and yield it once ``until(done, ahead)`` has been true."""
+    reached = threading.Event()
+
+    def watch(done, ahead):
+        if until(done, ahead):
+            reached.set()
+
+    with ThreadPoolExecutor(1) as thread:
+        job = thread.submit(pool.run, work, *inputs, watch=watch, can_wait=can_wait)
+        assert reached.wait(120)
+        yield job
+
+
+@contextmanager
+def long_job(pool, signal, can_wait=False):
+    """Another visitor's job, which runs until the block ends and must then succeed."""
+    with visitor(pool, jobs.until, signal, until=lambda done, _: done, can_wait=can_wait) as job:
         try:
-            assert running.wait(120)
             yield job
-            assert not job.done()
         finally:
             signal.touch()
-        assert job.result() != os.getpid()
+    assert job.result() != os.getpid()
 
 
-def test_a_result_holds_the_very_inputs_that_it_took_and_errors_come_back_whole(monkeypatch):
-    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+def test_a_result_holds_the_very_inputs_that_it_took_and_errors_come_back_whole(single):
     task = make_task(read_table("example:machines"))
-    table, y, subset = in_worker(jobs.parts_of, task)
+    table, y, subset = single.run(jobs.parts_of, task)
     assert table is task.table is subset.table
     assert y is task.y
     assert subset.X.equals(task.X[:2])
 
-    worker = in_worker(os.getpid)
+    worker = single.run(os.getpid)
     with pytest.raises(InputError, match="No such sheet") as refused:
-        in_worker(jobs.refuse)
+        single.run(jobs.refuse)
     assert refused.value.option == "sheet"
-    with pytest.raises(InputError, match="more memory than the server can spare"):
-        in_worker(bytearray.__mul__, bytearray(1), 2**60)
-    assert (in_worker(os.getpid), in_worker(jobs.threads)) == (worker, {1})
+    with pytest.raises(WorkerError, match="more memory than the server can spare"):
+        single.run(bytearray.__mul__, bytearray(1), 2**60)
+    assert (single.run(os.getpid), single.run(jobs.threads)) == (worker, {1})
 
 
-def test_a_job_whose_visitor_leaves_stops_and_its_worker_takes_the_next(tmp_path, monkeypatch):
-    monkeypatch.setattr(workers, "_PATIENCE", 60)
-    worker = in_worker(os.getpid)
+def test_a_job_whose_visitor_leaves_stops_and_its_worker_takes_the_next(single, tmp_path):
+    worker = single.run(os.getpid)
     with pytest.raises(Left):
-        in_worker(jobs.until, tmp_path / "never", watch=leave)
-    assert in_worker(os.getpid) == worker
+        single.run(jobs.until, tmp_path / "never", watch=leave)
+    assert single.run(os.getpid) == worker
 
 
-def test_a_job_hears_that_it_waits_and_starts_once_the_one_ahead_has_had_its_turn(
-    beside, monkeypatch
-):
-    monkeypatch.setattr(pool, "PLACES", 1)
-    monkeypatch.setattr(pool, "TURN", 1000)
-    with pytest.raises(Left):
-        in_worker(os.getpid, watch=leave)
-    monkeypatch.setattr(pool, "TURN", 0)
-    assert in_worker(abs, -1) == 1
+def test_answers_go_in_order_and_ahead_of_extras_that_came_earlier(single, tmp_path):
+    with ExitStack() as visitors, long_job(single, tmp_path / "end"):
+        extra, first, second = [
+            visitors.enter_context(
+                visitor(single, time.time_ns, until=lambda _, n, a=ahead: n == a, can_wait=can_wait)
+            )
+            for can_wait, ahead in [(True, 1), (False, 1), (False, 2)]
+        ]
+    assert first.result() < second.result() < extra.result()
 
 
-def test_work_that_can_wait_leaves_the_last_place_to_others_but_not_for_ever(beside, monkeypatch):
-    monkeypatch.setattr(pool, "TURN", 1000)
-    assert in_worker(abs, -1) == 1
-    with pytest.raises(Left), monkeypatch.context() as patch:
-        patch.setattr(pool, "_LATER", 10_000)
-        in_worker(abs, -1, watch=leave, can_wait=True)
-    monkeypatch.setattr(pool, "_LATER", 0.1)
-    assert in_worker(abs, -1, can_wait=True) == 1
+def test_an_extra_that_is_running_gives_way_to_an_answer_and_then_goes_on(single, tmp_path):
+    with long_job(single, tmp_path / "end", can_wait=True) as extra:
+        assert single.run(abs, -1) == 1
+        assert not extra.done()
 
 
-def test_quick_work_takes_a_free_worker_and_waits_for_none(beside):
-    assert at_once(os.getpid) == os.getpid()
-    free = in_worker(os.getpid)
-    assert at_once(os.getpid) == free
+def test_extras_leave_a_worker_to_answers(double, tmp_path):
+    with long_job(double, tmp_path / "end", can_wait=True):
+        assert double.run(abs, -1) == 1
+        with pytest.raises(Left):
+            double.run(abs, -1, watch=leave, can_wait=True)
+
+
+def test_quick_work_takes_a_free_worker_and_depends_on_none(single, tmp_path):
+    with long_job(single, tmp_path / "end") as other:
+        assert single.run_quick(os.getpid) == os.getpid()
+    assert single.run_quick(os.getpid) == other.result()
+    assert single.run_quick(jobs.die_unless_in, os.getpid()) == os.getpid()
 
 
 @pytest.mark.parametrize("page", LESSON.pages.values(), ids=LESSON.pages)
@@ -111,24 +137,66 @@ def test_a_teaching_page_can_hand_its_work_to_a_worker(page):
     assert pickle.loads(pickle.dumps(job)) == job
 
 
-def test_a_worker_that_outgrows_the_memory_or_dies_costs_nobody_else_anything(beside, monkeypatch):
-    in_worker(os.getpid)
-    with monkeypatch.context() as patch:
-        patch.setattr(pool, "MEMORY", sum(worker.memory() for worker in pool._workers) + 2**28)
-        with pytest.raises(InputError, match="more memory than the server can spare"):
-            in_worker(jobs.grow)
-    with pytest.raises(InputError, match="ended abruptly"):
-        in_worker(os._exit, 1)
+def test_a_worker_that_outgrows_the_memory_or_dies_costs_nobody_else_anything(double, tmp_path):
+    with long_job(double, tmp_path / "end"):
+        with pytest.raises(WorkerError, match="stopped unexpectedly") as died:
+            double.run(os._exit, 1)
+        assert "memory" not in str(died.value)
+        double.run(os.getpid)
+        double.memory += 2**28 - double.free_memory()
+        with pytest.raises(WorkerError, match="more memory than the server can spare"):
+            double.run(jobs.grow)
+        double.memory = PLENTY
 
 
-def test_workers_rest_only_while_there_are_visitors(monkeypatch):
-    worker = psutil.Process(in_worker(os.getpid))
-    monkeypatch.setattr(pool, "_REST", 0)
-    monkeypatch.setattr(pool, "_SWOLLEN", 2**40)
-    pool.stand_by(1)
-    assert in_worker(os.getpid) == worker.pid
-    pool.stand_by(0)
-    deadline = time.monotonic() + 30
-    while worker.is_running() and time.monotonic() < deadline:
-        time.sleep(0.01)
-    assert not worker.is_running()
+def test_a_stalled_worker_is_replaced_and_a_silent_busy_one_is_not():
+    with pool_of(1, stall_seconds=1) as pool:
+        stalled = pool.run(os.getpid)
+        pool.run(jobs.spin, 1.5)
+        psutil.Process(stalled).suspend()
+        with pytest.raises(WorkerError, match="stopped responding"):
+            pool.run(os.getpid)
+        stalled = pool.run(os.getpid)
+        psutil.Process(stalled).suspend()
+        assert pool.run_quick(os.getpid) == os.getpid()
+
+
+def test_a_worker_that_cannot_start_says_so(monkeypatch, tmp_path):
+    with pool_of(1, preload=["no_such_module"]) as pool:
+        with pytest.raises(WorkerError, match="could not start"):
+            pool.run(os.getpid)
+        monkeypatch.setattr(sys, "executable", str(tmp_path / "no-python"))
+        pool.warm_up()
+        with pytest.raises(WorkerError, match="could not start"):
+            pool.run(os.getpid)
+
+
+def test_a_pipe_that_may_not_grow_still_serves_and_an_unwanted_worker_ends(monkeypatch):
+    def refuse(*arguments):
+        raise PermissionError
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "fcntl", refuse)
+    with pool_of(1) as pool:
+        worker = psutil.Process(pool.run(os.getpid))
+        pool.resize(1)
+        assert pool.run(len, bytes(2**21)) == 2**21 and worker.is_running()
+    assert psutil.wait_procs([worker], timeout=30)[1] == []
+
+
+@pytest.mark.parametrize(
+    ("listing", "limits"),
+    [
+        ("0::/", {"memory.max": 2**29}),
+        ("0::/a/b", {"memory.max": "max", "a/memory.max": 2**29, "a/b/memory.max": 2**30}),
+        ("4:memory:/docker/x\n0::/", {"memory/memory.limit_in_bytes": 2**29}),
+        ("4:cpu,memory:/x", {"memory/x/memory.limit_in_bytes": 2**29}),
+    ],
+)
+def test_the_least_limit_on_the_container_sets_the_memory(listing, limits, tmp_path, monkeypatch):
+    files = {f"sys/fs/cgroup/{name}": limit for name, limit in limits.items()}
+    for name, text in (files | {"proc/self/cgroup": listing}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{text}\n")
+    assert memory_budget(tmp_path) == 384 * 2**20
+    monkeypatch.setenv("PU_LAB_MEMORY_MB", "400")
+    assert memory_budget(tmp_path) == 300 * 2**20

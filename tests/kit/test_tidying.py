@@ -29,18 +29,19 @@ def test_a_whole_class_may_drop_at_once_and_no_fault_ends_the_clearing_up(monkey
 
     server.close_session = lambda id: (closed.append(id), storage.delete(id))
     monkeypatch.setattr(internals.runtime, "get_instance", lambda: server)
-    monkeypatch.setattr(internals, "stand_by", lambda visitors: None)
+    monkeypatch.setattr(internals, "POOL", MagicMock())
     monkeypatch.setattr(internals.st, "get_option", lambda name: 0.036)
     sessions = [Session(str(i)) for i in range(130)]
 
     async def leave():
-        tidying = asyncio.create_task(internals.tidy_for_ever())
+        tidying = asyncio.create_task(internals.clean_up_periodically())
         await asyncio.sleep(0)
         for session in sessions:
             storage.save(SimpleNamespace(session=session, client=None))
         assert len(storage.list()) == 130
-        while storage.list() and not tidying.done():
-            await asyncio.sleep(0.01)
+        async with asyncio.timeout(30):
+            while storage.list() and not tidying.done():
+                await asyncio.sleep(0.01)
         assert tidying.cancel()
 
     with ThreadPoolExecutor(1) as apart:  # Playwright may have a loop in this thread.

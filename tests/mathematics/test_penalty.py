@@ -258,6 +258,15 @@ def test_ratios_started_from_their_neighbours_are_each_optimal(share, is_sparse)
         assert_optimal(model, X, y)
 
 
+def test_separable_classes_are_solved_again_only_once_a_penalty_binds():
+    X, y = overlapping(n=60, d=400)
+    free, same, bound = fit_ratios(PenaltySVC(), X, y, [1, 4, 5000])
+    assert np.array_equal(free.coef_, same.coef_) and same.C_pos_ == 4 * same.C_neg_
+    assert not np.allclose(free.coef_, bound.coef_, atol=1e-3)
+    for model in same, bound:
+        assert_optimal(model, X, y)
+
+
 def test_fitting_the_rules_together_gives_their_separate_fits():
     X, y = overlapping(n=800)
     for rule, model in fit_each_rule(PenaltySVC(C=3), X, y).items():

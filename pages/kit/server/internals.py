@@ -1,31 +1,29 @@
-"""Every use of a name that Streamlit does not document. tests/browser/test_visits.py holds
-them to the installed version, which requirements.txt caps.
+"""Every use of a name that Streamlit does not document.
 
+tests/browser/test_visits.py checks them against the installed version, which requirements.txt caps.
 Left alone, Streamlit holds an upload until its session is discarded, discards an abandoned session
 only when a later visitor leaves, or at once if 128 others leave, and deletes a download after any
 two runs of anyone's page: too soon in a busy class, and never on an idle server.
 """
 
 import asyncio
-import ctypes
 import gc
 import logging
 import math
-import platform
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import pyarrow as pa
 import streamlit as st
-from streamlit import net_util, runtime
+from streamlit import config, net_util, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 from streamlit.web.server.server_util import get_url
 
-from pages.kit.server.pool import stand_by
+from pages.kit.server.pool import POOL
+from pages.kit.server.resources import release_freed_memory
 
 
 def take_upload(file: object) -> tuple[str, bytes] | None:
@@ -38,16 +36,21 @@ def take_upload(file: object) -> tuple[str, bytes] | None:
     return file.name, file.getvalue()
 
 
-def ask_nobody_for_our_address() -> None:
+def disable_ip_lookup() -> None:
     """A connection from an unknown origin would make Streamlit ask outside services for it."""
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 
 
-def our_url() -> str:
+def lower_upload_limit(megabytes: int) -> None:
+    """Make the upload boxes refuse larger files, unless the configured limit is lower still."""
+    config.set_option("server.maxUploadSize", min(st.get_option("server.maxUploadSize"), megabytes))
+
+
+def server_url() -> str:
     return get_url(st.get_option("browser.serverAddress"))
 
 
-async def tidy_for_ever() -> None:
+async def clean_up_periodically() -> None:
     """Close abandoned sessions, delete fetched downloads, and fit the workers to the visitors."""
     server: Any = runtime.get_instance()
     # Within the time for which Streamlit can still find a session.
@@ -58,20 +61,19 @@ async def tidy_for_ever() -> None:
     last_seen: dict[Any, float] = {}
     while True:
         await asyncio.sleep(interval)
-        with _going_on():
+        with _logging_errors():
             if _close_abandoned(server, last_seen, grace):
                 gc.collect()
-                pa.default_memory_pool().release_unused()
-                if platform.libc_ver()[0] == "glibc":  # which keeps what has been freed
-                    ctypes.CDLL(None).malloc_trim(0)
-        with _going_on():
+            release_freed_memory()
+        with _logging_errors():
             server.media_file_mgr.remove_orphaned_files()
-        with _going_on():
-            stand_by(server._session_mgr.num_active_sessions())
+        with _logging_errors():
+            # One stays for a visitor who may only be reloading.
+            POOL.resize(max(server._session_mgr.num_active_sessions(), 1) if last_seen else 0)
 
 
 @contextmanager
-def _going_on() -> Iterator[None]:
+def _logging_errors() -> Iterator[None]:
     """Log a fault and carry on, since all later uploads would otherwise stay in memory."""
     try:
         yield
@@ -100,7 +102,7 @@ def _close_abandoned(server: Any, last_seen: dict[Any, float], grace: float) -> 
         del last_seen[session]
         state = session.session_state
         had_upload |= "workspace" in state and state["workspace"].uploads > 0
-        with _going_on():
+        with _logging_errors():
             server.close_session(session.id)
             session.shutdown()
         # Streamlit keeps hold of the last session that it served. Its fragments refer to the

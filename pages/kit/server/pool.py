@@ -1,146 +1,211 @@
-"""Long work queues for worker processes, so that it cannot slow or stop the server's own."""
+"""A pool of worker processes, so that long work cannot slow or stop the server's own.
 
-import os
+Jobs wait in two queues. *Answers* are what a visitor has nothing to look at without. *Extras* add
+to an answer that is already shown, and always give way to answers.
+"""
+
 import threading
 import time
-from bisect import insort
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import psutil
 
-from pages.kit.server.workers import OUT_OF_MEMORY, Worker
-from pu_core.errors import InputError
+from pages.kit.server import resources
+from pages.kit.server.workers import OUT_OF_MEMORY, Worker, WorkerError
 
 T = TypeVar("T")
-# Hears the share that is done and how many jobs are ahead, and stops the job by raising.
+# Is given the share that is done and how many jobs are ahead, and cancels the job by raising.
 Watch = Callable[[float, int], object]
 
-
-def _machine_memory() -> int:
-    with suppress(OSError, ValueError):  # A container may have less than its machine.
-        return int(Path("/sys/fs/cgroup/memory.max").read_text())
-    return psutil.virtual_memory().total
+_WORKER_BYTES = 200 * 2**20  # with an ordinary table
+_WAIT_SECONDS = 0.1  # between two calls of a waiting job's `Watch`
+_GIVE_WAY_SECONDS = 1.0  # An answer that has waited so long interrupts the extras that are running.
 
 
-# Ten jobs run at once would all end last, so there is a place for each core. A job that has had its
-# turn goes on without a place, so that large tables do not hold up small ones.
-PLACES = min(os.cpu_count() or 1, 8)
-TURN = 8.0  # seconds; enough for the answer on an ordinary table
-MEMORY = max(_machine_memory() // 2, 2**30)  # bytes, for all the workers together
-MOST_WORKERS = min(2 * PLACES, MEMORY // 2**29)
-_LATER = 30.0  # seconds for which work that can wait does so
-_REST = 20.0  # seconds without a job, after which a worker that is spare or swollen is ended
-_SWOLLEN = 400 * 2**20  # bytes. A fresh worker takes about 250 MB.
-
-_workers: list[Worker] = []
-_queue: list[tuple[float, int]] = []  # a ticket and a thread
-_changed = threading.Condition()
-# One run of a page is one thread, and may have several jobs. They all keep the first one's ticket.
-_run = threading.local()
+class _Interrupted(Exception):
+    """The pool needs a job's worker back."""
 
 
-def in_worker(
-    work: Callable[..., T], *inputs: Any, watch: Watch | None = None, can_wait: bool = False
-) -> T:
-    """Return ``work(*inputs)``, which is also given ``progress`` if it has such an argument.
+@dataclass(eq=False)
+class _Job:
+    is_extra: bool = False
+    since: float = field(default_factory=time.monotonic)
 
-    The work, its inputs and its result must pickle, and it must leave the inputs as they are. Work
-    that ``can_wait`` lets others go first for a while, and leaves a place free for them.
 
-    Raises
-    ------
-    InputError
-        If the worker dies, or is the largest when the workers' memory runs out.
+class Pool:
+    """Up to ``size`` workers, which with this process may take ``memory`` bytes.
+
+    ``preload`` and ``stall_seconds`` are as for a `Worker`.
     """
-    return _do(_take_worker(watch, can_wait), work, inputs, watch)
 
+    def __init__(
+        self, size: int, memory: int, preload: Sequence[str] = (), stall_seconds: float = 15.0
+    ) -> None:
+        self.size, self.memory = size, memory
+        self._preload, self._stall_seconds = preload, stall_seconds
+        self._workers: dict[Worker, _Job | None] = {}
+        self._answers: list[_Job] = []
+        self._extras: list[_Job] = []
+        self._changed = threading.Condition()
+        self._server = psutil.Process()
 
-def at_once(work: Callable[..., T], *inputs: Any) -> T:
-    """Return quick work from a worker that is free, since this process has one core, or do it."""
-    with _changed:  # A swollen worker is left to rest, so that it is replaced.
-        worker = None if _queue else _claim([w for w in _idle() if 0 < w.memory() < _SWOLLEN])
-    return _do(worker, work, inputs, None) if worker else work(*inputs)
+    def run(
+        self,
+        work: Callable[..., T],
+        *inputs: Any,
+        watch: Watch | None = None,
+        can_wait: bool = False,
+    ) -> T:
+        """Return ``work(*inputs)``, which is also given ``progress`` if it has such an argument.
 
+        The work, its inputs and its result must pickle, and it must leave the inputs as they are.
+        Work that ``can_wait`` is an extra: it may be interrupted and started again.
 
-def _do(worker: Worker, work: Callable[..., T], inputs: tuple, watch: Watch | None) -> T:
-    def look(done: float) -> None:
-        sizes = {other: other.memory() for other in _workers.copy()}
-        if sum(sizes.values()) > MEMORY and sizes.get(worker) == max(sizes.values()):
-            worker.end()
-            raise InputError(OUT_OF_MEMORY)
-        if watch:
-            watch(done, 0)
+        Raises
+        ------
+        WorkerError
+            If the worker cannot start, dies or stalls, or is the largest when memory runs out.
+        """
+        tell = watch or (lambda done, ahead: None)
 
-    try:
-        return worker.do(work, inputs, look)
-    finally:
-        with _changed:
-            worker.is_busy, worker.since = False, time.monotonic()
-            _changed.notify_all()
+        def check(done: float) -> None:
+            tell(done, 0)
+            if can_wait and any(_age(job) > _GIVE_WAY_SECONDS for job in self._answers.copy()):
+                raise _Interrupted
 
-
-def stand_by(visitors: int) -> None:
-    """Keep a worker or two ready while there are visitors, since one takes seconds to start."""
-    kept = min(2, MOST_WORKERS) if visitors else 0
-    with _changed:
-        for worker in reversed(_idle()):
-            is_spare = len(_workers) > kept or worker.memory() > _SWOLLEN
-            if is_spare and time.monotonic() - worker.since > _REST:
-                worker.end()
-                _workers.remove(worker)
-        warm_up(min(visitors, kept))
-
-
-def warm_up(count: int = 1) -> None:
-    """Start workers until there are ``count``."""
-    with _changed:
-        while len(_workers) < count:
-            _workers.append(worker := Worker())
-            worker.started.add_done_callback(_wake)
-
-
-def _wake(_: object) -> None:
-    with _changed:
-        _changed.notify_all()
-
-
-def _idle() -> list[Worker]:
-    for worker in [worker for worker in _workers if not worker.is_busy and worker.is_gone]:
-        worker.end()
-        _workers.remove(worker)
-    return [worker for worker in _workers if not worker.is_busy]
-
-
-def _claim(idle: list[Worker], skip: int = 0) -> Worker | None:
-    for worker in [worker for worker in idle if worker.started.done()][skip:]:
-        worker.is_busy, worker.since = True, time.monotonic()
-        return worker
-    return None
-
-
-def _take_worker(watch: Watch | None, can_wait: bool) -> Worker:
-    ticket = vars(_run).setdefault("ticket", time.monotonic()) + can_wait * _LATER
-    place = ticket, threading.get_ident()
-    with _changed:
-        insort(_queue, place)
-    try:
         while True:
-            with _changed:
-                idle, now, before = _idle(), time.monotonic(), _queue.index(place)
-                ahead = before + sum(w.is_busy and now - w.since < TURN for w in _workers)
-                if ahead == 0 or ahead < PLACES - (ticket > now):
-                    if worker := _claim(idle, before):
+            with suppress(_Interrupted):
+                worker = self._wait_for_worker(_Job(can_wait), tell)
+                return self._run_on(worker, work, inputs, check)
+
+    def run_quick(self, work: Callable[..., T], *inputs: Any) -> T:
+        """Return ``work(*inputs)`` from a free worker, or from this process if none delivers it."""
+        job = _Job()
+
+        def check(done: float) -> None:
+            if _age(job) > self._stall_seconds / 3:
+                raise _Interrupted
+
+        with self._changed:
+            worker = None if self._answers else next(filter(_is_ready, self._idle()), None)
+            if worker:
+                self._workers[worker] = job
+        if worker:
+            with suppress(_Interrupted, WorkerError):
+                return self._run_on(worker, work, inputs, check)
+        return work(*inputs)
+
+    def warm_up(self, count: int = 1) -> None:
+        """Start workers until there are ``count``, since each takes seconds to get ready."""
+        with self._changed, suppress(WorkerError):  # A job that needs one will report the fault.
+            self._idle()
+            for _ in range(min(count, self._capacity()) - len(self._workers)):
+                self._start_worker()
+
+    def resize(self, count: int) -> None:
+        """Start workers, or end idle ones, until there are ``count``."""
+        with self._changed:
+            for worker in self._idle()[::-1][: max(len(self._workers) - count, 0)]:
+                worker.end()
+        self.warm_up(count)
+
+    def free_memory(self) -> int:
+        """Return the bytes that this process and the workers may still take."""
+        used = self._server.memory_info().rss + sum(w.memory() for w in self._workers.copy())
+        return self.memory - used
+
+    def _wait_for_worker(self, job: _Job, watch: Watch) -> Worker:
+        queue = self._extras if job.is_extra else self._answers
+        with self._changed:
+            queue.append(job)
+        try:
+            while True:
+                with self._changed:
+                    place = (self._answers + self._extras).index(job)
+                    if place == 0 and (worker := self._worker_for(job)):
+                        self._workers[worker] = job
                         return worker
-                    if len(idle) <= before:
-                        warm_up(min(len(_workers) + 1, MOST_WORKERS))
-                ahead = before + len(_workers) - len(idle)
-                _changed.wait(0.25)
-            if watch:
+                    ahead = place + len(self._running())
+                    self._changed.wait(_WAIT_SECONDS)
                 watch(0.0, ahead)
-    finally:
-        with _changed:
-            _queue.remove(place)
-            _changed.notify_all()
+        finally:
+            with self._changed:
+                queue.remove(job)
+                self._changed.notify_all()
+
+    def _worker_for(self, job: _Job) -> Worker | None:
+        """Return the worker that the job at the head of the queues may have now, if any."""
+        n_extras = sum(other.is_extra for other in self._running())
+        if job.is_extra and n_extras >= max(self._capacity() - 2, 1):  # Two are left for answers.
+            return None
+        idle = self._idle()
+        if not idle and len(self._workers) < self._capacity():
+            idle = [self._start_worker()]
+        if any(map(_is_ready, self._workers)):  # One of those may be free before a new one is.
+            idle = list(filter(_is_ready, idle))
+        return idle[0] if idle else None
+
+    def _run_on(
+        self, worker: Worker, work: Callable[..., T], inputs: tuple, check: Callable[[float], None]
+    ) -> T:
+        def watch(done: float) -> None:
+            self._enforce_memory(worker)
+            check(done)
+
+        try:
+            self._enforce_memory(worker)
+            return worker.run(work, inputs, watch)
+        finally:
+            with self._changed:
+                self._workers[worker] = None
+                self._changed.notify_all()
+
+    def _enforce_memory(self, worker: Worker) -> None:
+        """Past the limit, end the idle workers, and then this one if it is the largest."""
+        if self.free_memory() >= 0:
+            return
+        with self._changed:
+            for idle in self._idle():
+                idle.end()
+            resources.release_freed_memory()
+            if self.free_memory() < 0 and worker is max(self._workers, key=Worker.memory):
+                worker.end()
+                raise WorkerError(OUT_OF_MEMORY)
+
+    def _capacity(self) -> int:
+        """Return how many workers there may be, beside what this process now holds."""
+        room = self.memory - self._server.memory_info().rss
+        return max(min(self.size, room // _WORKER_BYTES), 1)
+
+    def _start_worker(self) -> Worker:
+        worker = Worker(self._preload, self._stall_seconds)
+        self._workers[worker] = None
+        return worker
+
+    def _running(self) -> list[_Job]:
+        return [job for job in self._workers.values() if job]
+
+    def _idle(self) -> list[Worker]:
+        """Return the workers that have no job, after dropping those of them that have ended."""
+        for worker, job in list(self._workers.items()):
+            if job is None and not worker.is_alive:
+                worker.end()
+                del self._workers[worker]
+        return [worker for worker, job in self._workers.items() if job is None]
+
+
+def _age(job: _Job) -> float:
+    return time.monotonic() - job.since
+
+
+def _is_ready(worker: Worker) -> bool:
+    return worker.is_ready
+
+
+_PAGES = ("pages.lesson.export", "pages.penalties.page", "pages.find.page")
+# With a worker more than there are cores, small tables get past a large one on every core.
+POOL = Pool(resources.cores() + 1, resources.memory_budget(), _PAGES)
+in_worker, at_once, warm_up = POOL.run, POOL.run_quick, POOL.warm_up

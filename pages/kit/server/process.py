@@ -1,4 +1,4 @@
-"""What holds for the whole server process."""
+"""The server process's start and end."""
 
 import asyncio
 import threading
@@ -11,20 +11,24 @@ from starlette.formparsers import MultiPartParser
 from threadpoolctl import threadpool_limits
 
 from pages.kit.server import internals
+from pages.kit.server.pool import POOL
+
+_MEMORY_PER_BYTE = 16  # An upload may be this share of the memory, as reading multiplies its size.
 
 
 @asynccontextmanager
 async def lifespan(app: object, path: str = "") -> AsyncIterator[None]:
     """Set the process up, and announce the app's address with ``path`` added."""
-    internals.ask_nobody_for_our_address()
+    internals.disable_ip_lookup()
+    internals.lower_upload_limit(POOL.memory // _MEMORY_PER_BYTE // 2**20)
     # Starlette would put an upload of over 1 MB in a temporary file. Streamlit refuses any that
     # reaches this size.
     MultiPartParser.spool_max_size = 2 * (st.get_option("server.maxUploadSize") + 1) * 2**20
-    tidying = asyncio.create_task(internals.tidy_for_ever())
-    _announce(internals.our_url() + path)
+    cleaning = asyncio.create_task(internals.clean_up_periodically())
+    _announce(internals.server_url() + path)
     with threadpool_limits(1):  # One visitor's fit must not take every core.
         yield
-    tidying.cancel()
+    cleaning.cancel()
 
 
 def _announce(url: str) -> None:

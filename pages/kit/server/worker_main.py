@@ -1,7 +1,7 @@
 """The program of a worker process. ``workers.py`` is the other end of its pipes.
 
 It imports the modules named, sends its process id, and then does one job at a time. During a job it
-sends the share that is done, and hears whether to go on. Last comes a result or an error.
+sends the share that is done, and hears whether to stop. Last comes a result or an error.
 """
 
 import gc
@@ -19,18 +19,21 @@ from typing import Any, BinaryIO
 
 from threadpoolctl import threadpool_limits
 
+from pages.kit.server.resources import release_freed_memory
 from pu_core.plumbing.progress import on_heartbeat
 
-_REPORT = 0.1  # seconds between reports
+_REPORT_SECONDS = 0.1
 
 
-class _Unwanted(BaseException):
+class _Cancelled(BaseException):
     """Nobody waits for the job any more."""
 
 
 class _ReplyWriter(pickle.Pickler):
-    """What a result took from the inputs, such as the table, goes back as its number in pickle's
-    memo, so that the server uses the one that it has."""
+    """Pickles a reply without the parts that came from the inputs, such as the table.
+
+    Each goes back as its number in pickle's memo, and the server uses the one that it has.
+    """
 
     numbers: dict[int, int]  # by id
 
@@ -53,6 +56,7 @@ def main() -> None:
         while True:
             _do_job(sys.stdin.buffer, replies)
             gc.collect()  # Nothing of a visitor's stays here.
+            release_freed_memory()
     os._exit(0)  # There is nobody to flush the replies to.
 
 
@@ -62,17 +66,17 @@ def _do_job(requests: BinaryIO, replies: BinaryIO) -> None:
     def progress(share: float) -> None:
         nonlocal done, reported
         done = min(float(share), 1.0)
-        if time.monotonic() - reported > _REPORT:
+        if time.monotonic() - reported > _REPORT_SECONDS:
             _send(replies, done)
-            if not pickle.load(requests):
-                raise _Unwanted
+            if pickle.load(requests):
+                raise _Cancelled
             reported = time.monotonic()
 
     reader, result, failure = pickle.Unpickler(requests), None, None
     work, inputs = reader.load()
     extra = {"progress": progress} if "progress" in inspect.signature(work).parameters else {}
     try:
-        with suppress(_Unwanted), on_heartbeat(lambda: progress(done)):
+        with suppress(_Cancelled), on_heartbeat(lambda: progress(done)):
             result = work(*inputs, **extra)
     except Exception as error:
         error.add_note(traceback.format_exc())

@@ -4,11 +4,10 @@ It is a fresh Python on every system, and all that passes between the two goes t
 upload reaches the disk. It ends when it finds the pipes closed, however the server ended.
 """
 
-import os
+import logging
 import pickle
 import sys
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from subprocess import PIPE, Popen
@@ -19,11 +18,22 @@ import psutil
 from pu_core.errors import InputError
 from pu_core.plumbing.paths import ROOT
 
-_LOADED = ("pages.lesson.export", "pages.penalties.page", "pages.find.page")  # before any job
-_LOOK = 0.05  # seconds between looks at a job
-_PATIENCE = 1.0  # seconds for an unwanted job to stop by itself, which spares a new start
-OUT_OF_MEMORY = "That needs more memory than the server can spare. Try fewer rows or columns."
-_DIED = "The work ended abruptly, most likely for lack of memory. Try fewer rows or columns."
+_POLL_SECONDS = 0.02
+_STOP_SECONDS = 2.0  # for a cancelled job to stop by itself, which spares starting a new worker
+
+OUT_OF_MEMORY = (
+    "That needs more memory than the server can spare. Try fewer rows or columns, or try again "
+    "when it has fewer visitors."
+)
+_CANNOT_START = "The server could not start a process for this work. Its log says why."
+_DIED = "The process that was doing this work stopped unexpectedly."
+_STALLED = "The process that was doing this work stopped responding, and was ended."
+
+_log = logging.getLogger(__name__)
+
+
+class WorkerError(InputError):
+    """A job failed because of the server's state, so the same job may succeed later."""
 
 
 class _ReplyReader(pickle.Unpickler):
@@ -34,68 +44,103 @@ class _ReplyReader(pickle.Unpickler):
 
 
 class Worker:
-    """Whoever sets ``is_busy`` may give it a job."""
+    """A subprocess that imports the modules in ``preload`` and then runs one job at a time.
 
-    def __init__(self) -> None:
-        command = [sys.executable, "-m", "pages.kit.server.worker_main", *_LOADED]
-        # The visitors' jobs share the cores, so each keeps to one.
-        environment = os.environ | {"OMP_NUM_THREADS": "1"}
-        self._process: Any = Popen(
-            command, stdin=PIPE, stdout=PIPE, cwd=ROOT, env=environment, pipesize=2**20
-        )
+    It is ended if a job neither reports nor uses the processor for ``stall_seconds``.
+    """
+
+    def __init__(self, preload: Sequence[str], stall_seconds: float) -> None:
+        command = [sys.executable, "-m", "pages.kit.server.worker_main", *preload]
+        try:
+            self._popen: Any = Popen(command, stdin=PIPE, stdout=PIPE, cwd=ROOT)
+        except OSError as error:
+            _log.error("Could not start a worker: %s", error)
+            raise WorkerError(_CANNOT_START) from error
+        _enlarge(self._popen.stdin, self._popen.stdout)
+        self._process, self._stall_seconds = psutil.Process(self._popen.pid), stall_seconds
         self._pipes = ThreadPoolExecutor(1)
-        # On Windows the process above only launches the real one, which tells its id.
-        self.started = self._pipes.submit(lambda: psutil.Process(pickle.load(self._process.stdout)))
-        self.is_busy, self.since = False, time.monotonic()
-        self._has_ended, self._is_wanted, self._done = False, True, 0.0
+        self._started = self._pipes.submit(self._await_start)
+        self._has_ended, self._is_cancelled, self._done, self._n_reports = False, False, 0.0, 0
 
     @property
-    def is_gone(self) -> bool:
-        """One that could not start counts only once it has failed a job, or all would wait."""
-        has_run = self.started.done() and not self.started.exception()
-        return self._has_ended or (has_run and self._process.poll() is not None)
+    def is_ready(self) -> bool:
+        return self._started.done() and not self._started.exception()
+
+    @property
+    def is_alive(self) -> bool:
+        return not self._has_ended and self._popen.poll() is None
 
     def memory(self) -> int:
-        with suppress(psutil.Error, TimeoutError, EOFError):
-            return self.started.result(0).memory_info().rss
+        """Return its bytes, without those of the libraries that it shares with the server."""
+        with suppress(psutil.Error):
+            info = self._process.memory_info()
+            return 0 if self._has_ended else info.rss - getattr(info, "shared", 0)
         return 0
 
-    def do(self, work: Callable[..., Any], inputs: tuple, watch: Callable[[float], object]) -> Any:
-        """Return ``work(*inputs)``. ``watch`` hears the share done, and stops it by raising."""
-        self._is_wanted, self._done = True, 0.0
+    def run(self, work: Callable[..., Any], inputs: tuple, watch: Callable[[float], object]) -> Any:
+        """Return ``work(*inputs)``. ``watch`` gets the share done, and cancels it by raising."""
+        self._is_cancelled, self._done = False, 0.0
         reply = self._pipes.submit(self._exchange, work, inputs)
+        activity, idle_seconds = None, 0.0
         try:
-            while not wait([reply], _LOOK).done:
+            while not wait([reply], _POLL_SECONDS).done:
                 watch(self._done)
+                # Polls are counted, since a clock would also count a server that was suspended.
+                before, activity = activity, self._activity()
+                idle_seconds = idle_seconds + _POLL_SECONDS if activity == before else 0.0
+                if idle_seconds > self._stall_seconds:
+                    self.end()
+                    raise WorkerError(_STALLED)
         finally:
-            self._is_wanted = False
-            if not wait([reply], _PATIENCE).done or reply.exception():
+            self._is_cancelled = True
+            if not wait([reply], _STOP_SECONDS).done or reply.exception():
                 self.end()
         if isinstance(reply.exception(), EOFError | OSError | pickle.UnpicklingError):
-            raise InputError(_DIED)
+            _log.error("A worker ended with the exit status %s.", self._popen.wait())
+            raise WorkerError(_DIED if self.is_ready else _CANNOT_START)
         result, failure = reply.result()
         if failure is not None:
-            raise InputError(OUT_OF_MEMORY) if isinstance(failure, MemoryError) else failure
+            raise WorkerError(OUT_OF_MEMORY) if isinstance(failure, MemoryError) else failure
         return result
 
     def end(self) -> None:
         if not self._has_ended:
             self._has_ended = True
-            self._process.kill()
-            self._pipes.submit(self._process.__exit__, None, None, None)
+            self._popen.kill()
+            self._pipes.submit(self._popen.__exit__, None, None, None)
             self._pipes.shutdown(wait=False)
+
+    def _activity(self) -> object:
+        """Return a value that changes for as long as the worker reports or computes."""
+        with suppress(psutil.Error):
+            return self._n_reports, self._process.cpu_times()
+        return None
+
+    def _await_start(self) -> None:
+        # On Windows the process that we started only launches the real one, which tells its id.
+        self._process = psutil.Process(pickle.load(self._popen.stdout))
 
     def _exchange(self, work: Callable[..., Any], inputs: tuple) -> tuple[Any, Exception | None]:
         given = dict(self._send((work, inputs)).memo.copy().values())
         while True:
-            reader = _ReplyReader(self._process.stdout)
+            reader = _ReplyReader(self._popen.stdout)
             reader.given = given
             if not isinstance(message := reader.load(), float):
                 return message
-            self._done = message
-            self._send(self._is_wanted)
+            self._done, self._n_reports = message, self._n_reports + 1
+            self._send(self._is_cancelled)
 
     def _send(self, message: object) -> Any:
-        (writer := pickle.Pickler(self._process.stdin, pickle.HIGHEST_PROTOCOL)).dump(message)
-        self._process.stdin.flush()
+        (writer := pickle.Pickler(self._popen.stdin, pickle.HIGHEST_PROTOCOL)).dump(message)
+        self._popen.stdin.flush()
         return writer
+
+
+def _enlarge(*pipes: Any) -> None:
+    """A larger pipe carries a table sooner. Linux refuses one past the user's allowance."""
+    if sys.platform == "linux":
+        import fcntl
+
+        for pipe in pipes:
+            with suppress(OSError):
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 2**20)
