@@ -7,14 +7,15 @@ import plotly.graph_objects as go
 
 from pu_core.studies import theme
 from pu_core.studies.papers.claims import Chart
+from pu_core.studies.papers.density import RULES
 from pu_core.studies.papers.pmpu_views import ALL_LABELS, LRPU, OURS, PAPER, START
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down", "star")
 _PATTERNS = ("", "/", ".", "x")
-_COLOURS = theme.RULE_COLOURS | {
+_COLOURS = {
+    **{title: theme.RULE_COLOURS.get(rule, theme.HIGHLIGHT) for rule, title in RULES.items()},
     **dict(zip(OURS, (theme.POSITIVE, theme.NEGATIVE, theme.LEARNER), strict=True)),
     "Ours": theme.POSITIVE,
-    "inverted": theme.HIGHLIGHT,
     LRPU: theme.RULE_COLOURS["count"],
     PAPER: theme.GUIDE,
     START: theme.HIGHLIGHT,

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pu_core.studies.papers import density_claims, pmpu_claims, pmpu_views, theory_claims
 from pu_core.studies.papers.claims import Chart, Claim, Measure, span
-from pu_core.studies.papers.datasets import A_SETS, W_SETS
+from pu_core.studies.papers.datasets import CENSUS_SETS, WEB_SETS
 from pu_core.studies.papers.results import Records
 
 
@@ -31,8 +31,8 @@ def of_pmpu(records: Records) -> list[PaperFinding]:
         PaperFinding(
             "Does a margin between the classes help?",
             "holds" if last[widest] < min(first[widest], last[0]) / 10 else "does not hold",
-            f"On the paper's toy, a boundary {first[0]:.0f}° off ends {last[widest]:.1f}° off with "
-            f"a wide margin, and {last[0]:.0f}° off with none.",
+            f"On simulated data, a boundary that starts {first[0]:.0f}° off the true one ends "
+            f"{last[widest]:.1f}° off with a wide margin, and {last[0]:.0f}° off with none.",
         ),
         PaperFinding(
             "Is the theory right as stated?",
@@ -41,7 +41,7 @@ def of_pmpu(records: Records) -> list[PaperFinding]:
             + (f": {', '.join(refuted)}." if refuted else "."),
         ),
         PaperFinding(
-            "Does its retraining help on real data?",
+            "Does retraining on its own guesses help on real data?",
             _verdict(pmpu_claims.gain(table)),
             f"It changes accuracy by {span(pmpu_claims.gain(table).values, 1)} points, where the "
             f"paper gains {span(pmpu_views.gains(table)[pmpu_views.PAPER], 1)}.",
@@ -50,29 +50,31 @@ def of_pmpu(records: Records) -> list[PaperFinding]:
 
 
 def of_density(records: Records) -> list[PaperFinding]:
-    sets, w_sets = (density_claims.means(records, names) for names in (A_SETS + W_SETS, W_SETS))
+    sets = density_claims.means(records, CENSUS_SETS + WEB_SETS)
     found = density_claims.lead(sets, "recall", "density", "uniform")
     lost = density_claims.lead(sets, "accuracy", "uniform", "density")
-    ahead = density_claims.lead(w_sets, "recall", "density", "count")
+    ahead = density_claims.lead(
+        density_claims.means(records, WEB_SETS), "recall", "density", "count"
+    )
     f1 = density_claims.lead(sets, "f1", "density", "count")
     beaten = density_claims.lead(sets, "f1", "uniform", "density").lead > 0
     return [
         PaperFinding(
-            "Does the density rule find more positives than one C?",
+            "Do density weights find more positives than no weighting?",
             _verdict(found),
-            f"It finds {span(found.values, 0)} more in each hundred, for {span(lost.values, 1)} "
-            "points of accuracy.",
+            f"They find {span(found.values, 0)} more in each hundred, at a cost of "
+            f"{span(lost.values, 1)} points of accuracy.",
         ),
         PaperFinding(
-            "Does it find the most, as reported of the w sets?",
+            "Do they find the most on web pages, as the paper reports?",
             _verdict(ahead),
-            f"Weighting by count finds {span(-ahead.values, 0)} more in each hundred there.",
+            f"Count weights find {span(-ahead.values, 0)} more in each hundred there.",
         ),
         PaperFinding(
-            "Does it balance finds and false alarms better than counts?",
+            "Do they balance misses and false alarms better than count weights?",
             _verdict(f1),
-            f"It leads by {span(f1.values, 1)} points of F1, though one C does better still on "
-            f"{beaten.sum()} of {len(beaten)} sets.",
+            f"They lead by {span(f1.values, 1)} points of F1, though not weighting at all is "
+            f"better still on {beaten.sum()} of {len(beaten)} data sets.",
         ),
     ]
 
@@ -87,7 +89,8 @@ def pmpu_chart(records: Records) -> tuple[Chart, str]:
     )
     return (
         Chart("data set", "Points of accuracy gained", {"": gains}, "bars"),
-        f"With 1% of rows labelled. We start higher, which leaves less to gain: {starts}.",
+        "With 1% of rows labelled. Before retraining, our accuracy is already above the paper's, "
+        f"which leaves less to gain: {starts}.",
     )
 
 
@@ -98,9 +101,9 @@ def density_chart(records: Records) -> tuple[Chart, str]:
         sets = density_claims.means(records, names)
         return density_claims.chart(sets, "recall").panels["Recall"].mean()
 
-    found = pd.DataFrame({"a sets": recall(A_SETS), "w sets": recall(W_SETS)}).T
+    found = pd.DataFrame({"Census": recall(CENSUS_SETS), "Web pages": recall(WEB_SETS)}).T
     return (
         Chart("data set", "Positives found (%)", {"": found}, "bars"),
-        "Averaged over the paper's five values of C. The a sets are census records, a quarter "
-        "positive. The w sets are web pages, 3% positive. Uniform is one C for both classes.",
+        "Averaged over the paper's data sets and five values of C. A quarter of the census rows "
+        "are positive, and 3% of the web pages.",
     )

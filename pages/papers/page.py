@@ -18,7 +18,7 @@ RETRAINING = (
     "**Retraining** guesses labels for the unlabelled rows and fits again, 30 times. "
     "**τ** (tau) is the score that a guess must reach to be kept. "
     + " ".join(f"**{variant.title}** {variant.meaning}." for variant in MAIN.values())
-    + " Verdicts judge only the paper's τ, by its last round, averaged over the seeds. "
+    + " Verdicts judge only PMPU as published, by its last round, averaged over the seeds. "
     "A **point** is one percent of the test rows."
 )
 THEOREMS = (
@@ -27,13 +27,16 @@ THEOREMS = (
     "theorem, but not prove it."
 )
 PENALTIES = (
-    "An SVM pays a penalty **C** for each row on the wrong side. **Uniform** uses one C for both "
-    "classes, **count** raises it for the rarer class, and **density** for the class with the "
-    "larger **D**, its spread per row. **Recall** is the share of positives found. The paper's "
-    "**F** combines recall with accuracy; the standard **F1** combines it with the share of "
-    "flagged rows that are right."
+    "An SVM pays a penalty **C** for each row on the wrong side, and class weights give each class "
+    "its own: C+ and C−. **Count weights** charge more for the rarer class, and **density "
+    "weights** for the more thinly spread. The paper tests on LIBSVM's **census data** (a1a to "
+    "a4a) and **web pages** (w1a to w4a). **Recall** is the share of positives found. The paper's "
+    "**F** combines recall with accuracy, where **F1** combines it with precision."
 )
-HEADINGS = {"pmpu": "PMPU (Gong et al. 2018)", "density": "C+ and C− (Liu et al. 2014)"}
+HEADINGS = {
+    "pmpu": "Learning from few labels: PMPU (Gong et al. 2018)",
+    "density": "Class weights: C+ and C− (Liu et al. 2014)",
+}
 CREDITS = {
     "pmpu": "Gong, Wang, Ye, Xu and Lin, *Margin Based PU Learning*, AAAI 2018",
     "density": "Liu, Lian, Bartolacci and Zeng, *Density-Based Penalty Parameter Optimization on "
@@ -51,14 +54,14 @@ class ClaimTab(NamedTuple):
 def show() -> None:
     st.title(ROUTES["papers"].title, anchor=False)
     st.markdown(
-        "We reran both papers' experiments. They leave choices open, so each answer is about "
-        "**our reading** of them."
+        "We reran the experiments of the two papers behind PU Lab. Both leave choices open, so "
+        "each answer is about **our reading** of them."
     )
     for column, paper in zip(st.columns(2, gap="large"), HEADINGS, strict=True):
         with column:
             _show_findings(paper)
 
-    st.subheader("Check us", anchor=False)
+    st.subheader("Rerun it yourself", anchor=False)
     theorems = _tabs()["PMPU: theorems"].claims
     rerun.offer(sum(claim.verdict != "not run" for claim in theorems))
     outcome = st.container(gap="xsmall")

@@ -1,12 +1,9 @@
 """Recompute the data sets that need no files, once for all visitors, and compare."""
 
-from functools import partial
-
 import streamlit as st
 
-from pages.kit.server.remember import computed_once
+from pages.kit.server.jobs import computed_once
 from pages.papers.sections import stored
-from pu_core.plumbing.progress import Progress
 from pu_core.studies.papers import report, results, runner
 from pu_core.studies.papers.datasets import CATALOGUE
 from pu_core.studies.papers.results import Record
@@ -25,25 +22,15 @@ def offer(n_theorems: int) -> None:
 
 
 def show_outcome() -> None:
-    """Call this last, since it holds up whatever follows."""
+    """Run what was asked for, and show it. Call this last, since it holds up what follows."""
     if not st.session_state.get("papers_rerun"):
         return
     for paper in PAPERS:
         for name in runner.quick_names(paper):
             title = f"{PAPERS[paper]} on {CATALOGUE[paper][name].title}"
-            record = computed_once(("papers", paper, name), title, partial(_run, paper, name))
+            record = computed_once((paper, name), title, runner.run_dataset, paper, name)
             _compare(paper, name, record, title)
     st.caption("Computed once on this server, for everyone who asks.")
-
-
-@st.cache_resource(max_entries=10, show_spinner=False)
-def _runs_so_far(paper: str, name: str) -> list[Record]:
-    """Any click stops the script, and the next one goes on from here."""
-    return []
-
-
-def _run(paper: str, name: str, progress: Progress) -> Record:
-    return runner.run_dataset(paper, name, None, progress, _runs_so_far(paper, name))
 
 
 def _compare(paper: str, name: str, record: Record, title: str) -> None:

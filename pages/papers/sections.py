@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.kit import charts
 from pages.papers import figures
-from pu_core.studies.papers import density, density_claims, pmpu_views, report, results
+from pu_core.studies.papers import density_claims, pmpu_views, report, results
 from pu_core.studies.papers.claims import Chart, Claim, span
 from pu_core.studies.papers.datasets import CATALOGUE
 from pu_core.studies.papers.results import Records
@@ -109,7 +109,7 @@ def all_figures(paper: str) -> None:
     )
     if paper == "density":
         means = density_claims.means(records, [name])
-        chart = density_claims.chart(means, "accuracy", "recall", "f1", rules=density.RULES)
+        chart = density_claims.chart(means, "accuracy", "recall", "f1", with_swapped=True)
     else:
         shown = [v for v in VARIANTS if any(r["variant"] == v for r in records[name]["summary"])]
         if others := [OTHER_READINGS[variant] for variant in shown if variant in OTHER_READINGS]:

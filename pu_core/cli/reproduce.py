@@ -1,4 +1,4 @@
-"""``pu-lab reproduce``."""
+"""``pu-lab reproduce``: rerun a paper's experiments, and print a verdict on each claim."""
 
 import argparse
 import sys
@@ -9,7 +9,6 @@ from pu_core.errors import InputError
 from pu_core.plumbing.saving import check_outputs
 from pu_core.studies.papers import loading, report, results, runner
 from pu_core.studies.papers.datasets import CATALOGUE
-from pu_core.studies.papers.runner import quick_names
 
 
 def run(args: argparse.Namespace) -> None:
@@ -33,7 +32,7 @@ def run(args: argparse.Namespace) -> None:
 def _requested(args: argparse.Namespace) -> list[str]:
     known = CATALOGUE[args.paper]
     if args.quick:
-        return quick_names(args.paper)
+        return runner.quick_names(args.paper)
     if not args.data and not args.datasets:
         raise InputError("No data given. Name a folder with --data DIR, or try --quick.")
     if args.data and not args.download and not args.data.is_dir():

@@ -8,7 +8,7 @@ import pytest
 from pu_core.studies.papers import pmpu, report, results
 from pu_core.studies.papers.claims import Claim, Measure
 from pu_core.studies.papers.datasets import PMPU
-from pu_core.studies.papers.published import TABLE_2, TABLE_3
+from pu_core.studies.papers.results import PUBLISHED
 from pu_core.studies.papers.variants import VARIANTS
 
 HOLDS, PARTLY, FAILS = "holds", "partly", "does not hold"
@@ -90,9 +90,10 @@ def test_the_verdict_follows_the_stated_rule(values, always, verdict, side, sign
 
 def as_published(name, retrained=True):
     """A record whose runs give the paper's own tables, and go as its text says."""
-    runs = [{"model": "fully_labelled", "accuracy": TABLE_2[name].optimal}]
-    for model, rows in ({"svm": TABLE_2[name].by_ratio} | TABLE_3[name]).items():
-        for ratio, (first, last) in rows.items():
+    runs = [{"model": "fully_labelled", "accuracy": PUBLISHED[name]["all_labels"]}]
+    for model in "svm", *pmpu.CLASSIFIERS:
+        for share, (first, last) in PUBLISHED[name][model].items():
+            ratio = int(share.removesuffix("%")) / 100
             curves = dict.fromkeys(VARIANTS, [first if retrained else last] + [last] * 30)
             run = {"model": model, "ratio": ratio, "curves": curves | {"small_draw": [first] * 31}}
             lrpu = last + (1 if name.startswith("cifar") and ratio < 0.05 else -1)
@@ -101,7 +102,7 @@ def as_published(name, retrained=True):
 
 
 def test_the_papers_own_tables_bear_out_its_claims():
-    claims = report.claims("pmpu", {name: as_published(name) for name in TABLE_2})[:18]
+    claims = report.claims("pmpu", {name: as_published(name) for name in PUBLISHED})[:18]
     doubtful = [claim.text for claim in claims if claim.verdict != HOLDS]
     # Its larger sets end over 3 points short, and MNIST gains most at 1%.
     assert ["a fifth" in doubtful[0], "gains more" in doubtful[1], len(doubtful)] == [1, 1, 2]

@@ -3,7 +3,7 @@ from copy import deepcopy
 import pytest
 import streamlit as st
 
-from pages.kit.server import remember
+from pages.kit.server import jobs
 from pages.papers import findings
 from pu_core.studies.papers import results, runner
 
@@ -52,7 +52,7 @@ def test_the_rerun_is_done_once_reports_a_difference_and_outlasts_a_click(open_p
 
     monkeypatch.setattr(runner, "run_dataset", rerun)
     # A worker process would not see the stand-in.
-    monkeypatch.setattr(remember, "in_worker", lambda work, **options: work(progress=None))
+    monkeypatch.setattr(jobs, "in_worker", lambda work, *inputs, **options: work(*inputs))
     try:
         for page in open_page("papers"), open_page("papers"):
             page.button[0].click().run()

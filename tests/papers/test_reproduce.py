@@ -116,13 +116,6 @@ def test_a_checkout_that_is_not_installed_can_rerun(monkeypatch):
     assert (versions["pu-lab"], versions["numpy"]) == ("uninstalled", np.__version__)
 
 
-def test_a_stopped_run_goes_on_from_where_it_was():
-    done, shares = results.stored("density")["digits"]["runs"][:1] * 4, []
-    record = runner.run_dataset("density", "digits", None, shares.append, done)
-    assert [run["C"] for run in record["runs"]] == [0.5, 0.5, 0.5, 0.5, 100]
-    assert shares == [0.8, 1]
-
-
 def test_the_rcv1_sample_stays_sparse_and_beats_chance(shared):
     data = pmpu.scaled(loading.load(datasets.PMPU["rcv1-sample"].forms[0], shared))
     assert sparse.issparse(data.X_train) and data.X_train.shape[1] > 40_000

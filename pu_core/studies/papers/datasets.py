@@ -8,8 +8,8 @@ from pu_core.studies.papers import files
 LIBSVM_SITE = "https://www.csie.ntu.edu.tw/~cjlin/libsvmtools/datasets"
 UCI_SITE = "https://archive.ics.uci.edu"
 MNIST_SITE = "https://storage.googleapis.com/cvdf-datasets/mnist"
-A_SETS = ("a1a", "a2a", "a3a", "a4a")
-W_SETS = ("w1a", "w2a", "w3a", "w4a")
+CENSUS_SETS = ("a1a", "a2a", "a3a", "a4a")
+WEB_SETS = ("w1a", "w2a", "w3a", "w4a")
 
 
 class DatasetForm(NamedTuple):
@@ -68,7 +68,7 @@ _GENERATED = DatasetForm(
 _DIGITS = DatasetForm(
     files.digits, note="Not in the paper: scikit-learn's 8 × 8 images, as raw pixels."
 )
-_FIRST_WAVE = _GENERATED._replace(
+_FIRST_WAVEFORM_CLASS = _GENERATED._replace(
     note="Not in the paper. The first class against the rest.", positive=0
 )
 _EIGHTS = _DIGITS._replace(note="Not in the paper. 8 against the rest.", positive=8)
@@ -110,9 +110,9 @@ _RCV1_SAMPLE = DatasetForm(
 )
 
 DENSITY = {
-    "generated-waveform": Dataset("Generated Waveform", [_FIRST_WAVE]),
+    "generated-waveform": Dataset("Generated Waveform", [_FIRST_WAVEFORM_CLASS]),
     "digits": Dataset("Digits", [_EIGHTS]),
-    **{name: _libsvm_set(name) for name in A_SETS + W_SETS},
+    **{name: _libsvm_set(name) for name in CENSUS_SETS + WEB_SETS},
 }
 PMPU = {
     "toys": Dataset("Gaussian toys"),

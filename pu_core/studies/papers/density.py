@@ -11,7 +11,12 @@ from pu_core.studies.confusion import Confusion
 from pu_core.studies.papers.files import TrainTest
 
 C_VALUES = (0.5, 1, 10, 50, 100)
-RULES = ("uniform", "count", "density", "inverted")
+RULES = {
+    "uniform": "No weighting",
+    "count": "Count weights",
+    "density": "Density weights",
+    "inverted": "Swapped weights",
+}
 MEASURES = {"accuracy": "Accuracy", "recall": "Recall", "paper_f": "The paper's F", "f1": "F1"}
 
 

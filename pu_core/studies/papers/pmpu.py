@@ -107,7 +107,7 @@ def choose_C(X: Any, y: np.ndarray) -> float:
     C within one standard error counts as best, and the least extreme is taken.
     """
     X, y = X[:CV_ROWS], y[:CV_ROWS]
-    # Dealt like cards, because a class may have fewer rows than there are folds.
+    # Assigned in rotation, because a class may have fewer rows than there are folds.
     fold = np.empty(len(y), dtype=int)
     fold[np.argsort(y, kind="stable")] = np.arange(len(y)) % CV_FOLDS
     accuracy = np.zeros(len(C_GRID))

@@ -1,4 +1,4 @@
-"""What Gong et al. claim of real data. Only the variant with the paper's τ is judged."""
+"""What Gong et al. claim of real data. Only PMPU as published is judged."""
 
 import pandas as pd
 
@@ -7,8 +7,7 @@ from pu_core.studies.papers.claims import Claim, Measure, span
 from pu_core.studies.papers.datasets import PMPU
 from pu_core.studies.papers.pmpu import CLASSIFIERS
 from pu_core.studies.papers.pmpu_views import ALL_LABELS, LRPU, PAPER, START
-from pu_core.studies.papers.published import TABLE_2, TABLE_3
-from pu_core.studies.papers.results import Records
+from pu_core.studies.papers.results import PUBLISHED, Records
 from pu_core.studies.papers.variants import VARIANTS
 
 # In points. Smaller differences than this are within what another seed would change.
@@ -19,9 +18,9 @@ LAST, _SMALL_DRAW = VARIANTS["paper_tau"].title, VARIANTS["small_draw"].title
 def claims(records: Records) -> list[Claim]:
     table = views.accuracies(records)
     return [
-        *(_gain_on(name, records, table) for name in TABLE_2),
-        *_levels(table),
-        *_course(records, table),
+        *(_gain_on(name, records, table) for name in PUBLISHED),
+        *_final_accuracy(table),
+        *_rounds_and_labels(records, table),
         *_against_lrpu(table),
         *(_other_classifier(model, records) for model in CLASSIFIERS),
         _small_draw(table.dropna(subset=_SMALL_DRAW)),
@@ -29,12 +28,12 @@ def claims(records: Records) -> list[Claim]:
 
 
 def gain(table: pd.DataFrame) -> Measure:
-    """Only a loss beyond the noise is a clear counterexample."""
+    """That retraining gains accuracy. Only a loss beyond the noise is a clear counterexample."""
     return Measure("a gain of", table[LAST] - table[START], "above", NOISE, doubt=2 * NOISE)
 
 
 def _gain_on(name: str, records: Records, table: pd.DataFrame) -> Claim:
-    title, quoted = PMPU[name].title, TABLE_2[name].by_ratio.values()
+    title, quoted = PMPU[name].title, PUBLISHED[name]["svm"].values()
     return Claim(
         f"Retraining raises accuracy on {title}.",
         "Table 2, Figure 2",
@@ -45,15 +44,19 @@ def _gain_on(name: str, records: Records, table: pd.DataFrame) -> Claim:
     )
 
 
-def _levels(table: pd.DataFrame) -> list[Claim]:
+def _final_accuracy(table: pd.DataFrame) -> list[Claim]:
     fifth, chart = table[table["ratio"] == 0.2], views.levels_chart(table, PAPER, ALL_LABELS)
-    short = [row.optimal - row.by_ratio[0.2][1] for row in TABLE_2.values()]
+    short = [row["all_labels"] - row["svm"]["20%"][1] for row in PUBLISHED.values()]
     return [
         Claim(
             "PMPU reaches the accuracies that the paper reports.",
             "Table 2",
-            "the highest of 30 rounds",
-            [Measure("a lead over it of", (table[LAST] - table[PAPER]).dropna(), "above", -NOISE)],
+            "its best test accuracy in 30 rounds",
+            [
+                Measure(
+                    "a lead over that of", (table[LAST] - table[PAPER]).dropna(), "above", -NOISE
+                )
+            ],
             chart,
             "Where our start is already higher, passing says nothing for retraining.",
         ),
@@ -68,7 +71,7 @@ def _levels(table: pd.DataFrame) -> list[Claim]:
     ]
 
 
-def _course(records: Records, table: pd.DataFrame) -> list[Claim]:
+def _rounds_and_labels(records: Records, table: pd.DataFrame) -> list[Claim]:
     fewest, more = table[table["ratio"] == 0.01], table[table["ratio"] > 0.01]
     at_fewest = gain(fewest.set_index("set")).values
     extra = gain(more).values - at_fewest.reindex(more["set"]).to_numpy()
@@ -104,10 +107,10 @@ def _against_lrpu(table: pd.DataFrame) -> list[Claim]:
     lead, chart = table[LAST] - table[LRPU], views.levels_chart(table, LRPU)
     excepted = table["set"].str.startswith("CIFAR") & (table["ratio"] < 0.05)
     steps = table.groupby("set")[[LAST, LRPU]].diff().dropna()
-    rises = pd.concat([steps[LAST].add_suffix(", PMPU"), steps[LRPU].add_suffix(", LRPU")])
+    rises = pd.concat([steps[LAST].add_suffix(", PMPU"), steps[LRPU].add_suffix(", Elkan-Noto")])
     return [
         Claim(
-            "PMPU is more accurate than Elkan and Noto's method, LRPU.",
+            "PMPU is more accurate than Elkan and Noto's method, which the paper calls LRPU.",
             "Figure 3",
             "“for almost all datasets”",
             [Measure("a lead of", lead[~excepted], "above", NOISE)],
@@ -121,10 +124,10 @@ def _against_lrpu(table: pd.DataFrame) -> list[Claim]:
             chart,
         ),
         Claim(
-            "On CIFAR with under 5% of the labels, LRPU is the better.",
+            "On CIFAR with under 5% of the labels, Elkan-Noto is the better.",
             "Figure 3",
             "PMPU “performs worse”",
-            [Measure("a lead for LRPU of", -lead[excepted], "above", NOISE)],
+            [Measure("a lead for Elkan-Noto of", -lead[excepted], "above", NOISE)],
             chart,
             "It needs the CIFAR features.",
         ),
@@ -133,7 +136,7 @@ def _against_lrpu(table: pd.DataFrame) -> list[Claim]:
 
 def _other_classifier(model: str, records: Records) -> Claim:
     table = views.accuracies(records, model)
-    quoted = [last - first for rows in TABLE_3.values() for first, last in rows[model].values()]
+    quoted = [last - first for rows in PUBLISHED.values() for first, last in rows[model].values()]
     return Claim(
         f"With {CLASSIFIERS[model].lower()} as the classifier, five rounds always raise accuracy.",
         "Table 3",
@@ -148,7 +151,7 @@ def _small_draw(table: pd.DataFrame) -> Claim:
     return Claim(
         "Drawing too few unlabelled rows in each round lowers accuracy.",
         "Discussion",
-        "no figure",
+        "in words only",
         [Measure("a loss of", table[LAST] - table[_SMALL_DRAW], "above", NOISE)],
         views.gains_chart(table, [LAST, _SMALL_DRAW]),
         "We draw a tenth of them, against the paper's three quarters.",

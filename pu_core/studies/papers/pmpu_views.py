@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 
 from pu_core.studies.papers.claims import Chart
-from pu_core.studies.papers.published import TABLE_2, TABLE_3
-from pu_core.studies.papers.results import Record, Records
+from pu_core.studies.papers.results import PUBLISHED, Record, Records
 from pu_core.studies.papers.variants import MAIN, VARIANTS
 
-PAPER, START, ALL_LABELS, LRPU = "Published", "Before retraining", "All labels", "LRPU"
+PAPER, START, ALL_LABELS, LRPU = "Paper's figure", "Our start", "All labels", "Elkan-Noto"
 OURS = [variant.title for variant in MAIN.values()]
 _ACCURACY, _LABELLED = "Test accuracy (%)", "Share of rows labelled"
 
@@ -22,14 +21,14 @@ def accuracies(records: Records, model: str = "svm") -> pd.DataFrame:
     ``published_start`` its lowest, which we take to be the start; or else those of Table 3.
     """
     rows: dict[str, dict] = {}
-    for name, record in ((name, records[name]) for name in TABLE_2 if name in records):
+    for name, record in ((name, records[name]) for name in PUBLISHED if name in records):
         for row in (row for row in record["summary"] if row["model"] == model):
             title, ratio = record["title"], row["ratio"]
             case = rows.setdefault(f"{title}, {ratio:.0%}", {"set": title, "ratio": ratio})
             case[VARIANTS[row["variant"]].title] = row["last"]
             if row["variant"] == "paper_tau":
-                quoted = TABLE_2[name].by_ratio if model == "svm" else TABLE_3[name][model]
-                case["published_start"], case[PAPER] = quoted.get(ratio, (None, None))
+                quoted = PUBLISHED[name][model].get(f"{ratio:.0%}", (None, None))
+                case["published_start"], case[PAPER] = quoted
                 case[START] = row["first"]
                 if model == "svm":
                     late = curves(record, "paper_tau")[f"{ratio:.0%}"][10:]
@@ -73,7 +72,7 @@ def rounds_chart(record: Record, variants: Iterable[str] = MAIN) -> Chart:
 
 def paper_rounds_chart(records: Records) -> Chart:
     """The paper's Figure 2, with a panel for each of its data sets."""
-    found = (records[name] for name in TABLE_2 if name in records)
+    found = (records[name] for name in PUBLISHED if name in records)
     return Chart("Round", _ACCURACY, {r["title"]: rounds_chart(r).panels[OURS[0]] for r in found})
 
 

@@ -11,13 +11,14 @@ from pu_core.studies.papers.variants import VARIANTS
 
 TABLE_NOTES = {
     "density": "Percent of the test file. The paper's F combines accuracy, which it calls "
-    "precision, with recall. “inverted” swaps the density rule's two penalties.",
+    "precision, with recall. “Swapped” exchanges the two density weights.",
     "pmpu": "Test accuracy in percent, averaged over the seeds. “Last” is what you would get. "
     "“Lowest” and “highest” pick a round by looking at the test set, which no user can do.",
 }
 
 
 def claims(paper: str, records: Records) -> list[Claim]:
+    """Return every claim of the paper, judged on ``records``."""
     if paper == "density":
         return density_claims.claims(records)
     return pmpu_claims.claims(records) + theory_claims.claims(records)
@@ -30,18 +31,18 @@ def table(paper: str, record: Record) -> pd.DataFrame:
 def description(record: Record) -> str:
     """Say how much was run, and where it falls short of the paper."""
     sizes = "{train:,} training rows, {test:,} test rows, {features:,} features, {classes} classes."
-    return " ".join(
-        ([sizes.format(**record["size"])] if "size" in record else []) + record["notes"]
-    )
+    size = [sizes.format(**record["size"])] if "size" in record else []
+    return " ".join(size + record["notes"])
 
 
 def departures(records: Records) -> list[str]:
-    return list(
-        dict.fromkeys(d for record in records.values() for d in record.get("departures", ()))
-    )
+    """Return the ways in which the runs differ from the paper's, each once."""
+    listed = (text for record in records.values() for text in record.get("departures", ()))
+    return list(dict.fromkeys(listed))
 
 
 def as_text(paper: str, records: Records) -> str:
+    """Return the tables and the verdicts, for the terminal."""
     parts = []
     for record in records.values():
         parts.append(f"{record['title']}: {description(record)}")
@@ -66,7 +67,7 @@ def _density_table(record: Record) -> pd.DataFrame:
         cases = {f"{run['C']:g}": run["rules"][rule] for run in record["runs"]}
         for C, scores in (cases | {"mean": record["summary"][rule]}).items():
             measures = {title: scores[measure] for measure, title in MEASURES.items()}
-            rows.append({"Rule": rule, "C": C, "C+/C−": scores.get("ratio")} | measures)
+            rows.append({"Rule": RULES[rule], "C": C, "C+/C−": scores.get("ratio")} | measures)
     return pd.DataFrame(rows)
 
 

@@ -14,6 +14,9 @@ FORMAT = 1
 Record = dict[str, Any]
 Records = dict[str, Record]
 
+# What Gong et al. report, by data set. It is shown beside our results and never stands in for them.
+PUBLISHED = json.loads((DATA / "papers" / "published.json").read_bytes())["datasets"]
+
 
 def stored(paper: str) -> Records:
     """Return the full results that ship with the package."""
@@ -21,6 +24,7 @@ def stored(paper: str) -> Records:
 
 
 def not_run(paper: str, records: Records) -> list[str]:
+    """Return the names of the paper's data sets that ``records`` lacks."""
     return [name for name in CATALOGUE[paper] if name not in records]
 
 

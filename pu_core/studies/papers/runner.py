@@ -20,20 +20,12 @@ def quick_names(paper: str) -> list[str]:
 
 
 def run_dataset(
-    paper: str,
-    name: str,
-    folder: Path | None = None,
-    progress: Progress = lambda share: None,
-    runs: list[Record] | None = None,
+    paper: str, name: str, folder: Path | None = None, progress: Progress = lambda share: None
 ) -> Record:
-    """Return the record of one data set. Work that was stopped resumes if given the same ``runs``.
-
-    The runs go wherever ``joblib.parallel_config`` sends them: by default, this process.
-    """
+    """Return the record of one data set. Its runs go where ``joblib.parallel_config`` says."""
     record, jobs = prepare(paper, name, folder)
-    runs = [] if runs is None else runs
-    progress(len(runs) / len(jobs))
-    for run in Parallel(return_as="generator")(jobs[len(runs) :]):
+    runs = []
+    for run in Parallel(return_as="generator")(jobs):
         runs.append(run)
         progress(len(runs) / len(jobs))
     if CATALOGUE[paper][name].forms:

@@ -41,6 +41,8 @@ class _SampledStart(PMPURetrainer):
 
 @dataclass(frozen=True)
 class Variant:
+    """One way of retraining. ``meaning`` completes a sentence that begins with ``title``."""
+
     title: str
     meaning: str
     settings: dict[str, Any] = field(default_factory=dict)
@@ -57,14 +59,12 @@ class Variant:
 _GUARDED = {"tau_quantile": 0.0, "guard": True}
 
 MAIN = {
-    "paper_tau": Variant(
-        "Paper's τ", "keeps a guessed label only if its score is in the top quarter of its class"
-    ),
-    "no_tau": Variant("No τ", "keeps every guessed label", {"tau_quantile": 0.0}),
+    "paper_tau": Variant("As published", "keeps only the top quarter of each class's guesses"),
+    "no_tau": Variant("No τ", "keeps every guess", {"tau_quantile": 0.0}),
     "guarded": Variant(
         "Guarded",
-        "is ours: no τ, but the guesses keep the labelled class shares and together weigh half "
-        "as much as the real labels",
+        "is our safeguard against drift: it has no τ, but the guesses keep the labelled rows' "
+        "class shares, and together weigh half as much as the real labels",
         _GUARDED,
     ),
 }
@@ -85,7 +85,10 @@ OTHER_READINGS = {
         retrainer=_SampledStart,
     ),
     "sampled_guarded": Variant(
-        "Sampled start, guarded", "starts so, then is guarded", _GUARDED, retrainer=_SampledStart
+        "Sampled start, guarded",
+        "starts in that way, and is then guarded",
+        _GUARDED,
+        retrainer=_SampledStart,
     ),
 }
 
