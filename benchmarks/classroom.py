@@ -27,7 +27,7 @@ Heavy = Callable[[Server], Awaitable[None]]
 
 
 @dataclass
-class Lesson:
+class Measurements:
     waits: list[float] = field(default_factory=list)
     memory: list[float] = field(default_factory=list)
     errors: int = 0
@@ -40,7 +40,7 @@ class Lesson:
         )
 
 
-async def _student(server: Server, number: int, seconds: float, lesson: Lesson) -> None:
+async def _student(server: Server, number: int, seconds: float, taken: Measurements) -> None:
     rng = random.Random(number)
     await asyncio.sleep(rng.uniform(0, EVERY))
     async with visiting(server.url, TEACHING[number % len(TEACHING)]) as visitor:
@@ -49,21 +49,23 @@ async def _student(server: Server, number: int, seconds: float, lesson: Lesson) 
         for _ in range(int(seconds / EVERY)):
             due += EVERY
             await asyncio.sleep(due - time.monotonic())
-            lesson.waits.append(await visitor.move(rng))
-        lesson.errors += visitor.errors
+            taken.waits.append(await visitor.move(rng))
+        taken.errors += len(visitor.errors)
 
 
-async def _teach(server: Server, students: range, seconds: float, heavy: Heavy | None) -> Lesson:
-    lesson = Lesson()
+async def _teach(
+    server: Server, students: range, seconds: float, heavy: Heavy | None
+) -> Measurements:
+    taken = Measurements()
     beside = asyncio.ensure_future(heavy(server) if heavy else asyncio.sleep(0))
-    visits = asyncio.gather(*(_student(server, i, seconds, lesson) for i in students))
+    visits = asyncio.gather(*(_student(server, i, seconds, taken) for i in students))
     while not visits.done():
-        lesson.memory.append(await asyncio.to_thread(server.memory))
+        taken.memory.append(await asyncio.to_thread(server.memory))
         await asyncio.wait([visits], timeout=3)
     visits.result()
     if not beside.cancel():
         beside.result()
-    return lesson
+    return taken
 
 
 async def _costliest_settings(server: Server) -> None:
@@ -86,27 +88,18 @@ def _uploading(path: Path) -> Heavy:
             await visitor.run()
             while True:
                 await visitor.upload(path)
-                await visitor.finish_drawing()
+                await visitor.finish_extras()
                 if visitor.errors:
                     raise RuntimeError(f"{path.name} was refused.")
 
     return upload
 
 
-async def _read_the_page(server: Server) -> None:
-    """Take a few seconds, as people do, in which the server gets its workers ready."""
-    await asyncio.sleep(6)
-    before = 0.0
-    while (now := server.cpu()) - before > 0.05:
-        before = now
-        await asyncio.sleep(1)
-
-
 async def _cpu_for_a_change(server: Server, address: str, changes: int = 60) -> float:
     rng = random.Random(0)
     async with visiting(server.url, address) as visitor:
         await visitor.run()
-        await _read_the_page(server)
+        await server.settle()
         before = server.cpu()
         for _ in range(changes):
             await visitor.move(rng)
@@ -118,17 +111,17 @@ async def _together(server: Server, n: int, address: str, path: Path | None = No
 
     async def act(tab: Visitor) -> float:
         wait = await (tab.upload(path) if path else tab.run())
-        await tab.finish_drawing()
+        await tab.finish_extras()
         return wait
 
     async with AsyncExitStack() as stack:
         tabs = [await stack.enter_async_context(visiting(server.url, address)) for _ in range(n)]
         if path:
             await asyncio.gather(*(tab.run() for tab in tabs))
-        await _read_the_page(server)
+        await server.settle()
         waits = await asyncio.gather(*map(act, tabs))
-        if errors := sum(tab.errors for tab in tabs):
-            raise RuntimeError(f"{errors} errors on /{address}")
+        if errors := [error for tab in tabs for error in tab.errors]:
+            raise RuntimeError(f"On /{address}: {errors[0]}")
         return list(waits)
 
 
@@ -161,9 +154,9 @@ def lessons(large: Path, texts: Path) -> Iterator[Row]:
         each = ", ".join(f"/{address} {1000 * cost:.0f}" for address, cost in cpu.items())
         yield "server CPU for one change", "60 ms", f"{1000 * max(cpu.values()):.0f} ms ({each})"
 
-        lesson = asyncio.run(_teach(server, range(100), 90, None))
-        yield "100 visitors on the teaching pages, 95% of waits", "1 s", str(lesson)
-        thirds = ", ".join(f"{part.mean():.0f}" for part in np.array_split(lesson.memory, 3))
+        taken = asyncio.run(_teach(server, range(100), 90, None))
+        yield "100 visitors on the teaching pages, 95% of waits", "1 s", str(taken)
+        thirds = ", ".join(f"{part.mean():.0f}" for part in np.array_split(taken.memory, 3))
         yield "the server's memory in each third of that", "levelling off", f"{thirds} MB"
         besides = [
             ("one with the costliest settings", "1 s", _costliest_settings),
@@ -172,10 +165,10 @@ def lessons(large: Path, texts: Path) -> Iterator[Row]:
             ("uploads of 50,000 texts", "0.3 s", _uploading(texts)),
         ]
         for i, (what, target, heavy) in enumerate(besides, 1):
-            lesson = asyncio.run(_teach(server, range(100 * i, 100 * i + 30), 30, heavy))
-            yield f"30 visitors beside {what}, 95% of waits", target, str(lesson)
-        lesson = asyncio.run(_teach(server, range(1000, 1300), 60, None))
-        yield "300 visitors on the teaching pages, 95% of waits", "1 s", str(lesson)
+            taken = asyncio.run(_teach(server, range(100 * i, 100 * i + 30), 30, heavy))
+            yield f"30 visitors beside {what}, 95% of waits", target, str(taken)
+        taken = asyncio.run(_teach(server, range(1000, 1300), 60, None))
+        yield "300 visitors on the teaching pages, 95% of waits", "1 s", str(taken)
 
 
 def opening_together(small: Path) -> Iterator[Row]:
@@ -188,10 +181,11 @@ def opening_together(small: Path) -> Iterator[Row]:
 
 
 def uploading_together(table: Path, large: Path) -> Iterator[Row]:
-    with serve() as server:
+    kept = 24  # seconds for which a session outlasts its tab, where the app has 180
+    with serve(STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL=str(kept)) as server:
         for page in ("penalties", "find"):
             asyncio.run(_together(server, 1, page))
-        time.sleep(30)  # for the workers to end
+        time.sleep(kept)
         idle = server.memory()
         for page in ("penalties", "find"):
             one = min(asyncio.run(_together(server, 1, page, table))[0] for _ in range(2))
@@ -200,10 +194,10 @@ def uploading_together(table: Path, large: Path) -> Iterator[Row]:
             yield what, "6×", _against_one(ten, one)
         asyncio.run(_together(server, 2, "penalties", large))
         in_use = server.memory()
-        time.sleep(180)
+        time.sleep(kept)
         left = server.memory()
     measured = f"{left / idle:.2f}× ({left:.0f} MB, from {in_use:.0f}; idle {idle:.0f})"
-    yield "memory three minutes after the last uploader leaves, against idle", "1.3×", measured
+    yield "memory once the last uploader's session has ended, against idle", "1.3×", measured
 
 
 def run() -> Iterator[Row]:

@@ -1,5 +1,7 @@
 """A running app and a browser to point at it, for the benchmarks and the browser tests."""
 
+import asyncio
+import os
 import shutil
 import socket
 import subprocess
@@ -49,6 +51,14 @@ class Server:
                 total += worker.memory_full_info().uss
         return total / 1e6
 
+    async def settle(self) -> None:
+        """Wait a few seconds, as people do on a new page, until the workers have started."""
+        await asyncio.sleep(6)
+        before = 0.0
+        while (now := self.cpu()) - before > 0.05:
+            before = now
+            await asyncio.sleep(1)
+
     def cpu(self) -> float:
         """Seconds so far, with those of the workers, past and present."""
         process, total = psutil.Process(self.pid), 0.0
@@ -59,13 +69,16 @@ class Server:
 
 
 @contextmanager
-def serve(command: Sequence[str] = FROM_CHECKOUT, cwd: Path = ROOT) -> Iterator[Server]:
-    """Start ``pu-lab`` on a free loopback port and stop it afterwards."""
+def serve(
+    command: Sequence[str] = FROM_CHECKOUT, cwd: Path = ROOT, **environment: str
+) -> Iterator[Server]:
+    """Start ``pu-lab`` on a free loopback port, with more variables set, and stop it afterwards."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     arguments = [*command, "--port", str(port), "--no-browser"]
-    with subprocess.Popen(arguments, cwd=cwd, stdout=subprocess.DEVNULL) as process:
+    variables = os.environ | environment
+    with subprocess.Popen(arguments, cwd=cwd, env=variables, stdout=subprocess.DEVNULL) as process:
         try:
             deadline = time.monotonic() + 120
             while not _listening(port):

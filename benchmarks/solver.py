@@ -1,9 +1,12 @@
 """The linear SVM solvers against scikit-learn's two, their growth, and how soon a fit can stop."""
 
+import subprocess
+import sys
 import time
 import tracemalloc
 import warnings
 from collections.abc import Iterator
+from contextlib import ExitStack
 from functools import partial
 from itertools import product
 from typing import Any
@@ -147,6 +150,23 @@ def _wide() -> list[Row]:
     ]
 
 
+def _beside_busy_processes() -> list[Row]:
+    """BLAS has its default threads here, which must wait for the cores."""
+    with ExitStack() as stack:
+        for _ in range(2):
+            busy = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
+            stack.callback(busy.kill)
+        times = []
+        for odds in np.ones(50_000), 1 / np.arange(10, 50_010):
+            X, y = _generated(odds)
+            peer = LinearSVC(loss="hinge", random_state=0)
+            with warnings.catch_warnings(action="ignore"):
+                ours = _seconds(PenaltySVC(1), X, y, 5)
+                times.append(ours / _seconds(peer, as_matrix(X), y, 5))
+    what = "Both tables of 20,000 × 50,000 at C = 1 beside two busy processes, against `LinearSVC`"
+    return [(what, "at most 2× its CPU time", " and ".join(f"{ratio:.1f}×" for ratio in times))]
+
+
 def _longest_silence(model: Any, X: Any, y: np.ndarray) -> float:
     beats = [time.perf_counter()]
     with on_heartbeat(lambda: beats.append(time.perf_counter())):
@@ -166,4 +186,4 @@ def _stopping() -> list[Row]:
 
 
 def run() -> list[Row]:
-    return _against_peers() + _wide() + _growth() + _stopping()
+    return _against_peers() + _wide() + _beside_busy_processes() + _growth() + _stopping()

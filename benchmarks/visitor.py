@@ -16,6 +16,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 _SIDEBAR = 1
+# How a page offers later work, and how a browser asks for it: today, and in the last release.
+_HANDSHAKES = {"pending": "due", "draft": "drawn"}
 
 
 class Visitor:
@@ -26,7 +28,7 @@ class Visitor:
         state = self.request.rerun_script
         state.page_name, _, state.query_string = address.partition("?")
         self.session = ""
-        self.errors = 0
+        self.errors: list[str] = []
         self.elements: list[tuple[bool, Any]] = []  # of the last run: in the sidebar, and what
 
     async def run(self) -> float:
@@ -37,22 +39,31 @@ class Visitor:
         while not _is_last(message := await self._receive()):
             element = message.delta.new_element
             self.elements.append((message.metadata.delta_path[:1] == [_SIDEBAR], element))
-            self.errors += element.HasField("exception") or message.HasField("page_not_found")
-            self.errors += element.alert.format == Alert.ERROR
+            if element.alert.format == Alert.ERROR:
+                self.errors.append(element.alert.body)
+            elif element.HasField("exception") or message.HasField("page_not_found"):
+                self.errors.append("The page failed.")
             if message.HasField("page_info_changed"):
                 self.request.rerun_script.query_string = message.page_info_changed.query_string
             elif message.HasField("new_session"):
                 self.session, self.elements = message.new_session.initialize.session_id, []
-        self.errors += message.script_finished != ForwardMsg.FINISHED_SUCCESSFULLY
+        if message.script_finished != ForwardMsg.FINISHED_SUCCESSFULLY:
+            self.errors.append("The run did not finish.")
         return time.monotonic() - start
 
-    async def finish_drawing(self) -> None:
-        """Say that a draft has been drawn, as a browser does, which sets off the page's extras."""
-        for picture in self._find("bidi_component", False):
-            data = json.loads(picture.json or "{}")
-            if isinstance(data, dict) and data.get("draft"):
-                self._widget(picture.id).json_value = json.dumps({"drawn": data["draft"]})
-                await self.run()
+    async def finish_extras(self) -> None:
+        """Ask, as a browser does, for the work that the page has left for later."""
+        while not self.errors and self._ask_for_extras():
+            await self.run()
+
+    def _ask_for_extras(self) -> bool:
+        for component in self._find("bidi_component", False):
+            data = json.loads(component.json or "{}")
+            for offer, reply in _HANDSHAKES.items():
+                if isinstance(data, dict) and data.get(offer):
+                    self._widget(component.id).json_value = json.dumps({reply: data[offer]})
+                    return True
+        return False
 
     async def move(self, rng: random.Random, label: str = "") -> float:
         """Move one of the sidebar's sliders, any or the one named, to a random value."""
@@ -86,7 +97,8 @@ class Visitor:
         state = self._widget(self._find("file_uploader", True)[0].id).file_uploader_state_value
         state.uploaded_file_info.add(name=path.name, file_id=place.file_id, file_urls=place)
         await self.run()
-        self.errors += not any(path.name in box.options for box in self._find("selectbox", True))
+        if not any(path.name in box.options for box in self._find("selectbox", True)):
+            self.errors.append(f"{path.name} is not on show.")
         return time.monotonic() - start
 
     def _put(self, address: str, path: Path) -> None:

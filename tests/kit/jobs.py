@@ -17,6 +17,10 @@ def until(path, progress):
     return os.getpid()
 
 
+def now():
+    return time.monotonic()
+
+
 def spin(seconds):
     """Compute without a word."""
     end = time.monotonic() + seconds

@@ -4,7 +4,6 @@ import os
 import pickle
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 
@@ -14,7 +13,7 @@ import pytest
 from pages.kit.server.pool import Pool
 from pages.kit.server.resources import memory_budget
 from pages.kit.server.workers import WorkerError
-from pages.lesson.export import LESSON
+from pages.lesson.export import PAGES
 from pu_core import InputError, make_task, read_table
 from tests.kit import jobs
 
@@ -104,7 +103,7 @@ def test_answers_go_in_order_and_ahead_of_extras_that_came_earlier(single, tmp_p
     with ExitStack() as visitors, long_job(single, tmp_path / "end"):
         extra, first, second = [
             visitors.enter_context(
-                visitor(single, time.time_ns, until=lambda _, n, a=ahead: n == a, can_wait=can_wait)
+                visitor(single, jobs.now, until=lambda _, n, a=ahead: n == a, can_wait=can_wait)
             )
             for can_wait, ahead in [(True, 1), (False, 1), (False, 2)]
         ]
@@ -131,7 +130,7 @@ def test_quick_work_takes_a_free_worker_and_depends_on_none(single, tmp_path):
     assert single.run_quick(jobs.die_unless_in, os.getpid()) == os.getpid()
 
 
-@pytest.mark.parametrize("page", LESSON.pages.values(), ids=LESSON.pages)
+@pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
 def test_a_teaching_page_can_hand_its_work_to_a_worker(page):
     job = page.data, page.link.defaults
     assert pickle.loads(pickle.dumps(job)) == job

@@ -29,8 +29,6 @@ _CANNOT_START = "The server could not start a process for this work. Its log say
 _DIED = "The process that was doing this work stopped unexpectedly."
 _STALLED = "The process that was doing this work stopped responding, and was ended."
 
-_log = logging.getLogger(__name__)
-
 
 class WorkerError(InputError):
     """A job failed because of the server's state, so the same job may succeed later."""
@@ -54,7 +52,7 @@ class Worker:
         try:
             self._popen: Any = Popen(command, stdin=PIPE, stdout=PIPE, cwd=ROOT)
         except OSError as error:
-            _log.error("Could not start a worker: %s", error)
+            logging.getLogger(__name__).error("Could not start a worker: %s", error)
             raise WorkerError(_CANNOT_START) from error
         _enlarge(self._popen.stdin, self._popen.stdout)
         self._process, self._stall_seconds = psutil.Process(self._popen.pid), stall_seconds
@@ -96,7 +94,6 @@ class Worker:
             if not wait([reply], _STOP_SECONDS).done or reply.exception():
                 self.end()
         if isinstance(reply.exception(), EOFError | OSError | pickle.UnpicklingError):
-            _log.error("A worker ended with the exit status %s.", self._popen.wait())
             raise WorkerError(_DIED if self.is_ready else _CANNOT_START)
         result, failure = reply.result()
         if failure is not None:
