@@ -65,7 +65,9 @@ def test_merged_cells_in_the_older_formats():
     assert list(read_table(saved(book)).columns[1].values) == ["yes"] * 3 + ["no"] * 3
     frame = pd.DataFrame(ROWS[1:], columns=ROWS[0]).assign(n=1).set_index(["fraud", "size"])
     frame.to_excel(file := io.BytesIO(), engine="odf")
-    assert list(read_table(file.getvalue()).columns[0].values) == ["yes"] * 3 + ["no"] * 3
+    table = read_table(file.getvalue())
+    assert list(table.columns[0].values) == ["yes"] * 3 + ["no"] * 3
+    assert read_table(file.getvalue(), as_written=table.notes[0].undo).columns[0].missing == 4
 
 
 @pytest.mark.parametrize("fault", [KeyError, RuntimeError, calamine.MergedCellsNotLoaded])
@@ -120,6 +122,7 @@ def test_formulas_that_were_all_saved_as_0_are_missing():
         )
         table = read_table(data)
         assert (table.columns[1].missing, len(warnings_of(table))) == (2 * warned, warned)
+        assert not read_table(data, as_written=["formulas"]).columns[1].missing
 
 
 def test_numbers_typed_as_text_follow_the_sheets_decimal_mark():

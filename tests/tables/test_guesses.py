@@ -70,43 +70,12 @@ def test_an_identifier_that_may_be_an_amount_is_a_warning(form, warned):
     assert not column(cells, "order_id")[1] and not column(cells, kinds={"v": "id"})[1]
 
 
-@pytest.mark.parametrize(
-    ("values", "codes"),
-    [
-        (AGES, [-99]),
-        (AGES, [999, 998]),
-        (AGES, [-1]),
-        (AGES % 5 + 1, [9]),
-        (AGES * 1000, [-9]),
-        (AGES / 10, [-999.9]),
-    ],
-)
-def test_a_code_for_missing_is_a_warning_with_the_mean_without_it(values, codes):
-    _, (warning,) = column([*values, *codes * 5])
-    assert f"code for missing in {5 * len(codes)} rows, such as “{codes[0]}” in row 302" in warning
-    assert f"mean is {values.mean():.4g}." in warning
-
-
-def test_codes_in_dates_and_in_many_columns_make_one_warning():
-    rows = [[f"2024-03-{age % 28 + 1:02}", age, age] for age in AGES]
-    (warning,) = warnings_of(read([["ended", "a", "b"], *rows, *[["9999-12-31", -99, 999]] * 3]))
-    assert "“9999-12-31”" in warning and "same goes for “a” and “b”" in warning
-
-
-@pytest.mark.parametrize(
-    "values", [range(100), range(-9, 10), [-1, 1], [-1, 0, 1], [3, 6, 9], [49, 99, 199, 499, 999]]
-)
-def test_a_nine_among_its_like_is_no_code(values):
-    assert not column([*values] * 5)[1]
-
-
 def test_a_total_is_a_row_of_sums_and_not_a_chance_in_one_column():
     noise = np.random.default_rng(1).normal(0, 0.5, (20, 400)).round(1)
     names = [f"g{i}" for i in range(400)]
     assert np.isclose(noise[:-1].sum(axis=0), noise[-1]).sum() > 3
     assert not warnings_of(read([names, *noise]))
-    (warning,) = warnings_of(read([names, *noise, noise.sum(axis=0).round(1)]))
-    assert "sum of its rows" in warning
+    assert read([names, *noise, noise.sum(axis=0).round(1)]).n_rows == 20
     assert not column(["Colgate Total", "Signal"] * 5)[1]
 
 

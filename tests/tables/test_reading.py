@@ -335,18 +335,25 @@ def test_quotation_marks_in_a_tab_separated_file_may_be_plain_text():
 
 
 @pytest.mark.parametrize(
-    ("word", "encoding", "warned"),
+    ("word", "encoding"),
     [
-        *[("Омск", "cp1251", True), ("Wrocław", "cp1250", True), ("Αθήνα", "cp1253", True)],
-        *[("Zürich", "cp1252", False), ("Conceição 5°C £3", "cp1252", False)],
+        *[("Омск", "cp1251"), ("да", "cp1251"), ("Ж", "cp1251"), ("Омск", "koi8_r")],
+        *[("Wrocław", "cp1250"), ("České", "cp1250"), ("Αθήνα", "cp1253"), ("北京", "gbk")],
     ],
 )
-def test_a_guessed_encoding_is_reported(word, encoding, warned):
+def test_another_code_page_is_refused_until_it_is_named(word, encoding):
     data = f"town,n\n{word},1\n".encode(encoding)
-    assert [(note.option, note.warning) for note in read_table(data).notes] == [
-        ("encoding", warned)
-    ]
-    assert not read_table(data, encoding=encoding).notes
+    with pytest.raises(ValueError, match="name its encoding, such as") as raised:
+        read_table(data)
+    assert raised.value.option == "encoding"
+    assert read_table(data, encoding=encoding).cells["town"][0] == word
+
+
+@pytest.mark.parametrize("words", ["Conceição 5°C £3", "«très» À l'été", "¿qué? ¡sí!", "täällä µg"])
+def test_western_text_is_read_with_a_note(words):
+    table = read_table(f"town,n\n{words},1\n".encode("cp1252"))
+    assert table.cells["town"][0] == words
+    assert [(note.option, note.warning) for note in table.notes] == [("encoding", False)]
 
 
 @pytest.mark.parametrize(
@@ -384,10 +391,10 @@ def test_marks_after_numbers_are_dropped_with_a_note():
     [
         (["1", "#DIV/0!", "2"], "1 spreadsheet error: “#DIV/0!” in row 3"),
         (["yes", "no", "#VALUE!"], "1 spreadsheet error: “#VALUE!” in row 4"),
-        (["North", "North", "North Total", "South"], "totals among its rows: “North Total”"),
+        (["North", "North", "North Total", "South"], "row 4 as totals of other rows"),
         (["5%", "0.07", "9%"], "fractions beside percentages"),
         ([f"{i} {'kg' if i % 2 else 'lb'}" for i in range(30)], "is mostly digits"),
-        ([*range(5, 45, 2), 480], "sum of its rows at the end: “480” in row 22"),
+        ([*range(5, 45, 2), 480], "row 22 as totals of other rows"),
     ],
 )
 def test_what_could_mislead_is_a_warning(cells, said):

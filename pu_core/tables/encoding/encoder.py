@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from pu_core.tables.encoding.features import Feature
 from pu_core.tables.encoding.schema import Schema
 from pu_core.tables.reading.dates import DAY, in_seconds
+from pu_core.tables.reading.missing_codes import is_code
 
 _BLOCK = 50_000  # Rows to learn from, and to transform at a time.
 # A linear fit costs rows × width², so all the category columns share this many indicators.
@@ -89,7 +90,8 @@ class TableEncoder(Encoder):
             self.kinds_[name] = pd.CategoricalDtype(kept)
         # Columns with one feature come first.
         indicators = dict(sorted(indicators.items(), key=lambda item: item[1].shape[1] > 1))
-        self.steps_ = _Steps(self._plain(sample), self.kinds_, indicators, levels)
+        coded = self.schema.coded if self.schema else ()
+        self.steps_ = _Steps(self._plain(sample), self.kinds_, indicators, levels, coded)
         self._describe(self.steps_.features)
 
     def _encode(self, X: pd.DataFrame) -> np.ndarray:
@@ -113,6 +115,10 @@ class TableEncoder(Encoder):
             else:
                 known = kind.categories.get_indexer(values.categories)
                 plain[:, i] = np.append(np.where(known < 0, _RARE, known), _MISSING)[values.codes]
+        if self.schema and self.schema.plausible:
+            ranges = np.reshape([self.schema.plausible[name] for name in names], (-1, 2))
+            for i in np.flatnonzero(((plain < ranges[:, 0]) | (plain > ranges[:, 1])).any(axis=0)):
+                plain[is_code(plain[:, i], self.schema.kinds[names[i]], ranges[i]), i] = np.nan
         return plain
 
 
@@ -146,15 +152,19 @@ class _Steps:
         kinds: dict[str, Any],
         indicators: dict[str, np.ndarray],
         levels: dict[str, list[str]],
+        coded: tuple[str, ...],
     ) -> None:
         names, dates = list(kinds), [kind.kind == "M" for kind in kinds.values()]
         self.numbers = [i for i, name in enumerate(names) if name not in levels]
-        self.gaps = [i for i, share in enumerate(np.isnan(plain).mean(axis=0)) if 0.05 <= share < 1]
+        # A rare code may mean "this or more", so its rows are always marked.
+        least = [1 / len(plain) if name in coded else 0.05 for name in names]
+        share = np.isnan(plain).mean(axis=0)
+        self.gaps = np.flatnonzero((share >= least) & (share < 1)).tolist()
         cycles = [(i, c) for i in self.numbers if dates[i] for c in _cycles_in(plain[:, i])]
         self.cyclic = [i for i, _ in cycles]
         self.lengths = np.array([_CYCLES[cycle] for _, cycle in cycles])
         self.indicators = {names.index(name): table for name, table in indicators.items()}
-        self.scale = _Standardiser().fit(plain[:, self.numbers])
+        self.scale = Standardiser().fit(plain[:, self.numbers])
         self.features = [
             *(Feature(names[i], "date" if dates[i] else "number") for i in self.numbers),
             *(Feature(names[i], "missing") for i in self.gaps),
@@ -186,7 +196,7 @@ class _PullInStrays(BaseEstimator):
             return np.clip(X / self.unit_, *self.bounds_)
 
 
-class _Standardiser(_PullInStrays):
+class Standardiser(_PullInStrays):
     """Clip far outliers, fill gaps with the median, and scale to mean 0 and variance 1."""
 
     def fit(self, X: np.ndarray) -> Self:

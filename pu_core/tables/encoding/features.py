@@ -7,6 +7,7 @@ import numpy as np
 Kind = Literal["number", "date", "missing", "cycle", "level", "word", "short"]
 
 _SUFFIXES = {
+    "number": "{}",
     "missing": " is missing",
     "cycle": ": time of {} ({})",
     "level": " = {}",
@@ -18,7 +19,7 @@ _SUFFIXES = {
 class Feature(NamedTuple):
     """The table's ``column`` that a feature comes from, and what it takes from it.
 
-    ``detail`` is the level, the word or the cycle. A cycle has two features, told by ``wave``.
+    ``detail`` is the level, word, cycle or place in a vector. ``wave`` is a cycle's sin or cos.
     """
 
     column: str

@@ -10,10 +10,12 @@ from pu_core.errors import InputError, warn
 from pu_core.tables.labelling.matching import pair_names, respelt
 from pu_core.tables.messages import listing
 from pu_core.tables.reading.header import name_columns
-from pu_core.tables.reading.read import read_table
+from pu_core.tables.reading.missing_codes import Range
+from pu_core.tables.reading.read import AS_WRITTEN, read_table
 from pu_core.tables.reading.table import Table
 
 _TYPES = {"number": "float64", "date": "datetime64[s]", "category": "category", "text": "str"}
+_TYPES["list"] = "str"
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,9 @@ class Schema:
     conventions: dict[str, Any]
     # pandas reads "None" and "NA" as blanks. In a column that had no blank, a blank is that level.
     blanks: dict[str, str]
+    # Outside its column's range, a code such as 999 is missing. Earlier releases kept no ranges.
+    plausible: dict[str, Range] | None = None
+    coded: tuple[str, ...] = ()  # The columns that held such codes.
 
     @classmethod
     def of(cls, table: Table, names: tuple[str, ...]) -> Self:
@@ -34,6 +39,8 @@ class Schema:
             {column.name: column.kind for column in used},
             {option: table.found.get(option) for option in ("decimal", "dates")},
             {c.name: word for c in full for word in ("NA", "None") if word in c.values.categories},
+            {column.name: column.plausible for column in used},
+            tuple(column.name for column in used if column.codes),
         )
 
     def typed(self, X: Any, levels: dict[str, pd.Index]) -> pd.DataFrame:
@@ -52,7 +59,9 @@ class Schema:
             return X.astype({name: _TYPES[kind] for name, kind in self.kinds.items()})
         for name, word in self.blanks.items():
             X[name] = X[name].astype("str").fillna(word)
-        table = read_table(X, "the frame", kinds=self.kinds, **self.conventions)
+        table = read_table(
+            X, "the frame", kinds=self.kinds, as_written=AS_WRITTEN, **self.conventions
+        )
         for note in table.notes:
             if note.warning:
                 warn(UserWarning, note)

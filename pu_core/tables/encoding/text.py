@@ -13,6 +13,7 @@ from sklearn.preprocessing import normalize
 from pu_core.plumbing.progress import heartbeat
 from pu_core.tables.encoding.encoder import Encoder, TableEncoder
 from pu_core.tables.encoding.features import Feature
+from pu_core.tables.encoding.lists import ListEncoder
 from pu_core.tables.encoding.schema import Schema
 
 _MOST_WORDS = 1_000  # Shared by all the text columns.
@@ -51,10 +52,11 @@ class WordCounts:
 
 
 class TextEncoder(Encoder, auto_wrap_output_keys=None):
-    """Encode a table that has text, as a sparse matrix with the TF-IDF of its words last."""
+    """Encode a table that has text or lists, as a sparse matrix that ends in words' TF-IDF."""
 
     # The task's counts save splitting its texts again. A pickle or a clone leaves them behind.
     counted: dict[str, WordCounts] | None = None
+    lists_: tuple[tuple[str, ListEncoder], ...] = ()  # Earlier releases pickled none.
 
     def __init__(self, schema: Schema | None = None) -> None:
         self.schema = schema
@@ -68,10 +70,14 @@ class TextEncoder(Encoder, auto_wrap_output_keys=None):
 
     def fit_transform(self, X: pd.DataFrame, y: Any = None) -> sparse.csr_matrix:
         X = self._typed(X, {})
-        texts = list(X.columns[X.dtypes == "str"])
-        self.others_, self.words_ = TableEncoder(), {}
-        parts = [sparse.csr_matrix(self.others_.fit_transform(X.drop(columns=texts)))]
-        features = [*self.others_.features_]
+        strings = list(X.columns[X.dtypes == "str"])
+        lists = [name for name in strings if self.schema and self.schema.kinds[name] == "list"]
+        texts = [name for name in strings if name not in lists]
+        self.others_, self.words_ = TableEncoder(self.schema), {}
+        self.others_._fit(X.drop(columns=strings))
+        self.lists_ = tuple((name, ListEncoder(name, X[name])) for name in lists)
+        parts = self._other_parts(X)
+        features = self.others_.features_ + [f for _, e in self.lists_ for f in e.features]
         for name in texts:
             counts, words = self._counts(name, X) or WordCounts(X[name]).of(X[name])
             kept = _commonest(counts, max(_MOST_WORDS // len(texts), 50))
@@ -87,7 +93,7 @@ class TextEncoder(Encoder, auto_wrap_output_keys=None):
         X = self._typed(X, self.others_.kinds_)
         if not len(X):
             return sparse.csr_matrix((0, len(self.sources_)))
-        parts = [sparse.csr_matrix(self.others_._encode(X))]
+        parts = self._other_parts(X)
         for name, tfidf in self.words_.items():
             if counted := self._counts(name, X):
                 kept = counted[1].get_indexer(tfidf.get_feature_names_out())
@@ -96,6 +102,10 @@ class TextEncoder(Encoder, auto_wrap_output_keys=None):
             else:
                 parts.append(tfidf.transform(X[name].fillna("").tolist()))
         return sparse.hstack(parts, format="csr")
+
+    def _other_parts(self, X: pd.DataFrame) -> list[sparse.csr_matrix]:
+        lists = (encoder.transform(X[name]) for name, encoder in self.lists_)
+        return [sparse.csr_matrix(self.others_._encode(X)), *lists]
 
     def _counts(self, name: str, X: pd.DataFrame) -> Any:
         return self.counted and self.counted[name].of(X[name])

@@ -1,23 +1,25 @@
-"""From bytes to a grid of cells. The format is told from the content."""
+"""Read a file's bytes into a grid of cells. The format is told from the content."""
 
-from pu_core.tables.formats import arff, delimited, files, frames, libsvm, workbook
-from pu_core.tables.formats.grid import Grid
+from importlib import import_module
+from typing import Any
+
+from pu_core.plumbing.file_formats import FORMATS
+from pu_core.tables.formats import files
+from pu_core.tables.formats.grid import Choices, Grid
 
 
-def read_grid(data: bytes, sheet: str | None, encoding: str | None, separator: str | None) -> Grid:
+def read_grid(data: bytes, choices: Choices) -> Grid:
     data = files.unpack(data)
-    if data.startswith(workbook.SIGNATURES):
-        return workbook.read_workbook(data, sheet)
-    if data.startswith(frames.PARQUET_SIGNATURE):
-        return frames.read_parquet(data)
-    data, used = files.to_utf8(data, encoding)
-    if arff.is_arff(data):
-        grid = arff.read_arff(data)
-    elif separator is None and libsvm.is_libsvm(data):
-        return libsvm.read_libsvm(data)
-    else:
-        grid = delimited.read_delimited(data, separator)
-    grid.found["encoding"] = used
-    if used == "cp1252" and not encoding:
-        grid.notes.append(files.guessed_encoding(data))
+    if reader := _reader(data, is_text=False):
+        return reader.read(data, choices)
+    data, encoding = files.to_utf8(data, choices.get("encoding"))
+    grid: Grid = _reader(data, is_text=True).read(data, choices)
+    grid.found["encoding"] = encoding
+    if encoding == "cp1252" and not choices.get("encoding"):
+        grid.notes.append(files.check_windows_1252(data))
     return grid
+
+
+def _reader(data: bytes, is_text: bool) -> Any:
+    modules = (import_module(f"{__name__}.{f.module}") for f in FORMATS if f.is_text == is_text)
+    return next((module for module in reversed([*modules]) if module.recognises(data)), None)

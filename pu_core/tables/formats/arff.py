@@ -3,24 +3,24 @@
 import re
 
 from pu_core.errors import InputError
-from pu_core.tables.formats.delimited import read_delimited
-from pu_core.tables.formats.grid import Grid, table_of
+from pu_core.tables.formats import delimited
+from pu_core.tables.formats.grid import Choices, Grid, table_of
 
 _ATTRIBUTE = rb"""(?im)^[ \t]*@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\S)"""
 
 
-def is_arff(text: bytes) -> bool:
+def recognises(text: bytes) -> bool:
     return bool(re.match(rb"(?i)(?:\s|%.*)*+@relation\s", text))
 
 
-def read_arff(text: bytes) -> Grid:
+def read(text: bytes, choices: Choices) -> Grid:
     head, *rest = re.split(rb"(?im)^[ \t]*@data\b", text, maxsplit=1)
     body = re.sub(rb"(?m)^[ \t]*%.*", b"", b"".join(rest))
     if body.lstrip()[:1] in (b"", b"{"):
         raise InputError("The ARFF file has no rows, or sparse ones. Save it as CSV or LIBSVM.")
     declared = re.findall(_ATTRIBUTE, head)
     # Empty lines in place of the declarations keep the rows' numbers.
-    grid = read_delimited(b"\n" * head.count(b"\n") + body, ",")
+    grid = delimited.read(b"\n" * head.count(b"\n") + body, {"separator": ","})
     if len(declared) != grid.cells.num_columns:
         raise InputError(
             f"The ARFF file declares {len(declared):,} attributes and its rows have "

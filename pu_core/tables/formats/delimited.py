@@ -6,6 +6,7 @@ and it reports rows that are too short, which pandas pads in silence.
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
@@ -17,7 +18,7 @@ import pyarrow.csv
 from pu_core.errors import InputError
 from pu_core.tables import limits
 from pu_core.tables.formats import files
-from pu_core.tables.formats.grid import Grid, filled, table_of
+from pu_core.tables.formats.grid import Choices, Grid, filled, table_of
 from pu_core.tables.messages import ChoiceError, Note, quote
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
@@ -27,8 +28,13 @@ _OPEN_QUOTE = "opens a quotation mark that is not closed. Close it, or remove it
 _BROKEN = re.compile(r"""[;\t|]|,(?![\d ])|^ *"|"$|^'.*'$""")
 
 
-def read_delimited(text: bytes, separator: str | None) -> Grid:
+def recognises(text: bytes) -> bool:
+    return True
+
+
+def read(text: bytes, choices: Choices) -> Grid:
     """Parse UTF-8 text, finding the separator unless it is given."""
+    separator = choices.get("separator")
     if separator is not None and not re.fullmatch(r'(?!["\r\n])[\x01-\x7f]', separator):
         raise ChoiceError(
             f"{quote(separator)} cannot separate columns. Give one character, or “tab”.",
@@ -58,19 +64,16 @@ def read_delimited(text: bytes, separator: str | None) -> Grid:
     return grid
 
 
-def _other_separators(text: bytes) -> list[Note]:
+def _other_separators(text: bytes) -> Iterator[Note]:
     """Warn if not only commas would split every line evenly, as in ``1,5;2,5``."""
     lines = [re.sub(rb'"[^"]*"', b"", line) for line in text[:20_000].splitlines()[:20] if line]
-    said = "The columns were split at commas, but every line also has a {}. "
-    return [
-        Note(
-            said.format(SEPARATORS[mark]) + "If that is the separator, choose it.",
-            "separator",
-            True,
-        )
-        for mark in ";\t|"
-        if len(counts := {line.count(mark.encode()) for line in lines[:-1]}) == 1 and any(counts)
-    ]
+    for mark in ";\t|":
+        counts = {line.count(mark.encode()) for line in lines[:-1]}
+        if len(counts) == 1 and any(counts):
+            said = (
+                f"The columns were split at commas, but every line also has a {SEPARATORS[mark]}."
+            )
+            yield Note(f"{said} If that is the separator, choose it.", "separator", warning=True)
 
 
 def _dialect(text: bytes, separator: str | None) -> dict[str, Any]:
@@ -78,11 +81,11 @@ def _dialect(text: bytes, separator: str | None) -> dict[str, Any]:
     sample = text if len(text) <= 20_000 else text[:20_000].rpartition(b"\n")[0] or text[:20_000]
     marks = separator or [m for m in ",;\t|" if m == "," or m.encode() in sample]
     ways = product(marks, "\"'", (False, "\\") if b"\\" in sample else (False,))
-    best = max(ways, key=lambda way: _fit(sample.decode(errors="ignore"), *way))
+    best = max(ways, key=lambda way: _evenness(sample.decode(errors="ignore"), *way))
     return dict(zip(("delimiter", "quote_char", "escape_char"), best, strict=True))
 
 
-def _fit(sample: str, separator: str, mark: str, escape: object) -> float:
+def _evenness(sample: str, separator: str, mark: str, escape: object) -> float:
     """The share of lines of one length, times the share of their cells that look whole."""
     between = re.escape(separator)
     inside = rf"\\.|[^{mark}\\]" if escape else rf"{mark}{mark}|[^{mark}]"

@@ -1,4 +1,4 @@
-"""From a path to bytes, and from bytes to text."""
+"""Open a file, unpack it and decode its text."""
 
 import bz2
 import gzip
@@ -36,12 +36,19 @@ _OTHER_FORMATS = {
     rb"\W*PMID- \d": "PubMed",
     rb"(\xef\xbb\xbf|.*\n)?@(?i:article|book|inproceedings|misc)\{": "BibTeX",
 }
+_NAME_IT = (
+    "Save it as CSV UTF-8, or name its encoding, such as cp1250 (Central European), cp1251 "
+    "(Cyrillic), cp1252 (Western), cp1253 (Greek), gbk (Chinese) or cp932 (Japanese)."
+)
 _EXPORT = "Open it in a program that reads that format, and save it as CSV."
 #: What the standard library raises for a damaged or encrypted archive.
 DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError
 _BESIDE_A_TABLE = r"(?i)/$|(^|/)(\.|__MACOSX|read.?me|licen[cs]e|index$)|\.(md|pdf|names|json)$"
 # What another alphabet, or damaged UTF-8, looks like in Windows-1252.
-_GARBLED = r"[^\0-\x7f\xa0]{3}|[ÃÂ][^\0-\x7f]|[¡-¯±¶¹-¿Ÿ][a-zß-ÿ]{2}|[a-z][¯±³¹¿Ÿ][a-z]"
+_GARBLED = (
+    r"[¡-ÿ]{3}|^[À-ÿ]{2}$|^[Â-ÇÌ-ÏÐ-ÒÞ]$|[ÃÂ][^\0-\x7f]|[a-z][ÈÌÊØ¯±³¹¿Ÿ][a-z]"
+    r"|[¢-¨¬¯±¶¹¼¾Ÿ][a-zß-ÿ]{2}|[a-z]ì[a-z]|^È[a-z]{2}"
+)
 
 
 def reader_failed(library: str, error: BaseException) -> InputError:
@@ -134,19 +141,23 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     except UnicodeError:
         fault = f"The file is not valid {quote(encoding)} text. Choose another encoding."
     except ValueError:
-        fault = "The file is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding."
+        fault = f"The file is not text in UTF-8, UTF-16 or Windows-1252. {_NAME_IT}"
     raise ChoiceError(fault, "encoding")
 
 
-def guessed_encoding(text: bytes) -> Note:
-    """Nearly any bytes are valid Windows-1252, so show a word for the user to judge."""
-    words = re.findall(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*", text[:500_000])
-    shown = [word.decode(errors="ignore") for word in words]
-    garbled = [word for word in shown if re.search(_GARBLED, word)]
-    example = f", which gives {quote((garbled or shown)[0])}" if shown else ""
+def check_windows_1252(text: bytes) -> Note:
+    """Nearly any bytes are valid Windows-1252, so refuse a file whose words come out garbled."""
+    found = re.findall(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*", text[:500_000])
+    words = [word.decode(errors="ignore") for word in dict.fromkeys(found)]
+    garbled = [word for word in words if re.search(_GARBLED, word)]
+    if len(garbled) > len(words) / 10:
+        raise ChoiceError(
+            f"The file is not UTF-8, and in Windows-1252 it gives {quote(garbled[0])}. {_NAME_IT}",
+            "encoding",
+        )
+    example = f", which gives {quote(words[0])}" if words else ""
     return Note(
         f"The file is not UTF-8, and its encoding is a guess: Windows-1252{example}. "
         "If letters look wrong, choose another encoding.",
         "encoding",
-        warning=bool(garbled),
     )

@@ -1,6 +1,6 @@
 """A file's cells, before anything is guessed about what they mean."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,6 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pu_core.tables.messages import Note, quote
+
+#: The options that were given to ``read_table``, by name.
+Choices = Mapping[str, Any]
 
 
 @dataclass

@@ -9,8 +9,8 @@ from scipy import sparse
 from pu_core.errors import InputError
 from pu_core.solvers.gram import as_matrix
 from pu_core.tables import limits
-from pu_core.tables.formats import files
-from pu_core.tables.formats.grid import Grid, table_of
+from pu_core.tables.formats import delimited, files
+from pu_core.tables.formats.grid import Choices, Grid, table_of
 from pu_core.tables.messages import Note, quote
 
 # Unscaled values get squared in the solver, which must not overflow.
@@ -24,22 +24,23 @@ def _content(line: bytes) -> bytes:
     return line.partition(b"#")[0].strip()
 
 
-def is_libsvm(text: bytes) -> bool:
+def recognises(text: bytes) -> bool:
     lines = list(filter(None, map(_content, text[:200_000].splitlines()[:1000])))
     matches = list(filter(None, map(_LINE.fullmatch, lines)))
     with_pairs = sum(bool(match["pairs"]) for match in matches)
     # Without pairs, "1,2" is a row of a CSV file.
-    return with_pairs > 0 and 2 * sum(bool(m["pairs"] or not m["more"]) for m in matches) >= len(
-        lines
-    )
+    fitting = sum(bool(match["pairs"] or not match["more"]) for match in matches)
+    return with_pairs > 0 and fitting >= len(lines) / 2
 
 
 def _lines(text: bytes) -> dict[int, bytes]:
     return {n: line for n, line in enumerate(text.splitlines(), 1) if _content(line)}
 
 
-def read_libsvm(text: bytes) -> Grid:
+def read(text: bytes, choices: Choices) -> Grid:
     """The cells are the label and the rest of each line."""
+    if choices.get("separator"):
+        return delimited.read(text, choices)
     limits.check_shape(max(map(text.count, b"\r\n")) - limits.MAX_HEADING_ROWS, 1)
     lines = _lines(text)
     limits.check_shape(len(lines), 1)

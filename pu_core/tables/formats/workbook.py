@@ -14,10 +14,8 @@ import python_calamine as calamine
 from pu_core.errors import InputError
 from pu_core.tables import limits
 from pu_core.tables.formats import extent, files
-from pu_core.tables.formats.grid import Grid, table_of
+from pu_core.tables.formats.grid import Choices, Grid, table_of
 from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
-
-SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 # calamine's other errors say that it was called wrongly.
 _DAMAGE = calamine.CalamineError, calamine.XmlError, calamine.ZipError, calamine.WorksheetNotFound
@@ -27,8 +25,13 @@ _FORMULA = rb'<c r="([A-Z]+)(\d+)"([^>]*)><f[^>]*(?:/>|>[^<]*</f>)(?:<v>([^<]*))
 _TEXTS, _ODS = "/texts", "/ods"
 
 
-def read_workbook(data: bytes, sheet: str | None) -> Grid:
-    """Read the named sheet, or else the first of any size."""
+def recognises(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def read(data: bytes, choices: Choices) -> Grid:
+    """Read the chosen sheet, or else the first of any size."""
+    sheet, as_written = choices.get("sheet"), choices.get("as_written", ())
     with _opened(data) as (book, names, xml, merged):
         name, notes = (_match(sheet, names), []) if sheet else _main_sheet(book, names, xml)
         extent.check_xlsx(name, xml.get(name, b""), xml.get(_TEXTS, b""))
@@ -41,9 +44,11 @@ def read_workbook(data: bytes, sheet: str | None) -> Grid:
         if name not in xml:
             limits.check_repeats(sum(len(str(cell)) for row in chosen.iter_rows() for cell in row))
         rows: list[list[Any]] = chosen.to_python(skip_empty_area=False, preserve_errors=True)
-    notes += _blank_unsaved_formulas(rows, xml.get(name, b""))
-    blocks = merged.get(name, []) if _ODS in xml else chosen.merged_cell_ranges
-    notes += _fill_merged(rows, blocks, first_column=(chosen.start or (0, 0))[1])
+    if "formulas" not in as_written:
+        notes += _blank_unsaved_formulas(rows, xml.get(name, b""))
+    if "merged" not in as_written:
+        blocks = merged.get(name, []) if _ODS in xml else chosen.merged_cell_ranges
+        notes += _fill_merged(rows, blocks, first_column=(chosen.start or (0, 0))[1])
     columns = list(zip(*rows, strict=True))
     stored = ["number" if _has_true_numbers(column) else "" for column in columns]
     cells = table_of([[*map(_as_text, column)] for column in columns], stored)
@@ -148,7 +153,7 @@ def _blank_unsaved_formulas(rows: list[list[Any]], xml: bytes) -> list[Note]:
         f"{b''.join(unsaved[0]).decode()}. They count as missing: to use them, open the workbook "
         "in a spreadsheet and save it again."
     )
-    return [Note(text, warning=True)]
+    return [Note(text, "as_written", warning=True, undo=("formulas",))]
 
 
 def _fill_merged(rows: list[list[Any]], blocks: list[Any], first_column: int) -> list[Note]:
@@ -163,7 +168,8 @@ def _fill_merged(rows: list[list[Any]], blocks: list[Any], first_column: int) ->
                 cells = row[left : right + 1]
                 row[left : right + 1] = [rows[top][left] if c == "" else c for c in cells]
             filled += 1
-    return [Note(f"Filled {count(filled, 'block')} of merged cells.")] if filled else []
+    text = f"Filled {count(filled, 'block')} of merged cells."
+    return [Note(text, "as_written", undo=("merged",))] if filled else []
 
 
 def _has_true_numbers(column: tuple[object, ...]) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pu_core.tables.formats.grid import Grid, as_text
-from pu_core.tables.reading import identifiers
+from pu_core.tables.reading import identifiers, lists, missing_codes
 from pu_core.tables.reading.dates import in_seconds, read_dates, read_durations, read_serials
-from pu_core.tables.reading.numerals import ERRORS, Readings, as_array, read_numbers
+from pu_core.tables.reading.numerals import ERRORS, Readings, as_array, read_numbers, read_plain
 
-KINDS = ("number", "category", "date", "id", "text")
+KINDS = ("number", "category", "date", "id", "text", "list")
 
 _IDENTIFIER = "an identifier"
 # "None", "NA" and "-" can be real categories. These never are.
@@ -29,7 +29,8 @@ class Column:
     """One column: what it is, and why it is left out if it is.
 
     ``values`` holds floats for numbers, seconds since 1970 for dates, a ``Categorical`` for
-    categories and strings for free text. Identifiers and the features of a LIBSVM file have none.
+    categories and strings for text and lists. Identifiers and LIBSVM's features have none.
+    ``codes`` are the values, such as "999", that lie outside ``plausible`` and became missing.
     """
 
     name: str
@@ -38,6 +39,8 @@ class Column:
     mean: float | None = None
     reason: str | None = None
     values: Any = None
+    plausible: missing_codes.Range = missing_codes.ANY_VALUE
+    codes: tuple[str, ...] = ()
 
 
 def parse(grid: Grid, name: str, kind: str | None) -> Column | Readings:
@@ -49,6 +52,9 @@ def parse(grid: Grid, name: str, kind: str | None) -> Column | Readings:
         return from_values(grid, name, *typed, chosen=bool(kind))
     if kind not in (None, "number", "date") or (not kind and grid.stored(name) == "category"):
         return from_words(name, cells, kind or "category")
+    untyped = not kind and grid.stored(name) != "words" and not _DATE_NAME.search(name)
+    if untyped and (plain := read_plain(cells)) and plain.readable.any():
+        return plain
     # From both ends and the middle: gathering evenly would copy the whole column.
     n = len(cells)
     ends = [cells[start : start + 70] for start in (0, n // 2, n - 70)] if n > 210 else [cells]
@@ -108,7 +114,7 @@ def from_values(grid: Grid, name: str, kind: str, values: np.ndarray, chosen: bo
             return from_words(name, grid.cells[name], "category")
         if identifiers.numbers_identify(grid, name, present):
             return Column(name, "id", missing, reason=_IDENTIFIER)
-    low, high = (present.min(), present.max()) if len(present) else (0, 0)
+    low, high = (float(present.min()), float(present.max())) if len(present) else (0, 0)
     mean = None
     if kind == "number" and len(present):
         if max(-low, high) < 1e290:
@@ -116,15 +122,29 @@ def from_values(grid: Grid, name: str, kind: str, values: np.ndarray, chosen: bo
         elif len(finite := present[np.isfinite(present)]):
             mean = float((finite / len(finite)).sum())
     reason = _uninformative(low < high, missing, len(values))
-    return Column(name, kind, missing, mean, reason, values)
+    plausible = missing_codes.plausible_range(present, kind, low, high)
+    return Column(name, kind, missing, mean, reason, values, plausible)
+
+
+def without_codes(grid: Grid, column: Column, plausible: missing_codes.Range) -> Column:
+    """Make a column's codes for missing, such as -99 and 999, missing."""
+    coded = missing_codes.is_code(column.values, column.kind, plausible)
+    if not coded.any():
+        return column
+    first_rows = np.flatnonzero(coded)[np.unique(column.values[coded], return_index=True)[1]]
+    codes = tuple(as_text(grid.cells[column.name].take(first_rows)).to_pylist())
+    blanked = from_values(
+        grid, column.name, column.kind, np.where(coded, np.nan, column.values), True
+    )
+    return replace(blanked, plausible=plausible, codes=codes)
 
 
 def from_words(name: str, cells: pa.ChunkedArray, kind: str | None) -> Column:
-    """Describe a column of words as categories, identifiers or free text."""
+    """Describe a column of words as categories, identifiers, lists or free text."""
     if kind is None and len(cells) > 50_000:
         # Comparing all the cells of a long column is slow, and needless if the first all differ.
         start = pc.unique(as_text(cells[:20_000]))
-        kind = identifiers.kind_of_words(name, start, 20_000) if len(start) > 19_990 else None
+        kind = _kind_of_words(name, start, 20_000) if len(start) > 19_990 else None
     if kind == "id":
         return Column(name, kind, _words(as_text(cells)).null_count, reason=_IDENTIFIER)
     if not pa.types.is_dictionary(cells.type) and not pa.types.is_boolean(cells.type):
@@ -136,18 +156,22 @@ def from_words(name: str, cells: pa.ChunkedArray, kind: str | None) -> Column:
     counts = np.bincount(codes, minlength=len(words))
     words = pc.if_else(counts > 0, words, None)
     missing = int(counts[as_array(words.is_null())].sum())
-    kind = kind or identifiers.kind_of_words(
-        name, pc.unique(words.drop_null()), len(cells) - missing
-    )
+    kind = kind or _kind_of_words(name, pc.unique(words.drop_null()), len(cells) - missing)
     if kind == "id":
         return Column(name, kind, missing, reason=_IDENTIFIER)
-    if kind == "text":
+    if kind in ("text", "list"):
         values, levels = pd.array(words.take(codes), dtype="str"), len(words) - words.null_count
     else:
         values = _categories(words.to_pylist(), counts, codes)
         levels = len(values.categories)
     return Column(
         name, kind, missing, None, _uninformative(levels > 1, missing, len(cells)), values
+    )
+
+
+def _kind_of_words(name: str, distinct: pa.Array, filled: int) -> str:
+    return (
+        "list" if lists.are_lists(distinct) else identifiers.kind_of_words(name, distinct, filled)
     )
 
 

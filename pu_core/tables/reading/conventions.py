@@ -1,18 +1,18 @@
-"""Type every column. Settle the decimal mark and the order of day and month, and say where it was
-a guess."""
+"""Type every column, and settle the decimal mark and the order of day and month."""
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
-from pu_core.tables.formats.grid import Grid
+from pu_core.tables.formats.grid import Choices, Grid
 from pu_core.tables.messages import Note, count, listing, quote
 from pu_core.tables.reading import columns
 from pu_core.tables.reading.columns import Column
 from pu_core.tables.reading.dates import day_of_month
+from pu_core.tables.reading.missing_codes import ANY_VALUE, Range
+from pu_core.tables.reading.notes import codes_note, column_notes
 from pu_core.tables.reading.numerals import Readings
-from pu_core.tables.reading.oddities import oddities
 
 DECIMALS = {".": "point", ",": "comma"}
 DATE_ORDERS = ("day-first", "month-first")
@@ -22,9 +22,12 @@ _OPTIONS = {"number": ("decimal", tuple(DECIMALS)), "date": ("dates", DATE_ORDER
 
 
 def read_columns(
-    grid: Grid, choices: Mapping[str, Any]
+    grid: Grid, choices: Choices, plausible: Mapping[str, Range]
 ) -> tuple[tuple[Column, ...], list[Note], dict[str, str]]:
-    """Return the typed columns, notes on them, and the conventions that were found to hold."""
+    """Return the typed columns, notes on them, and the conventions that were found to hold.
+
+    ``plausible`` has the ranges of another table's columns, to use in place of their own.
+    """
     kinds, names = choices.get("kinds", {}), grid.cells.column_names
     parsed = {name: columns.parse(grid, name, kinds.get(name)) for name in names}
     done = {name: c for name, c in parsed.items() if isinstance(c, Column)}
@@ -52,8 +55,14 @@ def read_columns(
             if done[name].kind == kind:
                 notes += _faults(grid, name, readings)
         notes += [_doubt(grid, those, some[those[0]], way) for way, those in guessed.items()]
+    for name, column in done.items():
+        if column.kind in _OPTIONS and "codes" in choices.get("as_written", ()):
+            done[name] = replace(column, plausible=ANY_VALUE)
+        elif column.kind in _OPTIONS:
+            done[name] = columns.without_codes(grid, column, plausible.get(name, column.plausible))
     typed = tuple(done[name] for name in names)
-    notes += oddities(grid, typed, kinds)
+    notes += [note for column in typed for note in column_notes(grid, column, kinds)]
+    notes += codes_note(typed)
     # One odd row gives every column the same warning.
     if more := [note for note in notes if note.warning and note.option == "kinds"][_MOST_ALIKE:]:
         notes = [note for note in notes if note not in more]

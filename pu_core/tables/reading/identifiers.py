@@ -33,6 +33,11 @@ def _spelled_out(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).strip().lower()
 
 
+def named_as_identifier(name: str) -> bool:
+    """Whether a name, such as "customerID" or "Order No.", is that of an identifier or a code."""
+    return bool(re.search(f"{_ID_NAME}|{_CODE_NAME}", _spelled_out(name)))
+
+
 def numbers_identify(grid: Grid, name: str, values: np.ndarray) -> bool:
     """Whether a column's filled cells number its rows or name something, by its name and place."""
     n, words, first = len(values), _spelled_out(name), name == grid.cells.field(0).name
@@ -60,7 +65,7 @@ def numbers_identify(grid: Grid, name: str, values: np.ndarray) -> bool:
     return bool(distinct >= 20 and (counts_rows or (is_long and (coded or headless))))
 
 
-def may_measure(grid: Grid, name: str) -> bool:
+def may_be_a_measurement(grid: Grid, name: str) -> bool:
     """Whether a column taken for an identifier is mostly digits, with no clear sign of a code."""
     words = _spelled_out(name)
     if re.search(f"{_ID_NAME}|{_CODE_NAME}|{_PERSONAL_NAME}|^({_ROW_NAME})$", words):

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from pu_core.errors import InputError
 from pu_core.tables import limits
 from pu_core.tables.export import unguarded
-from pu_core.tables.formats.grid import Grid, filled
+from pu_core.tables.formats.grid import Grid, as_text, filled
 from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
 from pu_core.tables.reading.dates import read_dates
 from pu_core.tables.reading.header import HEAD_ROWS, Head, join_headings, name_columns
@@ -37,6 +37,17 @@ def lay_out(grid: Grid, header: int | None) -> Grid:
     if renamed := [name for name, h in pairs if h.strip() and name != name_columns([h])[0]]:
         grid.notes.append(Note(f"Repeated column names were numbered: {listing(renamed)}."))
     return replace(grid, cells=grid.cells.rename_columns(names))
+
+
+def without_totals(grid: Grid, totals: np.ndarray) -> Grid:
+    """Leave out the rows of data that a mask marks as totals."""
+    first = " ".join(
+        as_text(column[totals.argmax() :][:1])[0].as_py() for column in grid.cells.columns
+    )
+    text = f"Left out {_rows(grid.row_numbers[totals])} as totals of other rows: {quote(first)}."
+    notes = [*grid.notes, Note(text, "as_written", warning=True, undo=("totals",))]
+    cells, numbers = grid.cells.filter(~totals), grid.row_numbers[~totals]
+    return replace(grid, cells=cells, row_numbers=numbers, notes=notes)
 
 
 def _cut_out(grid: Grid, header: int | None) -> Grid:
@@ -130,9 +141,12 @@ def _leave_out(
     grid: Grid, rows: np.ndarray, what: str, option: str | None = None, doubt: str = ""
 ) -> None:
     if len(rows):
-        first = _shown(grid, rows[0])
-        where = f"row{'s' * (len(rows) > 1)} {listing((rows + 1).tolist())}"
-        grid.notes.append(Note(f"Left out {where} as {what}: {first}.{doubt}", option, bool(doubt)))
+        text = f"Left out {_rows(rows + 1)} as {what}: {_shown(grid, rows[0])}.{doubt}"
+        grid.notes.append(Note(text, option, warning=bool(doubt)))
+
+
+def _rows(numbers: np.ndarray) -> str:
+    return f"{'rows' if len(numbers) > 1 else 'row'} {listing(numbers.tolist())}"
 
 
 def _shown(grid: Grid, row: int) -> str:

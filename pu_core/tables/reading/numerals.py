@@ -108,7 +108,7 @@ def holding(distinct: pa.Array, pattern: str, places: Any) -> np.ndarray:
 
 def read_numbers(cells: pa.Array) -> Readings:
     """Read a column of text with either decimal mark."""
-    if plain := _read_plain(cells) or _read_plain(cells := trimmed(cells)):
+    if plain := read_plain(cells) or read_plain(cells := trimmed(cells)):
         return plain
     text, places = distinct_cells(cells)
     text = pc.utf8_normalize(text, "NFKC")
@@ -157,23 +157,24 @@ def _without_unit(text: pa.Array) -> pa.Array:
     return text
 
 
-def _read_plain(cells: pa.Array) -> Readings | None:
+def read_plain(cells: pa.Array) -> Readings | None:
     """The fast path: bare digits, with at most one mark in a cell and the same in all."""
     head = cells[:500]
+    parts = (head, cells) if len(cells) > 500 else (cells,)  # Failing is slow, so try a few first.
     mark = "," if pc.any(pc.match_substring(head, ",")).as_py() else "."
     if mark == "," and pc.any(pc.match_substring(cells, ".")).as_py():
         return None
     try:
-        for part in (head, cells):  # A cast that fails is slow, so try a few cells first.
+        for part in parts:
             pointed = pc.replace_substring(part, ",", ".") if mark == "," else part
             values = as_array(pointed.cast(pa.float64()))
     except pa.ArrowInvalid:
         return None
     # The mark may set off thousands only if every cell allows it.
     fits = rf"^[-+]?[1-9]\d?\d?[{mark}]\d{{3}}$|^[^{mark}]*$"
-    if not any(pc.any(pc.match_substring(part, mark)).as_py() for part in (head, cells)):
+    if not any(pc.any(pc.match_substring(part, mark)).as_py() for part in parts):
         other = values
-    elif all(pc.all(pc.match_substring_regex(p, fits), min_count=0).as_py() for p in (head, cells)):
+    elif all(pc.all(pc.match_substring_regex(p, fits), min_count=0).as_py() for p in parts):
         other = as_array(pc.replace_substring(cells, mark, "").cast(pa.float64()))
     else:
         other = np.broadcast_to(np.nan, len(values))

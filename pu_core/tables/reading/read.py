@@ -1,4 +1,4 @@
-"""From a file or a DataFrame to a ``Table``: the format, the layout, then each column's kind."""
+"""Read a file or a DataFrame into a ``Table``: its format, its layout, then each column's kind."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -16,9 +16,12 @@ from pu_core.tables.formats.grid import Grid
 from pu_core.tables.messages import ChoiceError, listing, quote
 from pu_core.tables.reading.columns import KINDS, Column, from_values
 from pu_core.tables.reading.conventions import DATE_ORDERS, DECIMALS, read_columns
-from pu_core.tables.reading.layout import lay_out
+from pu_core.tables.reading.layout import lay_out, without_totals
 from pu_core.tables.reading.numerals import read_numbers
 from pu_core.tables.reading.table import SparseTable, Table, position_of
+from pu_core.tables.reading.totals import total_rows
+
+AS_WRITTEN = ("codes", "totals", "formulas", "merged")
 
 
 def read_table(
@@ -32,8 +35,9 @@ def read_table(
     decimal: str | None = None,
     dates: str | None = None,
     kinds: Mapping[str, str] | None = None,
+    as_written: Iterable[str] = (),
 ) -> Table:
-    """Read a DataFrame, or a CSV, Excel, ODS, Parquet, ARFF or LIBSVM file.
+    """Read a DataFrame, or a file in any of the formats that ``pu-lab inspect --help`` lists.
 
     The format and any compression are told from the content. Options left at None are worked out.
 
@@ -55,7 +59,14 @@ def read_table(
     dates : {"day-first", "month-first"}, optional
         How to read dates such as ``01/02/2024``.
     kinds : dict, optional
-        Column name to "number", "category", "date", "id" or "text".
+        Column name to "number", "category", "date", "id", "text" or "list".
+    as_written : sequence of {"codes", "totals", "formulas", "merged"}
+        What to leave as the file has it. By default, codes such as -99 and 999 are missing, rows
+        of totals are left out, formulas saved as 0 are missing, and merged cells are filled.
+
+    Returns
+    -------
+    Table
 
     Raises
     ------
@@ -67,9 +78,14 @@ def read_table(
     _check_choice("dates", dates, DATE_ORDERS)
     for kind in (kinds or {}).values():
         _check_choice("kinds", kind, KINDS)
+    as_written = (as_written,) if isinstance(as_written, str) else tuple(as_written or ())
+    for what in as_written:
+        _check_choice("as_written", what, AS_WRITTEN)
     given = {"sheet": sheet, "encoding": encoding, "separator": separator, "header": header}
     given |= {"decimal": decimal, "dates": dates}
     choices: dict[str, Any] = {k: v for k, v in given.items() if v is not None}
+    if as_written:
+        choices["as_written"] = as_written
 
     frame = None
     if isinstance(source, pd.DataFrame):
@@ -77,7 +93,7 @@ def read_table(
         grid = frames.read_frame(frame)
     else:
         data, name, origin = _fetch(source, name)
-        grid = read_grid(data, sheet, encoding, separator)
+        grid = read_grid(data, choices)
         del data
     grid = lay_out(grid, header)
     if grid.matrix is not None:
@@ -85,7 +101,10 @@ def read_table(
     if kinds:
         names = grid.cells.column_names
         choices["kinds"] = {names[position_of(n, names, "kinds")]: k for n, k in kinds.items()}
-    columns, notes, conventions = read_columns(grid, choices)
+    columns, notes, conventions = read_columns(grid, choices, {})
+    if "totals" not in as_written and (totals := total_rows(grid, columns)).any():
+        grid, frame = without_totals(grid, totals), None if frame is None else frame[~totals]
+        columns, notes, conventions = read_columns(grid, choices, {})
     # Arrow would otherwise keep its scratch space, hundreds of megabytes for a large file.
     pa.default_memory_pool().release_unused()
     said, found = (*grid.notes, *notes), grid.found | conventions

@@ -20,6 +20,7 @@ from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
 from pu_core.tables.reading.columns import Column, fold
 from pu_core.tables.reading.conventions import read_columns
 from pu_core.tables.reading.layout import ON_ITS_SIDE
+from pu_core.tables.reading.notes import codes_note
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,12 +31,18 @@ class Table:
     ----------
     name : str
         The file's name.
+    n_rows : int
+        The number of rows of data.
+    index : pandas.Index
+        A DataFrame's own index, or positions from 0.
     columns : tuple of Column
         Each has ``name``, ``kind``, ``missing``, ``mean``, and the ``reason`` it is left out.
+    cells : DataFrame
+        Every row of data, as the text that was written.
     notes : tuple of str
-        Everything that was skipped or guessed.
+        Everything that was skipped, changed or guessed.
     choices, found : dict
-        The reading options that were given, and those that were worked out.
+        The options of ``read_table`` that were given, and those that were worked out.
     """
 
     name: str
@@ -46,6 +53,10 @@ class Table:
     notes: tuple[Note, ...]
     found: dict[str, Any]
     frame: pd.DataFrame | None = None  # The source, if it was not a file.
+
+    def __dir__(self) -> list[str]:
+        """Offer only the public attributes in a notebook. The others serve PU Lab itself."""
+        return ["name", "n_rows", "index", "columns", "cells", "notes", "choices", "found"]
 
     def __repr__(self) -> str:
         warnings = (f"warning: {note}" for note in self.notes if note.warning)
@@ -62,7 +73,6 @@ class Table:
 
     @property
     def index(self) -> pd.Index:
-        """A DataFrame's own index, or positions from 0."""
         return pd.RangeIndex(self.n_rows) if self.frame is None else self.frame.index
 
     @property
@@ -105,7 +115,6 @@ class Table:
 
     @cached_property
     def cells(self) -> pd.DataFrame:
-        """Every row of data, as the text that was written."""
         return self.head(self.n_rows)
 
     def head(self, n: int) -> pd.DataFrame:
@@ -147,10 +156,30 @@ class Table:
             raise InputError("Only one of the two files is LIBSVM. Use one format.")
         return self
 
-    def retyped(self, kinds: Mapping[str, str], like: "Table") -> "Table":
+    def with_kinds(self, kinds: Mapping[str, str]) -> "Table":
+        """This table with a few columns converted to other kinds, and its ``choices`` unchanged."""
+        grid = replace(self.grid, cells=self.grid.cells.select(list(kinds)))
+        converted = read_columns(grid, self.found | self.choices | {"kinds": kinds}, {})[0]
+        new = {column.name: column for column in converted}
+        columns = tuple(new.get(column.name, column) for column in self.columns)
+        notes = [note for note in self.notes if note.undo != ("codes",)]
+        return replace(self, columns=columns, notes=(*notes, *codes_note(columns)))
+
+    def read_like(self, training: "Table", names: Mapping[str, str]) -> "Table":
+        """The same cells, with each column in ``names`` read as the training column it maps to."""
+        kinds = {column.name: column.kind for column in training.columns}
+        return self.retyped({own: kinds[name] for own, name in names.items()}, training, names)
+
+    def retyped(
+        self, kinds: Mapping[str, str], like: "Table", names: Mapping[str, str] | None = None
+    ) -> "Table":
         """The same cells with these kinds. ``like`` settles what this table leaves in doubt."""
         choices = {o: like.found.get(o) for o in ("decimal", "dates") if o not in self.found}
-        columns, notes, _ = read_columns(self.grid, choices | self.choices | {"kinds": kinds})
+        ranges = {column.name: column.plausible for column in like.columns}
+        ranges |= {own: ranges[name] for own, name in (names or {}).items()}
+        columns, notes, _ = read_columns(
+            self.grid, choices | self.choices | {"kinds": kinds}, ranges
+        )
         return replace(self, columns=columns, notes=(*self.grid.notes, *notes))
 
     def with_columns(self, added: Mapping[str, Any], rows: Any = None) -> pd.DataFrame:
@@ -194,7 +223,7 @@ class SparseTable(Table):
         notes = libsvm.different_starts(training.grid.matrix, self.grid.matrix)
         return replace(self, columns=(*self.columns, *zeros), notes=notes)
 
-    def retyped(self, kinds: Mapping[str, str], like: Table) -> Table:
+    def retyped(self, kinds: Mapping[str, str], like: Table, names: Any = None) -> Table:
         return self
 
 
@@ -233,7 +262,8 @@ def overview(table: Table, most: int | None = None) -> str:
     widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
     form = "  ".join(f"{{:{side}{width}}}" for side, width in zip("<<>><", widths, strict=True))
     rows = [form.format(*line).rstrip() for line in lines]
-    rows += ["…"] * (len(lines) <= len(table.columns))
+    if len(lines) <= len(table.columns):
+        rows.append("…")
     return "\n".join([f"{table.name}: {describe(table)}", "", *rows])
 
 
