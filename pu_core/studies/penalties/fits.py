@@ -152,7 +152,7 @@ def fit_all(
         estimator = PenaltySVC(C=estimator)
     if max_rows and len(task.y) > max_rows:
         task = task.subset(in_class_shares(task.y, max_rows, at_least=N_FOLDS))
-    group_ids, encoder = group_ids_of(task), task.encoder().set_output(transform="default")
+    group_ids, encoder = group_ids_of(task), task.encoder()
     X = encoder.fit_transform(task.X)
     n_rarer = round(np.bincount(task.y, row_weights(task.y, group_ids)).min())
     can_fold = min(class_sizes(task.y, group_ids)) >= N_FOLDS

@@ -29,7 +29,7 @@ class HoldOut:
 
     @classmethod
     def of(cls, task: Task, test_mask: np.ndarray) -> Self:
-        encoder = task.encoder().set_output(transform="default")
+        encoder = task.encoder()
         X_train = encoder.fit_transform(task.take(~test_mask))
         X_test = encoder.transform(task.take(test_mask))
         return cls(X_train, task.y[~test_mask], X_test, np.flatnonzero(test_mask))
