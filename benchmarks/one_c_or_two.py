@@ -15,7 +15,7 @@ HARDEST = PlaygroundSettings(200, 200, C=1000.0)
 # The pointer circles the middle of the picture once a second, and moves in every frame. Playwright
 # cannot move its own that often.
 DRAG = """async (canvas, [x, y]) => {
-  const context = canvas.getContext("2d"), sign = document.querySelector(".playground .solving");
+  const context = canvas.getContext("2d"), root = document.querySelector(".playground");
   let painted = false, frames = 0, solving = 0, longest = 0;
   context.clearRect = function (...box) {
     painted = true;
@@ -28,7 +28,7 @@ DRAG = """async (canvas, [x, y]) => {
     canvas.dispatchEvent(new PointerEvent("pointermove", { pointerId: 1, clientX, clientY }));
     await new Promise((resolve) => requestAnimationFrame(resolve));
     frames += painted;
-    solving += painted && sign.checkVisibility();
+    solving += painted && root.ariaBusy === "true";
     longest = Math.max(longest, -last + (last = performance.now()));
   }
   const rate = (1000 * frames) / (performance.now() - start);

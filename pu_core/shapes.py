@@ -33,6 +33,8 @@ def make_shapes(
     ``shape`` is "blobs", "moons" or "rings". At a ``gap`` of 0 the classes overlap, and at 1 they
     lie far apart. The share ``labelled`` of the positives is known: a random sample of them or, if
     ``obvious``, those that lie farthest from any negative.
+
+    Returns ``X`` (300, 2), ``s`` (1 for a known positive, else 0) and the hidden class ``y_true``.
     """
     if shape not in ("blobs", "moons", "rings"):
         raise InputError(f'shape must be "blobs", "moons" or "rings"; got {shape!r}.')
@@ -68,7 +70,7 @@ def with_labels(X: np.ndarray, y_true: np.ndarray, share: float, obvious: bool, 
 
 
 class NeighbourVote(ClassifierMixin, BaseEstimator):
-    """The chance of class 1 is its share of the nearby points, the nearest counting most.
+    """The probability of class 1 is its share of the nearby points, the nearest counting most.
 
     This is kernel regression (Nadaraya and Watson) with the votes pooled on a coarse grid. A fit
     is two small matrix products, which lets a whole class move sliders on one core. It is
@@ -99,8 +101,8 @@ class NeighbourVote(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         across, up = _nearness(X)
         no, yes = (np.sum(across * (votes @ up), axis=0) for votes in self.votes_)
-        chance = yes / (yes + no + _LONE_VOTE)
-        return np.column_stack([1 - chance, chance])
+        probability = yes / (yes + no + _LONE_VOTE)
+        return np.column_stack([1 - probability, probability])
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         return self.predict_proba(X).argmax(axis=1)

@@ -4,8 +4,8 @@ import { ThemedChart } from "../kit/static/chart.js";
 import { Control } from "../kit/static/controls.js";
 import { find, setText, tag } from "../kit/static/dom.js";
 import { inWords } from "../kit/static/settings.js";
-import { saveSnapshot } from "../kit/static/snapshot.js";
-import { taught } from "../kit/static/teaching.js";
+import { saveButtons } from "../kit/static/snapshot.js";
+import { withTeaching } from "../kit/static/teaching.js";
 
 /**
  * @import { Send } from "../kit/static/picture.js"
@@ -30,11 +30,13 @@ class Convergence {
   controls = {};
   /** @type {Record<string, unknown>} */
   settings = {};
+  labels = { heading: "", name: "", settings: [""] };
 
   /** @param {HTMLElement} root @param {Send} send */
   constructor(root, send) {
     this.root = root;
     this.send = send;
+    find(root, ".toolbar").append(saveButtons(find(root, ".figure"), () => this.labels));
   }
 
   /** @param {Teaching<Record<string, string>> & View} data */
@@ -67,8 +69,7 @@ class Convergence {
     const sample = view === "failure" ? [] : ["size", "noise", "dimension", "start"];
     const fixed = [...sample.filter((name) => !map || name !== data.settings.map), "seed"];
     const settings = inWords(data.controls, data.settings, fixed);
-    find(root, "[name=save]").onclick = () =>
-      saveSnapshot(find(root, ".figure"), { heading, name: `pu-lab-${view}`, settings });
+    this.labels = { heading, name: `pu-lab-${view}`, settings };
   }
 
   destroy() {
@@ -132,4 +133,4 @@ export function subject({ map, failure }) {
   return map && !failure ? { view: "map" } : {};
 }
 
-export default taught(Convergence);
+export default withTeaching(Convergence);

@@ -1,4 +1,4 @@
-"""What the picture shows in each of its three views. Only the view on screen is computed."""
+"""Computes the picture's JSON for whichever of its three views is on screen."""
 
 from dataclasses import asdict
 from typing import Any

@@ -1,4 +1,4 @@
-"""What the picture draws. A frame is the points as labelled, and one learner's answer on them."""
+"""The JSON of the picture. A frame is the points as labelled, and one learner's answer on them."""
 
 from typing import Any
 
@@ -12,12 +12,12 @@ from pu_core.studies.packing import pack_bytes, pack_flags, pack_floats
 Frame = dict[str, Any]
 
 
-def frame(y_true: np.ndarray, s: np.ndarray | None, chance: np.ndarray | None = None) -> Frame:
-    """``s`` is None if every label is known. ``chance`` is for the points and then for ``GRID``."""
+def frame(y_true: np.ndarray, s: np.ndarray | None, probability: np.ndarray | None = None) -> Frame:
+    """``s`` is None if every label is known. ``probability`` is of the points, then of ``GRID``."""
     shown: Frame = {"known": None if s is None else pack_flags(s)}
-    if chance is None:
+    if probability is None:
         return shown
-    score, surface = chance[: len(y_true)] - 0.5, chance[len(y_true) :]
+    score, surface = probability[: len(y_true)] - 0.5, probability[len(y_true) :]
     asked = slice(None) if s is None else s == 0
     counts = Confusion.of(y_true[asked], score[asked])
     answer = {
@@ -31,7 +31,7 @@ def frame(y_true: np.ndarray, s: np.ndarray | None, chance: np.ndarray | None = 
     return {**shown, "answer": answer}
 
 
-def contest(scene: Scene) -> dict[str, Any]:
+def learner_frames(scene: Scene) -> dict[str, Any]:
     """Return the points, and each learner's frames: one, or for PMPU one a round."""
     X, s, y_true = points_of(scene)
     points = {"places": pack_floats(X), "positive": pack_flags(y_true)}
@@ -54,3 +54,6 @@ def contest(scene: Scene) -> dict[str, Any]:
         "tau": retrainer.tau_,
         "labelFrequency": elkan_noto.label_frequency_,
     }
+
+
+contest = learner_frames

@@ -1,6 +1,6 @@
 // Three learners side by side, on a ready-made shape or on the visitor's own points.
 
-import { Control } from "../kit/static/controls.js";
+import { buttonGroup, Control } from "../kit/static/controls.js";
 import { find, setText } from "../kit/static/dom.js";
 import { fixed, unpackFloats } from "../kit/static/numbers.js";
 import { drawLegend } from "../kit/static/pen.js";
@@ -8,7 +8,7 @@ import { Playback } from "../kit/static/playback.js";
 import { pressOnPoints } from "../kit/static/point_keys.js";
 import { Stage } from "../kit/static/stage.js";
 import { theme } from "../kit/static/theme.js";
-import { legendOf, markStyle, paintFrames } from "./chance_map.js";
+import { legendOf, markStyle, paintFrames } from "./probability_map.js";
 import { Sketch } from "./sketch.js";
 
 /**
@@ -29,7 +29,7 @@ const MARKS = {
 };
 
 export class FreePlayView {
-  #brush = 1; // the class that it draws
+  #brush = buttonGroup("Draw", [[1, "▲ positives"], [0, "■ negatives"]]);
 
   /** @param {HTMLElement} element @param {Data} data @param {Send} send */
   constructor(element, data, send) {
@@ -50,13 +50,7 @@ export class FreePlayView {
       changed: () => this.#sendRound(),
     });
 
-    const brushes = [...find(element, ".brushes").querySelectorAll("button")];
-    for (const button of brushes) {
-      button.onclick = () => {
-        this.#brush = Number(button.value);
-        for (const other of brushes) other.ariaPressed = `${other === button}`;
-      };
-    }
+    find(element, ".sketching").prepend(this.#brush.element);
     const { sketch } = this;
     find(element, "[name=undo]").onclick = () => this.#edit(() => sketch.undo());
     find(element, "[name=clear]").onclick = () => this.#edit(() => sketch.open(""));
@@ -71,8 +65,8 @@ export class FreePlayView {
 
   /** @param {Data} data @param {boolean} opened */
   show(data, opened) {
-    const same = JSON.stringify(data.contest) === JSON.stringify(this.data.contest);
-    const { settings, limits, contest: { pmpu } } = this.data = data;
+    const same = JSON.stringify(data.fits) === JSON.stringify(this.data.fits);
+    const { settings, limits, fits: { pmpu } } = this.data = data;
     if (opened) this.sketch.open(settings.drawing);
     // A message that another control interrupts can be lost.
     if (!this.sketch.stroking) this.#sendDrawing();
@@ -121,7 +115,8 @@ export class FreePlayView {
   /** @param {Learner} learner */
   #stageFor(learner) {
     const { sketch } = this;
-    const spray = (/** @type {number[]} */ at) => this.#edit(() => sketch.spray(at, this.#brush));
+    const spray = (/** @type {number[]} */ at) =>
+      this.#edit(() => sketch.spray(at, Number(this.#brush.value)));
     return new Stage(find(this.element, `[data-learner=${learner}] .stage`), {
       paint: (pen) => this.#paint(pen, learner),
       grab: (at) => this.#drawing ? at : undefined,
@@ -143,11 +138,11 @@ export class FreePlayView {
   }
 
   #showAdvice() {
-    const { contest, offline, settings, limits: { least, most } } = this.data;
+    const { fits, offline, settings, limits: { least, most } } = this.data;
     let advice = "Only some positives keep their label. Draw more, in any of the pictures.";
     if (this.sketch.points.length >= most) {
       advice = `${most} points is the most. Undo or clear some.`;
-    } else if (!contest.naive[0].answer) {
+    } else if (!fits.naive[0].answer) {
       advice = `Drag sideways across a picture to spray points: at least ${least} of each class.`;
     }
     setText(find(this.element, ".advice"), advice);
@@ -159,13 +154,13 @@ export class FreePlayView {
 
   /** @param {Learner} learner */
   #timeOf(learner) {
-    return Math.min(this.playback.time, this.data.contest[learner].length - 1);
+    return Math.min(this.playback.time, this.data.fits[learner].length - 1);
   }
 
   /** @param {Learner} learner */
   #draw(learner) {
     const round = Math.ceil(this.#timeOf(learner));
-    const { answer } = this.data.contest[learner][round];
+    const { answer } = this.data.fits[learner][round];
     const section = find(this.element, `[data-learner=${learner}]`);
     const alarms = `${answer?.alarms} false alarm${answer?.alarms === 1 ? "" : "s"}`;
     setText(find(section, "strong"), answer ? `F1 ${fixed(answer.f1, 2)}` : "");
@@ -179,19 +174,19 @@ export class FreePlayView {
 
   /** Show τ, and how the classes weigh in what a round learnt from. @param {number} round */
   #showTrainingSet(round) {
-    const { contest: { tau, classSizes }, settings } = this.data;
+    const { fits: { tau, classSizes }, settings } = this.data;
     const holder = find(this.element, ".training");
     holder.hidden = !classSizes;
     if (!classSizes) return;
     const [negatives, positives] = classSizes[round];
     const share = settings.weighted ? 0.5 : positives / (positives + negatives);
-    const weights = settings.weighted ? `, weighted ${fixed(negatives / positives, 1)} to 1` : "";
+    const weights = settings.weighted ? `, C+/C− = ${fixed(negatives / positives, 1)}` : "";
     const whose = settings.tau === PAPERS_QUANTILE ? "the paper's " : "";
     setText(find(holder, "b"), `Margin τ = ${tau?.toFixed(2)}`);
     setText(find(holder, "small"), `${whose}${Math.round(100 * settings.tau)}% quantile`);
     setText(
       find(holder, ".sizes"),
-      `Fits ${positives} positives against ${negatives} guessed negatives${weights}`,
+      `Fits ${positives} positives, ${negatives} negatives${weights}`,
     );
     const bar = find(holder, ".balance");
     bar.style.background = theme.negative;
@@ -200,13 +195,13 @@ export class FreePlayView {
 
   /** @param {Pen} pen @param {Learner} learner */
   #paint(pen, learner) {
-    const { grid, contest } = this.data;
-    paintFrames(pen, grid, contest.points, contest[learner], this.#timeOf(learner));
+    const { grid, fits } = this.data;
+    paintFrames(pen, grid, fits.points, fits[learner], this.#timeOf(learner));
     if (!this.#drawing) return;
     const held = this.sketch.points[this.sketch.held ?? -1];
     if (held) pen.markers([held], { colour: theme.highlight, size: 24, hollow: true });
     // What Python has not yet seen.
-    for (const point of this.sketch.points.slice(unpackFloats(contest.points.places).length / 2)) {
+    for (const point of this.sketch.points.slice(unpackFloats(fits.points.places).length / 2)) {
       pen.markers([point], markStyle(point[2] ? "positive" : "negative"));
     }
   }

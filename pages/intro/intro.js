@@ -2,8 +2,8 @@
 
 import { find, tag } from "../kit/static/dom.js";
 import { inWords } from "../kit/static/settings.js";
-import { saveSnapshot } from "../kit/static/snapshot.js";
-import { taught } from "../kit/static/teaching.js";
+import { saveButtons } from "../kit/static/snapshot.js";
+import { withTeaching } from "../kit/static/teaching.js";
 import { FreePlayView } from "./free_play.js";
 import { StoryView } from "./story.js";
 
@@ -11,11 +11,11 @@ import { StoryView } from "./story.js";
  * @import { Grid } from "../kit/static/contours.js"
  * @import { Send } from "../kit/static/picture.js"
  * @import { Teaching } from "../kit/static/teaching.js"
- * @import { Frame, Points } from "./chance_map.js"
+ * @import { Frame, Points } from "./probability_map.js"
  * @typedef {Teaching<{ step: number, done: boolean, round: number, tau: number, shape: string,
  *   drawing: string, weighted: boolean, guard: boolean }> & {
  *   story: { points: Points, steps: import("./story.js").Step[], python: string[] },
- *   contest: { points: Points, python: string, tau?: number, classSizes?: number[][] }
+ *   fits: { points: Points, python: string, tau?: number, classSizes?: number[][] }
  *     & Record<import("./free_play.js").Learner, Frame[]>,
  *   grid: Grid,
  *   limits: { extent: number[], most: number, least: number },
@@ -38,15 +38,15 @@ class Intro {
     this.send = send;
     const next = () => this.#go(this.#step + 1);
     this.story = new StoryView(find(root, ".story"), next, () => this.#go(this.#step, true));
-    for (const button of root.querySelectorAll("[name=save]")) {
-      button.addEventListener("click", () => this.#save());
+    for (const [view, holder] of [[".story", ".words"], [".free-play", ".choices"]]) {
+      find(root, holder).append(saveButtons(find(root, `${view} .figure`), () => this.#labels));
     }
   }
 
   get forPython() {
-    const { story, contest, defaults } = this.#data ?? {};
+    const { story, fits, defaults } = this.#data ?? {};
     const python = story?.python[this.#step - 1];
-    return python ? { python, round: defaults?.round } : { python: contest?.python };
+    return python ? { python, round: defaults?.round } : { python: fits?.python };
   }
 
   /** @param {Data} data @param {boolean} opened */
@@ -55,7 +55,7 @@ class Intro {
       this.#freePlay = new FreePlayView(find(this.root, ".free-play"), data, this.send);
       const names = [...data.story.steps.map(({ name }) => name), "Free play"];
       find(this.root, "nav").append(...names.map((name, i) => {
-        const label = [tag("b", {}, `${i + 1}`), tag("span", {}, name)];
+        const label = [tag("b", {}, `${i + 1}`), tag("span", {}, ` ${name}`)];
         return tag("button", { ariaLabel: name, onclick: () => this.#go(i + 1) }, ...label);
       }));
     }
@@ -70,18 +70,18 @@ class Intro {
     for (const stage of [this.story.stage, ...this.#freePlay?.stages ?? []]) stage.destroy();
   }
 
-  #save() {
-    if (!this.#data) return;
-    const { story, controls, settings } = this.#data;
+  /** What a saved image is headed, named and captioned. */
+  get #labels() {
+    const { story, controls, settings } = /** @type {Data} */ (this.#data);
     const title = story.steps[this.#step - 1]?.title;
     const names = SCENE.filter((name) => name !== "gap" || settings.shape !== "drawn");
     this.#freePlay?.playback.pause();
     const round = this.#freePlay?.playback.round;
-    saveSnapshot(find(this.root, "section:not([hidden]) .figure"), {
+    return {
       heading: title ?? "Three ways to learn from few labels",
       name: `pu-lab-intro-${this.#step}`,
       settings: title ? [] : inWords(controls, { ...settings, round }, names),
-    });
+    };
   }
 
   /** @param {number} step */
@@ -108,4 +108,4 @@ class Intro {
   }
 }
 
-export default taught(Intro);
+export default withTeaching(Intro);

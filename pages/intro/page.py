@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.intro.frames import contest
+from pages.intro.frames import learner_frames
 from pages.intro.learners import ROUNDS
 from pages.intro.points import LEAST_OF_A_CLASS, MAX_DRAWN
 from pages.intro.settings import COMPUTED, EXERCISES, FREE_PLAY, LINK, PROMPTS, IntroSettings
@@ -62,7 +62,7 @@ _shared_story = st.cache_resource(max_entries=1, show_spinner=False)(story)
 def _data(settings: IntroSettings) -> dict[str, Any]:
     return {
         "story": _shared_story(),
-        "contest": contest(settings),
+        "fits": learner_frames(settings),
         "grid": {"x": GRID_X.tolist(), "y": GRID_Y.tolist()},
         "limits": {"extent": EXTENT.tolist(), "most": MAX_DRAWN, "least": LEAST_OF_A_CLASS},
     }

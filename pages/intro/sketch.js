@@ -20,7 +20,7 @@ export class Sketch {
   /** @type {Point[][]} */
   #history = [];
   /** The last place sprayed, while a stroke is under way. @type {Point | undefined} */
-  #nozzle;
+  #lastSprayed;
 
   /** @param {string} text As the link holds it. @param {{ extent: number[], most: number }} limits */
   constructor(text, limits) {
@@ -33,26 +33,26 @@ export class Sketch {
   }
 
   get stroking() {
-    return this.#nozzle !== undefined;
+    return this.#lastSprayed !== undefined;
   }
 
   /** Begin a stroke with a point, or carry it on to `at`. @param {Point} at @param {number} y */
   spray(at, y) {
     if (this.points.length >= this.limits.most) return;
-    if (!this.#nozzle) {
+    if (!this.#lastSprayed) {
       this.#replace([...this.points]);
-      return this.#add(this.#nozzle = at, y);
+      return this.#add(this.#lastSprayed = at, y);
     }
-    const [from, way] = [this.#nozzle, at.map((to, i) => to - (this.#nozzle?.[i] ?? 0))];
+    const [from, way] = [this.#lastSprayed, at.map((to, i) => to - (this.#lastSprayed?.[i] ?? 0))];
     const length = Math.hypot(...way);
     for (let gone = SPACING; gone <= length; gone += SPACING) {
-      this.#nozzle = from.map((start, i) => start + (way[i] * gone) / length);
-      this.#add(this.#nozzle.map((value) => value + SCATTER * (2 * Math.random() - 1)), y);
+      this.#lastSprayed = from.map((start, i) => start + (way[i] * gone) / length);
+      this.#add(this.#lastSprayed.map((value) => value + SCATTER * (2 * Math.random() - 1)), y);
     }
   }
 
   lift() {
-    this.#nozzle = undefined;
+    this.#lastSprayed = undefined;
   }
 
   /** Take other points, as the link holds them. @param {string} text */

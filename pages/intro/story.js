@@ -5,11 +5,11 @@ import { drawLegend } from "../kit/static/pen.js";
 import { Playback } from "../kit/static/playback.js";
 import { Stage } from "../kit/static/stage.js";
 import { theme } from "../kit/static/theme.js";
-import { legendOf, paintFrames } from "./chance_map.js";
+import { legendOf, paintFrames } from "./probability_map.js";
 
 /**
  * @import { Pen } from "../kit/static/pen.js"
- * @import { Frame } from "./chance_map.js"
+ * @import { Frame } from "./probability_map.js"
  * @import { Data } from "./intro.js"
  * @typedef {Record<"name" | "title" | "text" | "action" | "result", string> &
  *   { frames: Frame[], margin?: { w: number[], b: number } }} Step

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pages.intro.frames import Frame, contest, frame
+from pages.intro.frames import Frame, frame, learner_frames
 from pages.intro.learners import GRID
 from pages.intro.points import Scene, points_of
 from pu_core.penalty import PenaltySVC
@@ -18,7 +18,7 @@ def story(scene: Scene = FAIR) -> dict[str, Any]:
     """Return the points and the steps. A step's action plays its frames from first to last."""
     X, s, y_true = points_of(scene)
     full = frame(y_true, None, NeighbourVote().fit(X, y_true).predict_proba(np.r_[X, GRID])[:, 1])
-    fair, biased = contest(scene), contest(replace(scene, obvious=True))
+    fair, biased = learner_frames(scene), learner_frames(replace(scene, obvious=True))
     [naive], [corrected], [fooled] = fair["naive"], fair["elkan_noto"], biased["elkan_noto"]
     frauds, known, c = y_true.sum(), s.sum(), fair["labelFrequency"]
     widest = PenaltySVC("uniform", C=1000).fit(X, y_true)

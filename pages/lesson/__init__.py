@@ -1,1 +1,1 @@
-"""The teaching pages as one file that needs no server."""
+"""The teaching pages and two table pictures as one file that needs no server."""

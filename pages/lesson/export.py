@@ -22,6 +22,7 @@ from pu_core.studies.answer import Answer
 from pu_core.studies.offline import offline_html, to_json
 from pu_core.studies.penalties.compare import compare_penalties
 from pu_core.studies.report import report_body
+from pu_core.studies.your_margin.compare import default_answer
 from pu_core.tables import Task, make_task, read_table
 
 PAGES = {page.PAGE.link.name: page.PAGE for page in (intro, margin, convergence, one_c_or_two)}
@@ -72,7 +73,10 @@ def penalties_answer(task: Task) -> Answer:
 
 
 # What each table page shows of a task as it opens.
-STUDIES: dict[str, Callable[[Task], Answer]] = {"penalties": penalties_answer}
+STUDIES: dict[str, Callable[[Task], Answer]] = {
+    "penalties": penalties_answer,
+    "your_margin": default_answer,
+}
 
 
 def table_pages(answers: Iterable[Answer]) -> dict[str, FittedPage]:
@@ -158,6 +162,3 @@ def _teaching_body(page: TeachingPage) -> str:
         f"<h1>{ROUTES[page.link.name].title}</h1>{markdown(page.lead)}{page.picture.html}"
         f'<div class="sections">{shown}</div>{folded}'
     )
-
-
-LESSON = __import__("types").SimpleNamespace(pages=PAGES)

@@ -1,4 +1,4 @@
-// Stands in for the server: shows one page at a time, from the settings that the file carries.
+// The exported lesson's navigation: shows one page at a time, at settings that the file carries.
 
 import { Control } from "../kit/static/controls.js";
 import { find, tag } from "../kit/static/dom.js";

@@ -5,8 +5,8 @@ import { drawLegend } from "../kit/static/pen.js";
 import { Playback } from "../kit/static/playback.js";
 import { inWords } from "../kit/static/settings.js";
 import { Sharing } from "../kit/static/sharing.js";
-import { saveSnapshot } from "../kit/static/snapshot.js";
-import { taught } from "../kit/static/teaching.js";
+import { saveButtons } from "../kit/static/snapshot.js";
+import { withTeaching } from "../kit/static/teaching.js";
 import { reducedMotion } from "../kit/static/theme.js";
 import { Curves } from "./curves.js";
 import { bandName } from "./narration.js";
@@ -84,9 +84,9 @@ class Player {
   }
 
   #listen() {
-    const { tau, reveal, pin, save } = this.controls;
+    const { tau, reveal, pin } = this.controls;
     tau.oninput = () => this.#changeTau();
-    save.onclick = () => this.#save();
+    pin.after(saveButtons(find(this.root, ".figure"), () => this.#pauseForImage()));
     pin.onclick = () => {
       this.pin = this.pinned ? "" : writePin(this.runs[1], this.data);
       this.#layOut();
@@ -149,17 +149,17 @@ class Player {
     };
   }
 
-  #save() {
+  #pauseForImage() {
     this.playback.pause();
     const tau = this.controls.tau.valueAsNumber.toFixed(1);
     const [{ controls, settings, experiment }, step] = [this.data, this.playback.round];
     const learner = settings.retrain ? "Plain retraining" : "PMPU's update";
-    saveSnapshot(find(this.root, ".figure"), {
+    return {
       heading: `${learner} with the margin τ = ${tau}, step ${step}`,
       name: `pu-lab-tau-${tau}-step-${step}`,
       settings: inWords(controls, settings, experiment),
-    });
+    };
   }
 }
 
-export default taught(Player);
+export default withTeaching(Player);

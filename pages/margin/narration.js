@@ -33,19 +33,19 @@ export function narrate(run, time) {
     return `${t ? `Step ${t}` : "Start"}: at τ = 0 the learner has no band, so nothing turns it.`;
   }
 
-  const { sampled, pushers } = run.step(Math.max(t, 1));
-  const share = `${pushers.length ? count(pushers.length) : "none"} of ${
+  const { sampled, inBand } = run.step(Math.max(t, 1));
+  const share = `${inBand.length ? count(inBand.length) : "none"} of ${
     count(sampled)
   } sampled points`;
   if (t === 0) {
     return `Start: the learner's band holds ${share}. Only points in it can turn the boundary.`;
   }
-  const effect = pushers.length
+  const effect = inBand.length
     ? `which turned the boundary ${turn}: ${change}`
     : "so the boundary stayed";
   // Between two steps the picture already shows the next one's sample.
   const resting = time === t && t < run.replay.iterations;
-  const now = resting ? ` A new sample has ${count(run.step(t + 1).pushers.length)} in it.` : "";
+  const now = resting ? ` A new sample has ${count(run.step(t + 1).inBand.length)} in it.` : "";
   return `Step ${t}: the band held ${share}, ${effect}.${now}`;
 }
 

@@ -48,7 +48,7 @@ function withBand({ points, spared, balanced }, tau) {
 
 /** One learner on one data set: the plain Gaussian, or (`truncated`) the same with a band. */
 export class Run {
-  /** @type {{ sampled: number, pushers: Point[] }[]} */
+  /** @type {{ sampled: number, inBand: Point[] }[]} */
   #steps = [];
 
   /** @param {Replay} replay @param {number} tau @param {boolean} truncated */
@@ -73,11 +73,11 @@ export class Run {
       const { drawn, size } = this.replay;
       const [wx, wy] = direction(this.tilts[t - 1]);
       const sample = this.points.filter((point) => drawn((t - 1) * size + point[2]));
-      const pushers = sample.filter((point) => {
+      const inBand = sample.filter((point) => {
         const z = wx * point[0] + wy * point[1];
         return z >= 0 && z < this.learnerTau;
       });
-      this.#steps[t] = { sampled: sample.length, pushers };
+      this.#steps[t] = { sampled: sample.length, inBand };
     }
     return this.#steps[t];
   }

@@ -34,7 +34,7 @@ function stylesAt(size) {
     positive: { symbol: symbols.positive, colour: theme.positive, size: size * 1.1, alpha: 0.8 },
     negative: { symbol: symbols.negative, colour: theme.negative, size, alpha: 0.65 },
     known: { symbol: symbols.positive, colour: theme.positive, size: 9 + size, outline: ink },
-    pusher: { colour: theme.learner, size: size + 3, hollow: true },
+    inBand: { colour: theme.learner, size: size + 3, hollow: true },
     truth: { colour: ink, width: 2, dash: "dash" },
     gap: { colour: theme.band },
     learner: { colour: theme.learner, width: 4.5 },
@@ -63,7 +63,7 @@ export function scatterLegend({ retrain, noise }, reveal) {
     [bandName(noise), band(styles.gap), true],
     ["learner", line(styles.learner), true],
     ["its band", band(styles.band), !retrain],
-    ["sampled in its band", marker(styles.pusher), !retrain],
+    ["sampled in its band", marker(styles.inBand), !retrain],
     ["next turn", (pen) => pen.arrow([[-0.9, 0], [0.3, 0]], styles.push), !retrain],
   ];
   return entries.filter(([, , shown]) => shown).map(([words, paint]) => [words, paint]);
@@ -110,17 +110,17 @@ export class Scatter {
       pen.line(w, run.learnerTau, { ...styles.learner, width: 1 });
     }
     const next = Math.floor(time) + 1;
-    const pushers = next < run.tilts.length ? run.step(next).pushers : [];
+    const inBand = next < run.tilts.length ? run.step(next).inBand : [];
     this.stage.layer("points", [run.points, reveal], (layer) => {
       if (reveal) paintClasses(layer, run.points, styles);
       else layer.markers(run.points, styles.unlabelled);
     });
     // A crowd would hide the boundary, and the boundary would hide the last few.
-    const crowd = pushers.length > FEW;
+    const crowd = inBand.length > FEW;
     if (crowd) {
-      this.stage.layer("pushers", [pushers, reveal], (layer) => {
-        layer.markers(pushers, { ...styles.pusher, alpha: 0.6 });
-        if (reveal) paintClasses(layer, pushers, styles);
+      this.stage.layer("inBand", [inBand, reveal], (layer) => {
+        layer.markers(inBand, { ...styles.inBand, alpha: 0.6 });
+        if (reveal) paintClasses(layer, inBand, styles);
       });
     }
 
@@ -133,9 +133,9 @@ export class Scatter {
     pen.line(w, 0, styles.learner);
     pen.line([0, 1], 0, styles.truth);
     pen.markers(run.known, styles.known);
-    if (!crowd) pen.markers(pushers, { ...styles.pusher, size: styles.pusher.size + 6 });
+    if (!crowd) pen.markers(inBand, { ...styles.inBand, size: styles.inBand.size + 6 });
     paintLabels(pen, run.gap, tilt);
-    if (pushers.length > 0) paintPush(pen, run.tilts[next - 1], run.tilts[next], styles.push);
+    if (inBand.length > 0) paintPush(pen, run.tilts[next - 1], run.tilts[next], styles.push);
   }
 
   /** @param {Point} point @param {Scene} scene */

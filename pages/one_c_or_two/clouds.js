@@ -85,10 +85,7 @@ function normalDensity(z) {
   return Math.exp(-z * z / 2) / Math.sqrt(2 * Math.PI);
 }
 
-/**
- * The share of a standard normal below z: ½ + φ(z)(z + z³/3 + z⁵/(3·5) + …).
- * @param {number} z
- */
+/** The share of a standard normal below z: ½ + φ(z)(z + z³/3 + z⁵/(3·5) + …). @param {number} z */
 export function normalShare(z) {
   if (Math.abs(z) > 8) return Number(z > 0);
   let sum = 0;

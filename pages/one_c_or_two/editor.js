@@ -1,5 +1,6 @@
 // Adding, moving and deleting points, by pointer and by keyboard.
 
+import { buttonGroup } from "../kit/static/controls.js";
 import { find } from "../kit/static/dom.js";
 import { pressOnPoints } from "../kit/static/point_keys.js";
 import { Stage } from "../kit/static/stage.js";
@@ -23,7 +24,7 @@ export class DotEditor {
   dragging = false;
   /** The id of the point that the pointer or the keys hold. @type {string | undefined} */
   #held;
-  #tool = "1"; // the class that a tap adds, or "delete"
+  #tool = buttonGroup("A click", [[1, "adds ▲"], [0, "adds ■"], ["delete", "deletes"]]);
 
   /**
    * @param {HTMLElement} root
@@ -39,18 +40,12 @@ export class DotEditor {
       grab: (at) => this.#dotAt(at),
       drag: (dot, at) => this.#drag(dot, at),
       drop: (dot, at, moved) => this.#drop(dot, at, moved),
-      tap: (at) => this.#tool !== "delete" && this.#add(at, Number(this.#tool)),
+      tap: (at) => this.#tool.value !== "delete" && this.#add(at, Number(this.#tool.value)),
     });
     this.stage.element.onkeydown = (event) => this.#press(event);
     this.stage.element.onblur = () => this.#hold(undefined);
     find(root, "[name=undo]").onclick = () => this.#undo();
-    const tools = [...find(root, ".tools").querySelectorAll("button")];
-    for (const button of tools) {
-      button.onclick = () => {
-        this.#tool = button.value;
-        for (const other of tools) other.ariaPressed = `${other === button}`;
-      };
-    }
+    find(root, ".editing").prepend(this.#tool.element);
   }
 
   get held() {
@@ -90,8 +85,8 @@ export class DotEditor {
   #drop(dot, at, moved) {
     [this.dragging, this.#held] = [false, undefined];
     if (moved) this.changed();
-    else if (this.#tool === "delete") this.#remove(dot);
-    else if (!this.#dotAt(at, ON_A_POINT_PIXELS)) this.#add(at, Number(this.#tool));
+    else if (this.#tool.value === "delete") this.#remove(dot);
+    else if (!this.#dotAt(at, ON_A_POINT_PIXELS)) this.#add(at, Number(this.#tool.value));
   }
 
   /** @param {Point} at @param {number} y */

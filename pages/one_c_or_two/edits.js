@@ -74,20 +74,14 @@ export class EditedSample {
     return clouds;
   }
 
-  /**
-   * @param {number[]} at
-   * @param {number} y
-   */
+  /** @param {number[]} at @param {number} y */
   add(at, y) {
     const dot = this.#make(at, y);
     this.#apply({ ...this.#edits, added: [...this.added, dot] });
     return dot;
   }
 
-  /**
-   * @param {Dot} dot
-   * @param {number[]} at
-   */
+  /** @param {Dot} dot @param {number[]} at */
   move(dot, at) {
     this.remove(dot);
     this.#apply({ ...this.#edits, added: [...this.added, placed(dot, at)] });
@@ -99,10 +93,7 @@ export class EditedSample {
     this.#apply({ deleted, added: this.added.filter((dot) => dot.id !== id) });
   }
 
-  /**
-   * @param {number[]} at
-   * @param {number} y
-   */
+  /** @param {number[]} at @param {number} y */
   #make(at, y) {
     return placed({ id: `added ${this.#made++}`, y }, at);
   }

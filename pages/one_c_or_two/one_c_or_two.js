@@ -4,8 +4,9 @@ import { Control } from "../kit/static/controls.js";
 import { find, setText, tag } from "../kit/static/dom.js";
 import { drawLegend } from "../kit/static/pen.js";
 import { inWords } from "../kit/static/settings.js";
-import { saveSnapshot } from "../kit/static/snapshot.js";
-import { taught } from "../kit/static/teaching.js";
+import { Sharing } from "../kit/static/sharing.js";
+import { saveButtons } from "../kit/static/snapshot.js";
+import { withTeaching } from "../kit/static/teaching.js";
 import { theme } from "../kit/static/theme.js";
 import { CLOUD_SETTINGS, EXTENT } from "./clouds.js";
 import { DotEditor } from "./editor.js";
@@ -43,22 +44,25 @@ class Playground {
   /** @type {(Preset & { button: HTMLElement })[]} */
   #presets = [];
   #frame = 0;
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  #sending;
 
   /** @param {HTMLElement} root @param {Send} send */
   constructor(root, send) {
     this.root = root;
-    this.send = send;
+    this.sharing = new Sharing(root, SEND_DELAY_MS, () => {
+      const changes = Object.entries(this.#edited).filter(([name, now]) =>
+        now !== this.#linked[name]
+      );
+      if (changes.length) send(Object.fromEntries(changes));
+    });
     this.editor = new DotEditor(root, {
       paint: (pen) => this.#paint(pen),
       describe: (dot) => this.#describe(dot),
       changed: (clouds) => clouds ? this.#set({ ...clouds, edits: undefined }) : this.#changed(),
     });
     this.scoreboard = new Scoreboard(find(root, ".scores"), (rule) => this.#set({ rule }));
-    this.watcher = new SolveWatcher(find(root, ".watching"), () => this.#wake());
+    this.watcher = new SolveWatcher(find(root, ".watching"), () => this.#requestFrame());
     find(root, "[name=watch]").onclick = () => this.#toggleWatch();
-    find(root, "[name=save]").onclick = () => this.#save();
+    find(root, ".foot").append(saveButtons(find(root, ".figure"), () => this.#labels));
   }
 
   /** @param {Data} data @param {boolean} opened */
@@ -84,7 +88,7 @@ class Playground {
 
   destroy() {
     cancelAnimationFrame(this.#frame);
-    clearTimeout(this.#sending);
+    this.sharing.destroy();
     this.editor.stage.destroy();
   }
 
@@ -121,15 +125,8 @@ class Playground {
 
   /** Redraw, and put the settings in the link once the user's hand is off. */
   #changed() {
-    this.#wake();
-    clearTimeout(this.#sending);
-    this.#sending = setTimeout(() => {
-      if (this.editor.dragging || this.root.querySelector("input:active")) return this.#changed();
-      const news = Object.entries(this.#edited).filter(([name, value]) =>
-        value !== this.#linked[name]
-      );
-      if (news.length) this.send(Object.fromEntries(news));
-    }, SEND_DELAY_MS);
+    this.#requestFrame();
+    this.sharing.soon();
   }
 
   /** @returns {Settings} */
@@ -137,11 +134,11 @@ class Playground {
     return { ...this.settings, edits: this.editor.sample.text };
   }
 
-  #save() {
+  get #labels() {
     const heading = `One C or two (rule: ${RULE_NAMES[this.settings.rule].toLowerCase()})`;
     const settings = inWords(this.#described, this.settings, FITTED);
     if (this.editor.sample.text) settings.push("Some points were edited");
-    saveSnapshot(find(this.root, ".figure"), { heading, name: "pu-lab-one-c-or-two", settings });
+    return { heading, name: "pu-lab-one-c-or-two", settings };
   }
 
   #toggleWatch() {
@@ -151,7 +148,7 @@ class Playground {
     find(this.root, ".watching").scrollIntoView({ block: "nearest" });
   }
 
-  #wake() {
+  #requestFrame() {
     this.#frame ||= requestAnimationFrame((now) => {
       this.#frame = 0;
       this.#tick(now);
@@ -161,7 +158,7 @@ class Playground {
   /** One frame: solve a little further, and show how far that is. @param {number} now */
   #tick(now) {
     const { editor, solver, watcher } = this;
-    const moving = solver.pose(editor.sample.dots, this.settings);
+    const moving = solver.setProblem(editor.sample.dots, this.settings);
     if (moving) watcher.stop();
     solver.work(moving || editor.dragging ? SOLVE_MS.moving : SOLVE_MS.still);
     watcher.advance(now);
@@ -169,29 +166,29 @@ class Playground {
     if (watcher.svm) watcher.show();
     else if (solver.svms.size) this.scoreboard.show(solver, this.settings.rule);
     this.#showState();
-    if (!solver.settled || watcher.playing) this.#wake();
+    if (!solver.converged || watcher.playing) this.#requestFrame();
   }
 
   #showState() {
     const { root, editor, solver, watcher: { svm: watched } } = this;
-    if (root.ariaBusy !== `${!solver.settled}`) root.ariaBusy = `${!solver.settled}`;
+    if (root.ariaBusy !== `${!solver.converged}`) root.ariaBusy = `${!solver.converged}`;
     find(root, ".scores").hidden = !solver.svms.size || !!watched;
     root.classList.toggle("watched", !!watched);
     find(root, "[name=undo]").toggleAttribute("disabled", !editor.sample.canUndo);
     const watch = find(root, "[name=watch]");
-    watch.toggleAttribute("disabled", !solver.svms.size || !solver.settled);
+    watch.toggleAttribute("disabled", !solver.svms.size || !solver.converged);
     setText(watch, watched ? "Stop watching" : "Watch it solve");
     const full = `${editor.limit} points can be added or moved. Delete one of them first.`;
-    const missing = solver.settled && !watched ? whyNoBoundary(solver, this.#rulesDrawn) : "";
+    const missing = solver.converged && !watched ? whyNoBoundary(solver, this.#rulesDrawn) : "";
     setText(find(root, ".hint"), editor.full ? full : missing);
 
     // A preset's words are only known to be true of its own points, fitted in its own way.
     const now = this.#edited;
-    const lit = this.#presets.find(({ settings }) =>
+    const matching = this.#presets.find(({ settings }) =>
       [...FITTED, "edits"].every((name) => settings[name] === now[name])
     );
-    for (const { button } of this.#presets) button.ariaPressed = `${button === lit?.button}`;
-    setText(find(root, ".claim"), lit?.claim ?? "");
+    for (const { button } of this.#presets) button.ariaPressed = `${button === matching?.button}`;
+    setText(find(root, ".claim"), matching?.claim ?? "");
   }
 
   get #rulesDrawn() {
@@ -214,7 +211,7 @@ class Playground {
       paintBoundary(pen, solver, name, solver.svm(name), { margins: name === rule, slack: true });
     }
     if (svm && !compared) {
-      paintBoundary(pen, solver, rule, svm, { margins: true, slack: svm.settled });
+      paintBoundary(pen, solver, rule, svm, { margins: true, slack: svm.converged });
     }
     paintDots(pen, solver.dots, svm);
     if (compared && rule === "density") paintExtremes(pen, solver);
@@ -234,4 +231,4 @@ class Playground {
   }
 }
 
-export default taught(Playground);
+export default withTeaching(Playground);

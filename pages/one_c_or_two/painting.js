@@ -3,7 +3,7 @@
 import { closestOn, contours } from "../kit/static/contours.js";
 import { clamp } from "../kit/static/numbers.js";
 import { theme } from "../kit/static/theme.js";
-import { Probe, weightsOf } from "./scores.js";
+import { DecisionGrid, weightsOf } from "./scores.js";
 import { CLASS_NAMES } from "./words.js";
 
 /**
@@ -23,7 +23,7 @@ const [FINE, CORNERS] = [
   const [x, y] = axes.map(([half, length]) =>
     Array.from({ length }, (_, i) => half * (2 * i / (length - 1) - 1))
   );
-  return { x, y, probe: new Probe(y.flatMap((up) => x.map((across) => [across, up]))) };
+  return { x, y, decisions: new DecisionGrid(y.flatMap((up) => x.map((across) => [across, up]))) };
 });
 
 /** @param {string} rule */
@@ -66,7 +66,7 @@ export function paintBoundary(pen, solver, rule, svm, { margins = false, slack =
   const w = solver.fitting.kernel === "linear" ? weightsOf(svm, solver.dots) : undefined;
   if (w && Math.hypot(...w) < 1e-3) return; // flat: its slope is rounding
   const grid = w ? CORNERS : FINE;
-  const surface = grid.probe.f(svm, solver);
+  const surface = grid.decisions.f(svm, solver);
   if (margins) {
     const [{ colour }, { b, f }] = [ruleStyle(rule), svm];
     const curves = [-1, 1].map((level) => contours(grid, surface, level));

@@ -19,10 +19,7 @@ export function uniformStream(words) {
   };
 }
 
-/**
- * Spread a few small numbers over two of 128 bits.
- * @param {number[]} words
- */
+/** Spread a few small numbers over two of 128 bits. @param {number[]} words */
 function seedsFrom(words) {
   const [hashIn, hashOut] = [hasher(0x43b0d7e5, 0x931e8875), hasher(0x8b51f9dd, 0x58f38ded)];
   const pool = [0, 1, 2, 3].map((i) => hashIn(words[i] ?? 0));
@@ -38,13 +35,13 @@ function seedsFrom(words) {
   });
 }
 
-/**
- * @param {number} key
- * @param {number} step
- * @returns {(word: number) => number}
- */
+/** @param {number} key @param {number} step @returns {(word: number) => number} */
 function hasher(key, step) {
-  return (word) => fold(Math.imul(word ^ key, key = Math.imul(key, step)));
+  return (word) => {
+    const mixed = word ^ key;
+    key = Math.imul(key, step);
+    return fold(Math.imul(mixed, key));
+  };
 }
 
 /** @param {number} word */

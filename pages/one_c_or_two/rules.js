@@ -19,10 +19,7 @@ export const KERNELS = {
   rbf: (a, b) => Math.exp(-RBF_GAMMA * ((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2)),
 };
 
-/**
- * Whether the density rule is defined.
- * @param {Spread[]} spreads
- */
+/** Whether the density rule is defined. @param {Spread[]} spreads */
 export function hasSpread(spreads) {
   return spreads.every(({ nearest, farthest }) => farthest - nearest > NO_SPREAD);
 }
@@ -39,15 +36,15 @@ export class RuleSolver {
   /** Of the negatives and the positives around the uniform SVM. @type {Spread[]} */
   spreads = [];
   /** The C being solved for, on the way up to the one wanted. */
-  #rung = 0;
-  /** Whether the spreads are those of the settled uniform SVM. Until then the last ones serve. */
+  #currentC = 0;
+  /** Whether the spreads are those of the converged uniform SVM. Until then the last ones serve. */
   #measured = false;
 
   /**
    * Set a problem, to be solved from the answers to the last one. Return whether it is a new one.
    * @param {Dot[]} dots @param {Fitting} fitting
    */
-  pose(dots, { C, kernel, ratio }) {
+  setProblem(dots, { C, kernel, ratio }) {
     const [before, last] = [this.dots, this.fitting];
     if (dots === before && kernel === last.kernel && C === last.C && ratio === last.ratio) {
       return false;
@@ -59,28 +56,28 @@ export class RuleSolver {
     // With a linear kernel SMO needs steps in proportion to C, but few from a tenth of that C.
     const kept = new Set(before);
     const similar = this.svms.size && dots.filter((dot) => !kept.has(dot)).length <= 1;
-    this.#rung = kernel === "linear" ? Math.min(C, similar ? this.#rung : 1) : C;
+    this.#currentC = kernel === "linear" ? Math.min(C, similar ? this.#currentC : 1) : C;
     if (twoClasses) this.#restart(RULES, before);
     return true;
   }
 
-  get settled() {
+  get converged() {
     if (!this.svms.size) return true;
-    return this.#rung === this.fitting.C && this.#measured && !this.#unsettled().length;
+    return this.#currentC === this.fitting.C && this.#measured && !this.#unconverged().length;
   }
 
   /** @param {number} milliseconds Roughly how long to go on for. */
   work(milliseconds) {
     const end = performance.now() + milliseconds;
-    while (!this.settled) {
-      if (!this.#measured && this.svm("uniform").settled) {
+    while (!this.converged) {
+      if (!this.#measured && this.svm("uniform").converged) {
         this.#measure();
         this.#restart(["density"]);
-      } else if (!this.#unsettled().length) {
-        this.#rung = Math.min(10 * this.#rung, this.fitting.C);
+      } else if (!this.#unconverged().length) {
+        this.#currentC = Math.min(10 * this.#currentC, this.fitting.C);
         this.#restart(RULES);
       }
-      for (const svm of this.#unsettled()) svm.burst();
+      for (const svm of this.#unconverged()) svm.runBatch();
       if (performance.now() > end) break;
     }
   }
@@ -90,10 +87,7 @@ export class RuleSolver {
     return /** @type {Smo} */ (this.svms.get(rule));
   }
 
-  /**
-   * A rule's C+/C−.
-   * @param {string} rule
-   */
+  /** A rule's C+/C−. @param {string} rule */
   ratio(rule) {
     if (rule === "uniform") return 1;
     if (rule === "free") return this.fitting.ratio;
@@ -120,8 +114,8 @@ export class RuleSolver {
     );
   }
 
-  #unsettled() {
-    return [...this.svms.values()].filter((svm) => !svm.settled);
+  #unconverged() {
+    return [...this.svms.values()].filter((svm) => !svm.converged);
   }
 
   /**
@@ -132,7 +126,7 @@ export class RuleSolver {
     for (const rule of rules) {
       const last = this.svms.get(rule);
       const shares = new Map(last && before.map(({ id }, i) => [id, last.alpha[i] / last.cap[i]]));
-      this.svms.set(rule, this.problem(rule, ({ id }) => shares.get(id) ?? 0, this.#rung));
+      this.svms.set(rule, this.problem(rule, ({ id }) => shares.get(id) ?? 0, this.#currentC));
       if (rule !== "uniform") continue;
       this.#measured = false;
       if (!last || !this.#countsHold()) this.#measure();
@@ -141,8 +135,8 @@ export class RuleSolver {
 
   /** The paper's equation 21. */
   #measure() {
-    const { f, settled } = this.svm("uniform");
-    this.#measured = settled;
+    const { f, converged } = this.svm("uniform");
+    this.#measured = converged;
     this.spreads = [0, 1].map((y) => {
       const distances = f.filter((_, i) => this.dots[i].y === y).map(Math.abs);
       const [nearest, farthest] = [Math.min(...distances), Math.max(...distances)];

@@ -6,7 +6,7 @@ import { drawLegend } from "../kit/static/pen.js";
 import { FRESH_ROWS, freshDots } from "./clouds.js";
 import { ruleStyle } from "./painting.js";
 import { RULES } from "./rules.js";
-import { Probe, scoresOf } from "./scores.js";
+import { DecisionGrid, scoresOf } from "./scores.js";
 import { figures, RULE_NAMES, workingOf } from "./words.js";
 
 /**
@@ -17,7 +17,7 @@ import { figures, RULE_NAMES, workingOf } from "./words.js";
 export class Scoreboard {
   /** @type {Dot[]} */
   #fresh = [];
-  #probe = new Probe([]);
+  #decisions = new DecisionGrid([]);
   #written = "";
 
   /** @param {HTMLElement} element @param {(rule: string) => void} choose */
@@ -39,7 +39,7 @@ export class Scoreboard {
   /** @param {Clouds} clouds */
   scoreOn(clouds) {
     this.#fresh = freshDots(clouds);
-    this.#probe = new Probe(this.#fresh.map(({ at }) => at));
+    this.#decisions = new DecisionGrid(this.#fresh.map(({ at }) => at));
   }
 
   /** @param {string} chosen */
@@ -53,7 +53,7 @@ export class Scoreboard {
   /** @param {RuleSolver} solver @param {string} chosen */
   show(solver, chosen) {
     const scores = RULES.map((rule) =>
-      scoresOf(this.#fresh, this.#probe.f(solver.svm(rule), solver))
+      scoresOf(this.#fresh, this.#decisions.f(solver.svm(rule), solver))
     );
     const best = fixed(Math.max(...scores.map(({ f1 }) => f1)), 2);
     this.rows.forEach(({ rule, cells }, row) => {

@@ -1,4 +1,4 @@
-// What a solved SVM says of places other than its own points.
+// Evaluates a solved SVM at new points: its decision function, recall, precision and F1.
 
 import { KERNELS } from "./rules.js";
 
@@ -21,7 +21,7 @@ export function weightsOf({ alpha, y }, dots) {
 }
 
 /** Fixed places at which to work out f(x) in every frame. */
-export class Probe {
+export class DecisionGrid {
   /** A point's RBF kernel with each place, kept until it moves. @type {WeakMap<Dot, Float64Array>} */
   #columns = new WeakMap();
 

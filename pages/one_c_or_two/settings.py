@@ -166,9 +166,9 @@ PROMPTS = [
         "With few labels, PMPU retraining shrinks until it flags almost nothing. Why?",
         ["Too few rounds", "Guessed negatives swamp the positives", "The classes have no gap"],
         1,
-        "Each round fits a few positives against a crowd, as the bar shows. That is class "
-        "imbalance, so the second paper's remedy mends the first paper's method. Tick “Class "
-        "weights”, and F1 ends at 0.98 in place of 0.12.",
+        "Each round fits a few positives against a crowd of guessed negatives, as the bar shows. "
+        "That is class imbalance, so the second paper's remedy mends the first paper's method. "
+        "Tick “Class weights”, and F1 ends at 0.98 in place of 0.12.",
         COLLAPSE,
         page="intro",
     ),

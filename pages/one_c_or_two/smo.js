@@ -5,12 +5,12 @@
 // Chen and Lin (JMLR 2005).
 
 const TOLERANCE = 1e-6; // in units of f, whose margins are at ±1
-const STEPS_PER_BURST = 250;
+const STEPS_PER_BATCH = 250;
 
 export class Smo {
   steps = 0;
-  floor = -Infinity;
-  ceiling = Infinity;
+  lowerB = -Infinity;
+  upperB = Infinity;
 
   /**
    * @param {Float64Array[]} gram K(xᵢ, xⱼ), a row for each point.
@@ -25,44 +25,45 @@ export class Smo {
     this.cap = Float64Array.from(classes, (k) => penalties[k]);
     this.alpha = this.cap.map((cap, i) => Math.min(start?.[i] ?? 0, cap));
     /** For each point, the intercept that would put it on its margin. */
-    this.wish = new Float64Array(classes.length);
-    this.everyone = Int32Array.from(classes.keys());
+    this.intercepts = new Float64Array(classes.length);
+    this.allPoints = Int32Array.from(classes.keys());
     this.#balance();
-    this.#recount();
+    this.#recompute();
   }
 
   /** Whether no pair can improve the answer. */
-  get settled() {
-    return this.floor - this.ceiling < TOLERANCE;
+  get converged() {
+    return this.lowerB - this.upperB < TOLERANCE;
   }
 
   /** The intercept. Where a whole interval of them is optimal, its middle. */
   get b() {
-    return (this.floor + this.ceiling) / 2;
+    return (this.lowerB + this.upperB) / 2;
   }
 
   /** The score f(x) of each point. */
   get f() {
     const { b } = this;
-    return this.y.map((y, i) => y - this.wish[i] + b);
+    return this.y.map((y, i) => y - this.intercepts[i] + b);
   }
 
-  /** Take `count` steps, and return the last: its pair, and their α before it. None once settled. */
+  /** Take `count` steps, and return the last: its pair, and their α before it. None once converged. */
   step(count = 1) {
     let last;
-    while (count-- > 0) last = this.#improve(this.everyone) ?? last;
-    this.#recount();
+    while (count-- > 0) last = this.#improve(this.allPoints) ?? last;
+    this.#recompute();
     return last;
   }
 
-  /** Take a millisecond or so of steps, leaving out points that are content at 0 or at their cap. */
-  burst() {
-    const { wish, floor, ceiling } = this;
-    const restless = this.everyone.filter((i) =>
-      (this.#room(i, 1) > 0 && wish[i] >= ceiling) || (this.#room(i, -1) > 0 && wish[i] <= floor)
+  /** Take a millisecond or so of steps, leaving out points that can stay at 0 or at their cap. */
+  runBatch() {
+    const { intercepts, lowerB, upperB } = this;
+    const activeSet = this.allPoints.filter((i) =>
+      (this.#room(i, 1) > 0 && intercepts[i] >= upperB) ||
+      (this.#room(i, -1) > 0 && intercepts[i] <= lowerB)
     );
-    for (let n = 0; n < STEPS_PER_BURST && this.#improve(restless); n++);
-    this.#recount();
+    for (let n = 0; n < STEPS_PER_BATCH && this.#improve(activeSet); n++);
+    this.#recompute();
   }
 
   /**
@@ -74,31 +75,27 @@ export class Smo {
     return this.y[i] === way ? this.cap[i] - this.alpha[i] : this.alpha[i];
   }
 
-  /**
-   * @param {number} i
-   * @param {number} way
-   * @param {number} length
-   */
+  /** @param {number} i @param {number} way @param {number} length */
   #shift(i, way, length) {
     const { alpha, cap, y } = this;
     const moved = alpha[i] + way * y[i] * length;
-    // Rounding must not leave a sliver of room, which would pin the intercept.
-    const sliver = 1e-10 * cap[i];
-    alpha[i] = moved < sliver ? 0 : moved > cap[i] - sliver ? cap[i] : moved;
+    // Rounding must not leave a trace of room, which would pin the intercept.
+    const epsilon = 1e-10 * cap[i];
+    alpha[i] = moved < epsilon ? 0 : moved > cap[i] - epsilon ? cap[i] : moved;
   }
 
   /** @param {Int32Array} among */
   #improve(among) {
-    const { gram, wish } = this;
+    const { gram, intercepts } = this;
     let i = -1, j = -1, highest = -Infinity, bestGain = 0, length = 0;
     for (let n = 0; n < among.length; n++) {
       const k = among[n];
-      if (wish[k] > highest && this.#room(k, 1) > 0) highest = wish[i = k];
+      if (intercepts[k] > highest && this.#room(k, 1) > 0) highest = intercepts[i = k];
     }
     if (i < 0) return undefined;
     const row = gram[i];
     for (let n = 0; n < among.length; n++) {
-      const k = among[n], slope = highest - wish[k];
+      const k = among[n], slope = highest - intercepts[k];
       if (slope < TOLERANCE || this.#room(k, -1) <= 0) continue;
       const best = slope / Math.max(row[i] + gram[k][k] - 2 * row[k], 1e-12);
       if (slope * best <= bestGain) continue;
@@ -115,7 +112,7 @@ export class Smo {
     const other = gram[j];
     for (let n = 0; n < among.length; n++) {
       const k = among[n];
-      wish[k] -= length * (row[k] - other[k]);
+      intercepts[k] -= length * (row[k] - other[k]);
     }
     this.steps++;
     return { pair: [i, j], before };
@@ -125,10 +122,10 @@ export class Smo {
   #balance() {
     const { alpha, cap, y } = this;
     const sum = alpha.reduce((total, value, i) => total + value * y[i], 0);
-    const between = this.everyone.filter((i) => alpha[i] > 0 && alpha[i] < cap[i]);
+    const between = this.allPoints.filter((i) => alpha[i] > 0 && alpha[i] < cap[i]);
     const way = -Math.sign(sum);
     let left = Math.abs(sum);
-    for (const i of [...between, ...this.everyone.filter((i) => y[i] !== way)]) {
+    for (const i of [...between, ...this.allPoints.filter((i) => y[i] !== way)]) {
       if (left <= 0) break;
       const length = Math.min(left, this.#room(i, way));
       this.#shift(i, way, length);
@@ -136,18 +133,19 @@ export class Smo {
     }
   }
 
-  /** Work out every wish afresh, and the limits that they set on the intercept. */
-  #recount() {
-    const { alpha, gram, wish, y } = this;
-    wish.set(y);
+  /** Work out each point's intercept afresh, and the bounds that they set on b. */
+  #recompute() {
+    const { alpha, gram, intercepts, y } = this;
+    intercepts.set(y);
     alpha.forEach((value, i) => {
       const push = value * y[i], row = gram[i];
-      if (push) { for (let k = 0; k < row.length; k++) wish[k] -= push * row[k]; }
+      if (!push) return;
+      for (let k = 0; k < row.length; k++) intercepts[k] -= push * row[k];
     });
-    [this.floor, this.ceiling] = [-Infinity, Infinity];
-    wish.forEach((value, i) => {
-      if (this.#room(i, 1) > 0) this.floor = Math.max(this.floor, value);
-      if (this.#room(i, -1) > 0) this.ceiling = Math.min(this.ceiling, value);
+    [this.lowerB, this.upperB] = [-Infinity, Infinity];
+    intercepts.forEach((value, i) => {
+      if (this.#room(i, 1) > 0) this.lowerB = Math.max(this.lowerB, value);
+      if (this.#room(i, -1) > 0) this.upperB = Math.min(this.upperB, value);
     });
   }
 }

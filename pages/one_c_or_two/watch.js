@@ -1,4 +1,4 @@
-// "Watch it solve": one rule's SMO from the start, a pair at a time.
+// Animates "Watch it solve": one rule's SMO from the start, a pair at a time.
 
 import { find, setText } from "../kit/static/dom.js";
 import { Pen } from "../kit/static/pen.js";
@@ -21,8 +21,8 @@ export class SolveWatcher {
   playing = false;
   /** @type {Move | undefined} */
   #move;
-  #owed = 0; // steps
-  #then = 0;
+  #stepsDue = 0; // steps
+  #lastFrameTime = 0;
 
   /** @param {HTMLElement} element @param {() => void} changed */
   constructor(element, changed) {
@@ -42,7 +42,7 @@ export class SolveWatcher {
 
   /** @param {Smo} svm With every α at 0. */
   start(svm) {
-    [this.svm, this.playing, this.#owed] = [svm, !reducedMotion(), 0];
+    [this.svm, this.playing, this.#stepsDue] = [svm, !reducedMotion(), 0];
     this.#step(1);
   }
 
@@ -52,17 +52,17 @@ export class SolveWatcher {
 
   /** Take the steps that are due, slowly at first and then ever faster. @param {number} now */
   advance(now) {
-    const seconds = Math.min(Math.max(now - this.#then, 0) / 1000, 0.1);
-    this.#then = now;
+    const seconds = Math.min(Math.max(now - this.#lastFrameTime, 0) / 1000, 0.1);
+    this.#lastFrameTime = now;
     if (!this.svm || !this.playing) return;
-    this.#owed += seconds * (0.8 + (this.svm.steps / 9) ** 2);
-    this.#step(Math.min(Math.floor(this.#owed), MOST_STEPS_A_FRAME));
-    this.#owed %= 1;
+    this.#stepsDue += seconds * (0.8 + (this.svm.steps / 9) ** 2);
+    this.#step(Math.min(Math.floor(this.#stepsDue), MOST_STEPS_A_FRAME));
+    this.#stepsDue %= 1;
   }
 
   /** Mark the pair in the main picture. @param {Pen} pen @param {Dot[]} dots */
   paintPair(pen, dots) {
-    if (!this.#move || this.svm?.settled) return;
+    if (!this.#move || this.svm?.converged) return;
     this.#move.pair.forEach((i, k) => {
       pen.markers([dots[i].at], { colour: theme.highlight, size: 28, hollow: true });
       pen.text(dots[i].at, LETTERS[k], { size: 18, align: "center", shift: [k ? 21 : -21, -15] });
@@ -73,7 +73,7 @@ export class SolveWatcher {
     const [svm, move] = [this.svm, this.#move];
     if (!svm || !move) return;
     setText(this.play, this.playing ? "Pause" : "Play");
-    for (const button of this.element.querySelectorAll("button")) button.disabled = svm.settled;
+    for (const button of this.element.querySelectorAll("button")) button.disabled = svm.converged;
     const [title, words] = narrate(svm, move);
     setText(find(this.element, "b"), title);
     setText(find(this.element, "span"), words);
@@ -86,14 +86,14 @@ export class SolveWatcher {
   #step(count) {
     if (!count || !this.svm) return;
     this.#move = this.svm.step(count) ?? this.#move;
-    this.playing &&= !this.svm.settled;
+    this.playing &&= !this.svm.converged;
   }
 }
 
 /** Return a heading and the words for a step. @param {Smo} svm @param {Move} move */
-export function narrate({ alpha, cap, y, steps, settled }, { pair: [i, j], before }) {
+export function narrate({ alpha, cap, y, steps, converged }, { pair: [i, j], before }) {
   const count = steps.toLocaleString("en");
-  if (settled) {
+  if (converged) {
     const held = alpha.filter((value) => value > 0).length;
     return [
       `Solved at step ${count}.`,

@@ -1,4 +1,4 @@
-// What the playground says: its numbers, the working of a rule, and why a boundary is missing.
+// The playground's text: its numbers, the working of a rule, and why a boundary is missing.
 
 import { hasSpread } from "./rules.js";
 

@@ -1,4 +1,4 @@
-"""An answer as text and as HTML, for a terminal, a notebook or a report."""
+"""Writes an answer as text and as HTML, for a terminal, a notebook or a report."""
 
 from html import escape
 
@@ -28,8 +28,7 @@ def as_html(answer: Answer) -> str:
     """Return a notebook's view: the verdict, any live picture, and the scores or the first rows."""
     table = answer.rows.top(5, brief=True) if answer.scores is None else answer.scores
     frame = _framed(answer.picture, answer.title) if answer.picture else ""
-    details = "".join(element("p", detail) for detail in answer.details if detail)
-    return summary_html(answer) + frame + details + table_html(table)
+    return summary_html(answer) + frame + paragraphs(*answer.details) + table_html(table)
 
 
 def _framed(picture: LivePicture, title: str) -> str:
@@ -55,6 +54,10 @@ def summary_html(answer: Answer) -> str:
 
 def element(tag: str, text: object) -> str:
     return f"<{tag}>{escape(str(text))}</{tag}>"
+
+
+def paragraphs(*texts: str) -> str:
+    return "".join(element("p", text) for text in texts if text)
 
 
 def table_html(frame: pd.DataFrame | None) -> str:

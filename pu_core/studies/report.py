@@ -4,7 +4,7 @@ from datetime import date
 from typing import Any
 
 from pu_core.studies.answer import Answer
-from pu_core.studies.display import element, picture_html, summary_html, table_html
+from pu_core.studies.display import element, paragraphs, picture_html, summary_html, table_html
 from pu_core.studies.offline import offline_html
 from pu_core.studies.scored import HEADINGS, ROWS_LISTED, ScoredRows
 
@@ -29,16 +29,17 @@ def html_report(answer: Answer, cells: bool = False) -> bytes:
 
 def report_body(answer: Answer, cells: bool) -> str:
     """Return the report's words round the place for its picture. The lesson shows the same."""
-    made = f"Made with PU Lab on {date.today():%Y-%m-%d}. {_contents(answer, cells)}"
+    chart = '<figure class="chart"></figure>' if answer.figure else ""
     parts = [
         element("h1", answer.title),
         summary_html(answer),
-        picture_html(answer.picture) if answer.picture else _chart(answer),
-        element("small", made),
-        *(element("p", text) for text in (*answer.details, answer.afterword()) if text),
+        picture_html(answer.picture) if answer.picture else chart,
+        paragraphs(*answer.caption.split("\n\n"), *answer.details, answer.afterword()),
         table_html(answer.scores),
         element("h2", "What it rests on"),
-        *(element("p", text) for text in (*answer.basis, " ".join(answer.remarks)) if text),
+        paragraphs(*answer.basis, " ".join(answer.remarks)),
+        element("h2", "What this file holds"),
+        paragraphs(f"{_contents(answer, cells)} Made with PU Lab on {date.today():%Y-%m-%d}."),
         element("h2", "How to repeat it"),
         element("p", "With PU Lab installed, run this Python in the folder that holds the files."),
         element("pre", answer.code),
@@ -60,11 +61,6 @@ def _contents(answer: Answer, cells: bool) -> str:
         "Of the table, this file holds the columns' names, each drawn row's score and class, and "
         "no cells but those that it shows."
     )
-
-
-def _chart(answer: Answer) -> str:
-    caption = element("figcaption", answer.caption)
-    return f'<figure><div class="chart"></div>{caption}</figure>' if answer.figure else ""
 
 
 def _rows(rows: ScoredRows, listed: bool) -> str:

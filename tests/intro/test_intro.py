@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from pages.intro.frames import contest
+from pages.intro.frames import learner_frames
 from pages.intro.points import Scene, points_of
 from pages.intro.settings import FREE_PLAY, LINK, PROMPTS, SHAPES, IntroSettings
 from pages.intro.story import FAIR, story
@@ -22,7 +22,7 @@ def f1(frame):
 
 
 def shrinks_unless_guarded(scene, shown):
-    guarded = contest(replace(scene, guard=True))
+    guarded = learner_frames(replace(scene, guard=True))
     start, end = shown["pmpu"][0], shown["pmpu"][-1]
     return (
         recall(start) > 0.5 and recall(end) < 0.5 and recall(guarded["pmpu"][-1]) >= recall(start)
@@ -46,7 +46,7 @@ CLAIMS = {
 @pytest.mark.parametrize("prompt", PROMPTS, ids=lambda prompt: prompt.label)
 def test_each_card_holds_as_shown_and_for_most_other_seeds(prompt):
     scenes = [replace(prompt.settings, seed=seed) for seed in SEEDS]
-    held = [CLAIMS[prompt.label](scene, contest(scene)) for scene in scenes]
+    held = [CLAIMS[prompt.label](scene, learner_frames(scene)) for scene in scenes]
     assert held[prompt.settings.seed]
     assert sum(held) >= 6
     assert LINK.parse(LINK.query(prompt.settings)) == prompt.settings
@@ -58,7 +58,7 @@ def story_holds(scene):
     return [
         f1(full[-1]) > 0.98,
         recall(naive[-1]) < 0.3,
-        abs(contest(scene)["labelFrequency"] - scene.labelled) < 0.06,
+        abs(learner_frames(scene)["labelFrequency"] - scene.labelled) < 0.06,
         f1(corrected[-1]) > 0.9,
         np.all(X[s == 1].mean(axis=0) > X[y_true > s].mean(axis=0)),  # larger, and farther
         recall(fooled[-1]) < 0.5,
@@ -119,7 +119,7 @@ def test_any_drawing_gets_an_answer_or_waits_for_more_points():
             guard=rng.random() < 0.5,
             drawing="_".join(words),
         )
-        assert ("answer" in contest(scene)["pmpu"][-1]) == (min(sizes) >= 10)
+        assert ("answer" in learner_frames(scene)["pmpu"][-1]) == (min(sizes) >= 10)
 
 
 @pytest.mark.parametrize("text", ["x", "p1", "p4y0", "n0y-2.5", "pnany0", "_".join(["p0y0"] * 301)])

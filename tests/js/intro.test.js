@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 
-import { marksOf } from "../../pages/intro/chance_map.js";
+import { marksOf } from "../../pages/intro/probability_map.js";
 import { Sketch } from "../../pages/intro/sketch.js";
 import { pressOnPoints } from "../../pages/kit/static/point_keys.js";
 
@@ -24,6 +24,7 @@ Deno.test("a stroke stays within the limits, and is undone whole", () => {
   for (const at of [[0, 2], [1, 2], [9, 2]]) sketch.spray(at, 1);
   sketch.lift();
   assert.match(sketch.text, /^n-1y0.5_p0y2(_p-?\d(\.\d\d?)?y(2|1\.\d\d?)){18}$/);
+  sketch.add([0, 0], 1); // refused, and so no step of Undo
   sketch.open("");
   sketch.undo();
   assert.equal(sketch.points.length, 20);

@@ -24,7 +24,7 @@ const near = (a, b, within = 1e-9) => assert.ok(Math.abs(a - b) < within, `${a} 
 /** @param {Partial<typeof CLOUDS>} clouds @param {number} C @param {string} kernel */
 function solved(clouds, C, kernel) {
   const solver = new RuleSolver();
-  solver.pose(trainingDots({ ...CLOUDS, ...clouds }), { C, kernel, ratio: 1 });
+  solver.setProblem(trainingDots({ ...CLOUDS, ...clouds }), { C, kernel, ratio: 1 });
   solver.work(Infinity);
   return solver;
 }
@@ -36,7 +36,7 @@ const twoPoints = (penalties) =>
 Deno.test("one step solves two points, and says why it stopped", () => {
   const [free, capped] = [twoPoints([1, 1]), twoPoints([0.1, 1])];
   free.step();
-  assert.deepEqual([...free.alpha, ...free.f, free.settled], [0.5, 0.5, -1, 1, true]);
+  assert.deepEqual([...free.alpha, ...free.f, free.converged], [0.5, 0.5, -1, 1, true]);
   capped.step();
   assert.deepEqual([...capped.alpha], [0.1, 0.1]);
   near(capped.f[1], 1);
@@ -48,7 +48,7 @@ Deno.test("one step solves two points, and says why it stopped", () => {
   assert.match(narrate(svm, move).join(" "), /^Step 1.*opposite classes, so both α rise alike/);
 });
 
-Deno.test("from any start, every step keeps α feasible, and stepping ends where bursts do", () => {
+Deno.test("from any start, every step keeps α feasible, and stepping ends where batches do", () => {
   const [solver, next] = [solved({ negatives: 30 }, 3, "rbf"), uniformStream([1])];
   const svm = solver.problem("count", () => 2 * next());
   do {
@@ -60,16 +60,18 @@ Deno.test("from any start, every step keeps α feasible, and stepping ends where
 
 Deno.test("a long solve hands control back, and says that it is not done", () => {
   const solver = new RuleSolver();
-  solver.pose(trainingDots({ ...CLOUDS, positives: 200 }), { C: 1000, kernel: "rbf", ratio: 1 });
+  solver.setProblem(trainingDots({ ...CLOUDS, positives: 200 }), {
+    C: 1000,
+    kernel: "rbf",
+    ratio: 1,
+  });
   solver.work(0);
-  assert.deepEqual([solver.settled, solver.svm("uniform").steps], [false, 250]);
+  assert.deepEqual([solver.converged, solver.svm("uniform").steps], [false, 250]);
 });
 
 Deno.test("the density rule's working holds by hand", () => {
   for (const kernel of ["linear", "rbf"]) {
-    for (
-      const [positives, C] of [[kernel === "rbf" ? 5 : 40, 0.01], [30, 0.03], [15, 1], [60, 10]]
-    ) {
+    for (const [positives, C] of [[40, 0.1], [30, 0.3], [15, 1], [60, 10]]) {
       const lines = workingOf(solved({ positives }, C, kernel), "density").slice(2, 5);
       const [plus, minus, [ratio]] = lines.map((line) => line.join(" ").match(/[\d.]+/g) ?? []);
       for (const [farthest, nearest, count, D] of [plus, minus]) {
@@ -81,9 +83,15 @@ Deno.test("the density rule's working holds by hand", () => {
   }
 });
 
+Deno.test("with almost no spread, density weights say that the counts stand in", () => {
+  const solver = solved({ positives: 5 }, 0.01, "rbf");
+  assert.match(workingOf(solver, "density").join(), /almost no spread/);
+  assert.equal(solver.ratio("density"), 21);
+});
+
 Deno.test("a missing boundary is explained", () => {
   const words = whyNoBoundary(solved({ positives: 5 }, 0.01, "rbf"), RULES);
-  assert.match(words, /^Uniform and Your own: .* negative\. Density: .* positive\.$/);
+  assert.match(words, /^No weighting and Your own: no boundary .* negative\.$/);
   assert.equal(whyNoBoundary(solved({}, 1, "linear"), RULES), "");
 });
 

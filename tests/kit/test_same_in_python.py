@@ -8,7 +8,7 @@ import pytest
 
 from pages.convergence import runs, views
 from pages.convergence.settings import FAILURES, ConvergenceSettings, runs_of
-from pages.intro.frames import contest
+from pages.intro.frames import learner_frames
 from pages.intro.points import Scene
 from pages.intro.story import story
 from pages.margin.experiment import Experiment, errors
@@ -23,15 +23,17 @@ DRAWING = "_".join(f"{'np'[i % 2]}{i % 2 * 2 - 1}y{i / 10 - 1:.1f}" for i in ran
     [
         (Scene("rings", 0.1, 0.2, True, 0.5, True, 3), 2),
         (Scene("blobs", labelled=0.1, tau=0.75), 0),
+        (Scene("rings", labelled=0.1, tau=0.75), 8),  # F1 is exactly 0.125
+        (Scene("rings", labelled=0.1, tau=0.75, weighted=True), 8),
         (Scene("drawn", drawing=DRAWING), 8),
     ],
 )
 def test_the_free_play(scene, number):
-    shown = contest(scene)
+    shown = learner_frames(scene)
     frames = [*shown["naive"], *shown["elkan_noto"], shown["pmpu"][number]]
     for line, frame in zip(printed(shown["python"], round=number), frames, strict=True):
         expected = [frame["answer"][name] for name in ("f1", "found", "hidden")]
-        assert numbers(line) == pytest.approx(expected, abs=0.0051)
+        assert numbers(line) == [round(value, 2) for value in expected]
 
 
 def test_the_story():

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from pages.convergence.runs import map_row
-from pages.intro.frames import contest
+from pages.intro.frames import learner_frames
 from pages.kit.routes import ROUTES
 from pages.lesson.export import PAGES
 from pages.margin.experiment import errors
@@ -56,7 +56,7 @@ def test_every_question_can_be_answered_and_sets_up_a_picture_that_a_link_holds(
 
 
 def last_answers(settings):
-    frames = contest(settings)
+    frames = learner_frames(settings)
     return [frames[name][-1]["answer"] for name in ("naive", "elkan_noto", "pmpu")]
 
 
@@ -79,7 +79,7 @@ def test_where_the_papers_meet_negatives_swamp_the_positives_and_class_weights_m
     weighted = replace(card.settings, weighted=True)
     assert not card.settings.guard
     assert PAGES["intro"].without_live(weighted) in PAGES["intro"].carried
-    negatives, positives = contest(card.settings)["classSizes"][-1]
+    negatives, positives = learner_frames(card.settings)["classSizes"][-1]
     assert negatives > 20 * positives
     mended, collapsed = (last_answers(each)[-1]["f1"] for each in (weighted, card.settings))
     assert f"{mended:.2f} in place of {collapsed:.2f}" in card.why
@@ -91,7 +91,7 @@ def test_where_the_papers_meet_negatives_swamp_the_positives_and_class_weights_m
 def test_the_share_at_which_the_naive_classifier_finds_most():
     settings, answer = exercise("Enough labels")
     for share in PAGES["intro"].link.controls["labelled"].options:
-        naive = contest(enough := replace(settings, labelled=share))["naive"][0]["answer"]
+        naive = learner_frames(enough := replace(settings, labelled=share))["naive"][0]["answer"]
         if naive["found"] > naive["hidden"] / 2:
             break
     assert answer == f"At {share:.0%}" == "At 60%"

@@ -17,6 +17,6 @@ def solved(settings):
     )
     answers = [SimpleNamespace(**answer) for answer in json.loads(printed)]
     for answer in answers:
-        assert answer.settled
+        assert answer.converged
         answer.rules = {rule: SimpleNamespace(**fit) for rule, fit in answer.rules.items()}
     return answers

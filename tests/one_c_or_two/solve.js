@@ -3,7 +3,7 @@
 import { freshDots } from "../../pages/one_c_or_two/clouds.js";
 import { EditedSample } from "../../pages/one_c_or_two/edits.js";
 import { RuleSolver } from "../../pages/one_c_or_two/rules.js";
-import { Probe, scoresOf, weightsOf } from "../../pages/one_c_or_two/scores.js";
+import { DecisionGrid, scoresOf, weightsOf } from "../../pages/one_c_or_two/scores.js";
 
 // One solver serves them all, so that each starts from the answer before it, as on the page.
 const solver = new RuleSolver();
@@ -13,8 +13,8 @@ for (const settings of await new Response(Deno.stdin.readable).json()) {
   sample.draw(settings, settings.edits);
   const { dots } = sample;
   const fresh = freshDots(settings);
-  const probe = new Probe(fresh.map(({ at }) => at));
-  solver.pose(dots, settings);
+  const decisions = new DecisionGrid(fresh.map(({ at }) => at));
+  solver.setProblem(dots, settings);
   solver.work(60_000);
   const rules = [...solver.svms].map(([rule, svm]) => [rule, {
     ratio: solver.ratio(rule),
@@ -22,9 +22,9 @@ for (const settings of await new Response(Deno.stdin.readable).json()) {
     alpha: [...svm.alpha],
     f: [...svm.f],
     w: weightsOf(svm, dots),
-    ...scoresOf(fresh, probe.f(svm, solver)),
+    ...scoresOf(fresh, decisions.f(svm, solver)),
   }]);
   const [X, y] = [dots.map(({ at }) => at), dots.map(({ y }) => y)];
-  answers.push({ X, y, settled: solver.settled, rules: Object.fromEntries(rules) });
+  answers.push({ X, y, converged: solver.converged, rules: Object.fromEntries(rules) });
 }
 console.log(JSON.stringify(answers));

@@ -46,7 +46,10 @@ CLAIMS = {
 }
 
 
-@pytest.mark.parametrize("prompt", PRESETS + PROMPTS, ids=lambda prompt: prompt.label)
+OWN_PROMPTS = [prompt for prompt in PROMPTS if not prompt.page]
+
+
+@pytest.mark.parametrize("prompt", PRESETS + OWN_PROMPTS, ids=lambda prompt: prompt.label)
 def test_each_claim_holds_as_shown_and_for_most_other_seeds(prompt):
     change, holds = CLAIMS[prompt.label]
     shown = [replace(prompt.settings, seed=seed) for seed in range(11)]
@@ -55,6 +58,11 @@ def test_each_claim_holds_as_shown_and_for_most_other_seeds(prompt):
     assert held[prompt.settings.seed]
     assert sum(held) >= 8
     assert LINK.parse(LINK.query(prompt.settings)) == prompt.settings
+
+
+def test_the_far_points_caption_leaves_its_exercise_open():
+    [preset] = (preset for preset in PRESETS if preset.label == "One far point")
+    assert not any(word in preset.claim for word in ("ratio", "boundary", "support vector"))
 
 
 @pytest.mark.parametrize("text", ["x", "d", "p1", "p9y0", "pnany0", "d1__d2", "p0y0_" * 201 + "d1"])

@@ -11,6 +11,13 @@ import { setText, tag } from "./dom.js";
  * @property {[unknown, string][]} options Each value, with the words for it.
  */
 
+/**
+ * Return a row of buttons, of which one is pressed.
+ * @param {string} label @param {[unknown, string][]} options
+ */
+export const buttonGroup = (label, options) =>
+  new Control({ label, help: null, look: "buttons", options }, {});
+
 export class Control {
   #index = 0;
   /** @type {() => void} */

@@ -16,7 +16,7 @@ import { find, tag } from "./dom.js";
 
 /**
  * How a card is tied to a picture. A guess sets the picture up, and is marked only on request.
- * @typedef {{ guess?: boolean, setUp?: (question: Question) => void }} Manner
+ * @typedef {{ guess?: boolean, setUp?: (question: Question) => void }} CardOptions
  */
 
 /**
@@ -34,13 +34,13 @@ export function showQuestions(parent, questions) {
   if (root && !root.firstChild) root.append(...questions.map((question) => card(question, {})));
 }
 
-/** @param {Question} question @param {Manner} manner */
+/** @param {Question} question @param {CardOptions} options */
 export function card(question, { guess, setUp }) {
   const { label, text, choices, right, why } = question;
   const answer = answers.get(text) ?? { cards: [] };
   answers.set(text, answer);
-  const change = (/** @type {Partial<typeof answer>} */ news) =>
-    Object.assign(answer, news).cards.forEach((draw) => draw());
+  const change = (/** @type {Partial<typeof answer>} */ changes) =>
+    Object.assign(answer, changes).cards.forEach((draw) => draw());
 
   const buttons = choices.map((words, choice) =>
     button(words, () => {

@@ -159,7 +159,7 @@ export class Stage {
     };
     plotly().react(this.plot, [], layout, { ...theme.plotlyConfig, staticPlot: true });
     this.pen.fit({ width, height, margin, x: ranges[0], y: ranges[1] });
-    // The ranges on show, for tools that drive the page.
+    // The ranges on show, for tests and benchmarks.
     this.element.dataset.frame = JSON.stringify(this.pen.frame);
     this.#layers.clear();
     this.draw();

@@ -1,4 +1,4 @@
-// What makes a picture a teaching page: its address, its questions, and the same in Python.
+// Adds a teaching page's address, questions and Python code to its picture.
 
 import { find, setText, tag } from "./dom.js";
 import { card } from "./questions.js";
@@ -12,7 +12,7 @@ import { reducedMotion } from "./theme.js";
  * @import { Values } from "./settings.js"
  *
  * A picture's `forPython` fills the code where the settings cannot.
- * @typedef {new (root: HTMLElement, send: Send) => Picture & { forPython?: Values }} Taught
+ * @typedef {new (root: HTMLElement, send: Send) => Picture & { forPython?: Values }} PageClass
  */
 
 /**
@@ -40,17 +40,17 @@ const BENEATH = `<div class="beneath">
 /** The card that is setting up a picture, which may be on another page. @type {Element | undefined} */
 let cardInHand;
 
-/** Return the class that a teaching page's script exports. @param {Taught} Class */
-export const taught = (Class) => TeachingPicture.bind(null, Class);
+/** Return the class that a teaching page's script exports. @param {PageClass} Class */
+export const withTeaching = (Class) => TeachingPicture.bind(null, Class);
 
 class TeachingPicture {
   /** The changes that the host has not yet sent back. @type {Values} */
-  #unheard = {};
+  #unconfirmed = {};
   /** @type {Teaching | undefined} */
   #data;
   #asked = tag("div", { className: "questions asked" });
 
-  /** @param {Taught} Class @param {HTMLElement} root @param {Send} send */
+  /** @param {PageClass} Class @param {HTMLElement} root @param {Send} send */
   constructor(Class, root, send) {
     root.before(this.#asked);
     root.insertAdjacentHTML("afterend", BENEATH);
@@ -64,12 +64,12 @@ class TeachingPicture {
     const connected = () => !app || app.getAttribute(CONNECTION) === "CONNECTED";
     this.watcher = new MutationObserver(() => {
       if (!connected()) this.#writeAddress();
-      else if (Object.keys(this.#unheard).length) send({ ...this.#unheard });
+      else if (Object.keys(this.#unconfirmed).length) send({ ...this.#unconfirmed });
     });
     if (app) this.watcher.observe(app, { attributeFilter: [CONNECTION] });
     this.send = send;
     this.picture = new Class(root, (settings, page) => {
-      if (!page) Object.assign(this.#unheard, settings);
+      if (!page) Object.assign(this.#unconfirmed, settings);
       this.#showPython();
       if (connected()) send(settings, page);
       else this.#writeAddress();
@@ -80,18 +80,18 @@ class TeachingPicture {
   update(data, opened) {
     if (!this.#data) this.#showQuestions(data);
     this.#data = data;
-    for (const [name, value] of Object.entries(this.#unheard)) {
-      if (opened || data.offline || value === data.settings[name]) delete this.#unheard[name];
+    for (const [name, value] of Object.entries(this.#unconfirmed)) {
+      if (opened || data.offline || value === data.settings[name]) delete this.#unconfirmed[name];
     }
     if (opened && data.query) this.#writeAddress();
     this.picture.update(data, opened);
     this.#showPython();
     if (!opened) return;
     this.#asked.replaceChildren();
-    if (data.prompted && cardInHand) this.#asked.append(cardInHand);
+    if (!data.prompted || !cardInHand) return;
+    this.#asked.append(cardInHand);
     cardInHand = undefined;
-    if (!data.prompted) return;
-    find(this.#asked, ".feedback")?.focus({ preventScroll: true });
+    find(this.#asked, ".feedback").focus({ preventScroll: true });
     this.#asked.scrollIntoView({ behavior: reducedMotion() ? "auto" : "smooth" });
   }
 
@@ -119,7 +119,7 @@ class TeachingPicture {
   #showPython() {
     const { python, settings } = this.#data ?? {};
     /** @type {Values} */
-    const values = { python, ...settings, ...this.#unheard, ...this.picture.forPython };
+    const values = { python, ...settings, ...this.#unconfirmed, ...this.picture.forPython };
     const code = `${values.python}`.replace(/\$(\w+)/g, (_, name) => JSON.stringify(values[name]));
     setText(find(this.beneath, "pre"), code);
   }
@@ -127,7 +127,7 @@ class TeachingPicture {
   /** Name every setting, with no new entry in the history. */
   #writeAddress() {
     const kept = [...new URLSearchParams(location.search)].filter(([k]) => k.startsWith("embed"));
-    const settings = new URLSearchParams(toQuery({ ...this.#data?.query, ...this.#unheard }));
+    const settings = new URLSearchParams(toQuery({ ...this.#data?.query, ...this.#unconfirmed }));
     history.replaceState(history.state, "", `?${new URLSearchParams([...settings, ...kept])}`);
   }
 }

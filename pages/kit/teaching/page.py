@@ -10,8 +10,8 @@ import streamlit as st
 from pages.kit.picture import Picture
 from pages.kit.questions import Question
 from pages.kit.routes import ROUTES, next_page, page
+from pages.kit.server.jobs import computed_once
 from pages.kit.server.pool import at_once
-from pages.kit.server.remember import computed_once
 from pages.kit.teaching.controls import describe
 from pages.kit.teaching.links import Link, S
 

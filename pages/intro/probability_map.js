@@ -75,12 +75,12 @@ export function legendOf(marks, shading) {
 export function paintFrames(pen, grid, points, frames, time) {
   const [from, to, share] = [frames[Math.floor(time)], frames[Math.ceil(time)], time % 1];
   const [before, after] = [from, to].map(({ answer }) => atob(answer?.surface ?? ""));
-  const chances = Array.from(
+  const probabilities = Array.from(
     { length: grid.x.length * grid.y.length },
     (_, i) =>
       ((1 - share) * (before.charCodeAt(i) || 0) + share * (after.charCodeAt(i) || 0)) / 255,
   );
-  shade(pen, grid, chances);
+  shade(pen, grid, probabilities);
 
   const scale = clamp(pen.xScale / 65, 0.8, 1.35);
   const places = pairs(unpackFloats(points.places));
@@ -91,16 +91,18 @@ export function paintFrames(pen, grid, points, frames, time) {
     pen.markers(places.filter((_, i) => marks[i] === mark), markStyle(mark, scale));
   }
   // Log-odds change evenly across the boundary, so it traces smoothly on a coarse grid.
-  const odds = chances.map((chance) => Math.log((chance + 0.01) / (1.01 - chance)));
+  const odds = probabilities.map((probability) =>
+    Math.log((probability + 0.01) / (1.01 - probability))
+  );
   for (const curve of contours(grid, odds, 0)) pen.path(curve, { colour: theme.learner, width: 3 });
 }
 
-/** Stretch an image of one pixel a grid node. @param {Pen} pen @param {Grid} grid @param {number[]} chances */
-function shade(pen, { x, y }, chances) {
+/** Stretch an image of one pixel a grid node. @param {Pen} pen @param {Grid} grid @param {number[]} probabilities */
+function shade(pen, { x, y }, probabilities) {
   const { canvas, context } = new Pen(tag("canvas", { width: x.length, height: y.length }));
   context.fillStyle = theme.positive;
-  chances.forEach((chance, i) => {
-    context.globalAlpha = chance;
+  probabilities.forEach((probability, i) => {
+    context.globalAlpha = probability;
     context.fillRect(i % x.length, y.length - 1 - Math.floor(i / x.length), 1, 1);
   });
   const [across, up] = [(x[1] - x[0]) / 2, (y[1] - y[0]) / 2];
