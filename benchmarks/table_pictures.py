@@ -13,9 +13,9 @@ from benchmarks.live import chromium, frames_a_second, serve
 
 Row = tuple[str, str, str]
 
-UPLOADS = 5
+UPLOADS = 3
 # Each picture says in its note when it is a draft, with more being fitted.
-IS_DRAFT = "document.querySelector('.picture .note')?.textContent.endsWith('fitted…')"
+IS_DRAFT = "document.querySelector('.picture[data-ready]')?.textContent.includes('being fitted…')"
 
 # Moves a slider to its end and back, a little in every frame. Playwright's mouse waits for each
 # move to be answered, and so makes as few as 30 a second whatever the page can do.
@@ -28,11 +28,18 @@ SWEEP = """async (slider) => {
 }"""
 
 
+def come_to_rest(page: Page) -> None:
+    """Wait until the page has done all its later work, which is a chain of runs."""
+    page.wait_for_function(f"{IS_DRAFT} === false")
+    quiet = 0
+    while quiet < 5:
+        page.wait_for_timeout(100)
+        quiet = quiet + 1 if page.query_selector("[data-test-script-state=notRunning]") else 0
+
+
 def waits(page: Page, path: Path) -> tuple[float, float]:
     """Upload a file, and return the seconds to its first picture, and to its whole one."""
-    page.wait_for_function(f"{IS_DRAFT} === false")
-    page.wait_for_selector("[data-test-script-state=notRunning]")
-    page.wait_for_timeout(1500)
+    come_to_rest(page)
     start = time.perf_counter()
     page.locator("input[type=file]").first.set_input_files(path)
     page.wait_for_function(IS_DRAFT)
@@ -41,13 +48,13 @@ def waits(page: Page, path: Path) -> tuple[float, float]:
     return first, time.perf_counter() - start
 
 
-def dragging(page: Page, name: str, calls: list[object]) -> Row:
-    page.wait_for_selector("[data-test-script-state=notRunning]")
+def dragging(page: Page, name: str, calls: list[object], shown: str = "2,000 points") -> Row:
+    come_to_rest(page)
     calls.clear()
     slider = page.get_by_role("slider", name=name)
     rate = frames_a_second(page, ".swarm", lambda: slider.evaluate(SWEEP))
     measured = f"{rate:.0f} frames/s, {len(calls) or 'no'} server calls"
-    return f"dragging {name}, 2,000 points", "55 frames/s, no server call", measured
+    return f"dragging {name}, {shown}", "55 frames/s, no server call", measured
 
 
 def run() -> Iterator[Row]:
@@ -72,10 +79,13 @@ def run() -> Iterator[Row]:
         verdict, whole = uploads(5000)
         yield "5,000 × 50 to the verdict and a first picture", "", f"{verdict:.2f} s"
         yield "until every stop is ready", "3× that", f"{whole / verdict:.1f}× ({whole:.2f} s)"
-        yield from (dragging(page, name, calls) for name in ("C+/C−", "Cut-off"))
+        yield from (dragging(page, name, calls) for name in ("C+/C−", "Threshold"))
+        page.get_by_role("combobox", name="Split by").select_option(index=1)
+        lanes = f"5,000 rows split into {page.locator('.lanes li').count()} lanes"
+        yield from (dragging(page, name, calls, lanes) for name in ("C+/C−", "Threshold"))
         yield from larger("/penalties")
 
-        page.get_by_role("link", name="Your margin").click()
+        page.get_by_role("link", name="Try PMPU").click()
         page.wait_for_selector(".your-margin[data-ready]")
         first, whole = uploads(2000)
         measured = f"{first / verdict:.2f}× ({first:.2f} s; every τ in {whole:.2f} s)"

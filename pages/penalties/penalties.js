@@ -1,205 +1,197 @@
-// The user's rows under each C+/C− that Python fitted: the controls, the counts and their curve.
+// The controls of the picture of class weights, which redraw its rows, rules and lists.
 
 import { find, namedControls, setText, tag } from "../kit/static/dom.js";
-import { drawLegend } from "../kit/static/pen.js";
-import { Stage } from "../kit/static/stage.js";
+import { fixed, unpackBytes } from "../kit/static/numbers.js";
+import { saveButtons } from "../kit/static/snapshot.js";
 import { showCounts, showSwatches, whole } from "../kit/static/swarm.js";
-import { theme } from "../kit/static/theme.js";
+import { describe, showInsights, showList } from "./mistakes.js";
 import { looks, PenaltyRows } from "./rows.js";
+import { RulePanel, ruleStroke } from "./rules.js";
+import { Tally } from "./tally.js";
 
 /**
  * @import { Message, Send } from "../kit/static/picture.js"
- * @import { Pen } from "../kit/static/pen.js"
- * @import { Scene, Stop } from "./rows.js"
+ * @import { Scene, Setting, State } from "./tally.js"
  */
 
-const short = (/** @type {number} */ value) => `${Number(value.toPrecision(3))}`;
+const LIST_DELAY_MS = 150; // The list waits for a slider to rest.
 
 export default class Penalties {
   scene = /** @type {Scene} */ ({});
-  /** The places of the ratio among the stops, and of the cut-off among the cuts. */
-  at = { stop: 0, cut: 0 };
-  duel = false;
-  tuned = false;
+  tally = /** @type {Tally} */ ({});
+  /** @type {State} */
+  state = { stop: 0, threshold: 0, tuned: false, lit: "", column: "" };
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #listing;
 
   /** @param {HTMLElement} root @param {Send} send */
   constructor(root, send) {
     this.root = root;
-    this.controls = namedControls(root);
+    this.send = send;
+    this.rules = new RulePanel(find(root, ".side"), (setting) => this.#goTo(setting));
     this.rows = new PenaltyRows(
-      find(root, ".swarm"),
-      (score) => this.#move({ cut: this.#cutAt(score) }),
+      find(root, ".plot"),
+      (row) => describe(this.tally, row),
+      (score) => this.#move({ threshold: this.#nearest(score) }),
     );
-    const seek = (/** @type {number[]} */ [x]) => this.#move({ stop: Math.round(x) });
-    /** @type {Stage<true>} */
-    this.curve = new Stage(find(root, ".curve"), {
-      paint: (pen) => this.#paintCurve(pen),
-      grab: () => this.curve.touched ? undefined : true,
-      drag: (_, point) => seek(point),
-      drop: (_, point) => seek(point),
-      tap: seek,
+    const controls = this.controls = namedControls(root);
+    controls.ratio.oninput = () => this.#move({ stop: controls.ratio.valueAsNumber });
+    controls.threshold.oninput = () => this.#move({ threshold: controls.threshold.valueAsNumber });
+    controls.tuned.onclick = () =>
+      this.#goTo({ ratio: this.tally.stop.given, cut_off: this.state.tuned ? 0 : "tuned" });
+    controls.split.onchange = () => this.#split(controls.split.value);
+    controls.cost.onchange = () => {
+      controls.cost.defaultValue = controls.cost.value;
+      send({ miss_cost: controls.cost.value.trim() });
+    };
+    controls.apply.onclick = () => send(this.tally.setting);
+    controls.back.onclick = () => send({ ratio: "", cut_off: "" });
+    controls.list.onclick = () =>
+      send({ download: { ...this.tally.setting, lit: this.state.lit } });
+    controls.pair.onclick = () => send({ only: this.scene.isNarrowed ? null : this.scene.pair });
+    for (const button of this.#lights) button.onclick = () => this.#light(button.value);
+    const caption = () => ({
+      heading: "Class weights on held-out rows",
+      name: "class-weights",
+      settings: this.tally.split ? [`Split by ${this.state.column}`] : [],
     });
-    const { ratio, cut, tuned, duel, apply } = this.controls;
-    ratio.oninput = () => this.#move({ stop: ratio.valueAsNumber });
-    cut.oninput = () => this.#move({ cut: cut.valueAsNumber });
-    apply.onclick = () => send(this.#settings);
-    tuned.onclick = () => {
-      const { ratio } = this.#settings;
-      this.#goTo(ratio, this.tuned ? 0 : this.scene.tuned[ratio].cut_off, !this.tuned);
-    };
-    duel.onclick = () => {
-      this.duel = !this.duel;
-      if (this.duel) this.#goTo(this.#settings.ratio === "count" ? "count" : "density");
-      else this.#move({});
-    };
+    find(root, ".foot").append(saveButtons(find(root, ".views"), caption));
   }
 
-  /** @param {Message & Scene} scene @param {boolean} opened */
+  /** @param {Message & Scene & { file?: string[] }} scene @param {boolean} opened */
   update(scene, opened) {
+    const { root, controls } = this, last = this.scene;
     // The picture follows what flags the rows whenever that changes, and otherwise stays put.
-    const follows = opened || JSON.stringify(scene.start) !== JSON.stringify(this.scene.start) ||
-      !scene.stops.some(({ given }) => given === this.#settings.ratio);
-    const { ratio, cut_off, tuned } = follows
-      ? scene.start
-      : { ...this.#settings, tuned: this.tuned };
+    const follows = opened || JSON.stringify(scene.start) !== JSON.stringify(last.start) ||
+      !scene.stops.some(({ given }) => given === this.tally.stop.given);
     this.scene = scene;
-    this.duel &&= !opened;
-    this.controls.ratio.max = `${scene.stops.length - 1}`;
-    this.controls.cut.max = `${scene.cuts.length - 1}`;
-    this.rows.layOut(scene);
-    this.#layOutMarks();
-    this.#layOutCurve();
-    showSwatches(this.root, looks(scene));
-    this.#goTo(ratio, cut_off, tuned);
+    if (opened) Object.assign(this.state, { lit: "", column: scene.split ?? "" });
+    root.classList.toggle("offline", scene.offline);
+    controls.ratio.max = `${scene.stops.length - 1}`;
+    controls.threshold.max = `${scene.thresholds.length - 1}`;
+    const { cost } = controls, isTyping = cost.value !== cost.defaultValue;
+    if (!isTyping) cost.value = cost.defaultValue = `${scene.missCost ?? ""}`;
+    if (`${scene.columns}` !== `${last.columns}`) {
+      const options = scene.columns.map((column) => new Option(column, column));
+      controls.split.replaceChildren(new Option("nothing", ""), ...options);
+    }
+    controls.back.hidden = !scene.isByHand;
+    controls.pair.hidden = !scene.pair && !scene.isNarrowed;
+    setText(
+      controls.pair,
+      scene.isNarrowed
+        ? "The model is trained on the chosen columns alone. Use all columns again"
+        : `See the boundaries: train on the best two columns alone, ${scene.pair?.join(" and ")}`,
+    );
+    find(root, ".marks").replaceChildren(...scene.stops.map(({ given }) => {
+      const mark = tag("i");
+      if (typeof given === "string") mark.style.background = ruleStroke(given).colour;
+      return mark;
+    }));
+    this.rules.layOut(scene);
+    showSwatches(root, looks(scene.rows.nDrawn));
+    showInsights(find(root, ".insights"), scene, (column) => this.#split(column));
+    this.#goTo(follows ? scene.start : this.tally.setting);
+    this.#list();
+    setText(find(root, ".said"), aboutDrawing(this.tally));
+    if (scene.file && scene.file[0] !== Reflect.get(last, "file")?.[0]) save(scene.file);
   }
 
   destroy() {
+    clearTimeout(this.#listing);
     this.rows.swarm.destroy();
-    this.curve.destroy();
+    this.rules.curve.destroy();
   }
 
-  /** As `compare_penalties` takes them. */
-  get #settings() {
-    return { ratio: this.scene.stops[this.at.stop].given, cut_off: this.scene.cuts[this.at.cut] };
+  get #lights() {
+    return /** @type {NodeListOf<HTMLButtonElement>} */ (this.root.querySelectorAll(".light"));
   }
 
   /** @param {number} score */
-  #cutAt(score) {
-    const gaps = this.scene.cuts.map((cut) => Math.abs(cut - score));
+  #nearest(score) {
+    const gaps = this.scene.thresholds.map((threshold) => Math.abs(threshold - score));
     return gaps.indexOf(Math.min(...gaps));
   }
 
-  /** @param {string | number} ratio */
-  #goTo(ratio, cutOff = 0, tuned = false) {
-    this.tuned = tuned;
-    const stop = this.scene.stops.findIndex(({ given }) => given === ratio);
-    this.#move({ stop, cut: this.#cutAt(cutOff) });
+  /** @param {Setting} setting */
+  #goTo({ ratio, cut_off }) {
+    const { stops, tuned } = this.scene;
+    this.#move({
+      stop: stops.findIndex(({ given }) => given === ratio),
+      threshold: this.#nearest(cut_off === "tuned" ? tuned[ratio].threshold : cut_off),
+      tuned: cut_off === "tuned",
+    });
   }
 
-  /** @param {Partial<typeof this.at>} change */
+  /** @param {string} column */
+  #split(column) {
+    this.#move({ column });
+    this.send({ split: column });
+    find(this.root, ".plot").scrollIntoView({ block: "nearest", behavior: "smooth" });
+  }
+
+  /** @param {string} name */
+  #light(name) {
+    const lit = this.state.lit === name ? "" : name;
+    this.#move({ lit });
+    this.#list();
+    if (lit) find(this.root, ".listing").scrollIntoView({ block: "nearest", behavior: "smooth" });
+  }
+
+  #list() {
+    showList(find(this.root, ".listing"), this.tally, (row) => this.rows.swarm.choose(row));
+  }
+
+  /** @param {Partial<State>} change */
   #move(change) {
-    const { root, scene, controls } = this, at = Object.assign(this.at, change);
-    const stop = scene.stops[at.stop], { ratio, cut_off } = this.#settings;
-    const duel = this.duel &&= cut_off === 0 && (ratio === "count" || ratio === "density");
-    const rule = typeof ratio === "string" ? `, the ${ratio} rule` : "";
-    const cut = `${cut_off}`.replace("-", "−");
-    Object.assign(controls.ratio, { value: at.stop, ariaValueText: short(stop.ratio) + rule });
-    Object.assign(controls.cut, { value: at.cut, ariaValueText: cut });
-    setText(find(root, ".ratio .reading"), `C+/C− = ${short(stop.ratio)}`);
-    setText(find(root, ".cut .reading"), `Cut-off ${cut}`);
-    for (const mark of find(root, ".marks").children) {
-      mark.ariaPressed = `${mark.textContent === ratio}`;
-    }
-    const tuned = this.#tuned(stop, at.cut), { start, isApplied } = scene;
-    controls.tuned.ariaPressed = `${this.tuned = Boolean(tuned)}`;
-    controls.tuned.disabled = !scene.tuned[ratio];
-    controls.apply.disabled = isApplied && ratio === start.ratio && cut_off === start.cut_off;
+    const { root, scene, controls } = this, state = Object.assign(this.state, change);
+    const { given, ratio } = scene.stops[state.stop], threshold = scene.thresholds[state.threshold];
+    // As in Python, a rule at its tuned threshold is the tuned rule. Only 0 can be either.
+    state.tuned = scene.tuned[given]?.threshold === threshold && (threshold !== 0 || state.tuned);
+    const tally = this.tally = new Tally(scene, state);
 
-    showCounts(root, this.#counts(stop, at.cut));
-    const merit = this.#merit(stop, at.cut);
-    setText(
-      find(root, ".merit"),
-      scene.missCost ? `Cost ${whole(merit)}` : `F1 ${merit.toFixed(3)}`,
-    );
-    setText(find(root, ".note"), duel ? scene.difference : this.rows.about(this.tuned));
-    if (controls.duel.ariaPressed !== `${duel}`) this.#showDuel();
-    this.rows.show(stop, cut_off, duel, tuned);
-    this.curve.draw();
-  }
+    const weights = `${Number(ratio.toPrecision(3))}`, rule = scene.words.rules[given];
+    const cut = `${threshold}`.replace("-", "−");
+    controls.ratio.value = `${state.stop}`;
+    controls.ratio.ariaValueText = rule ? `${weights}, ${rule}` : weights;
+    Object.assign(controls.threshold, { value: state.threshold, ariaValueText: cut });
+    setText(find(root, ".ratio .reading"), `Class weights C+/C− = ${weights}`);
+    setText(find(root, ".threshold .reading"), `Threshold ${cut}`);
+    controls.tuned.ariaPressed = `${state.tuned}`;
+    controls.tuned.disabled = !rule;
+    controls.apply.disabled = scene.isInUse && tally.isAt(scene.start);
+    controls.list.hidden = !state.lit;
+    controls.split.value = tally.split?.column ?? "";
+    for (const button of this.#lights) button.ariaPressed = `${button.value === state.lit}`;
 
-  #showDuel() {
-    this.controls.duel.ariaPressed = `${this.duel}`;
-    drawLegend(
-      find(this.root, ".legend"),
-      (this.duel ? ["count", "density"] : []).map((rule) => [
-        `flagged only by ${rule}`,
-        (pen) => pen.markers([[0, 0]], { colour: theme.ruleColours[rule], size: 11 }),
-      ]),
-    );
+    const [cleared, alarm, missed, found] = tally.counts;
+    showCounts(root, { cleared, alarm, missed, found });
+    const merit = scene.missCost
+      ? `Cost ${whole(scene.missCost * missed + alarm)}`
+      : `F1 ${fixed(2 * found / (2 * found + missed + alarm), 3)}`;
+    setText(find(root, ".merit"), merit);
+    this.rows.show(tally);
+    this.rules.show(tally);
+    clearTimeout(this.#listing);
+    this.#listing = setTimeout(() => this.#list(), LIST_DELAY_MS);
   }
+}
 
-  /** The rule's tuned flags, if those are on show. @param {Stop} stop @param {number} cut */
-  #tuned({ given }, cut) {
-    const tuned = this.scene.tuned[given];
-    return this.tuned && tuned?.cut_off === this.scene.cuts[cut] ? tuned : undefined;
-  }
+/** @param {Tally} tally */
+function aboutDrawing({ scene: { rows: { nDrawn }, plane, isDraft }, y }) {
+  const sample = `All ${whole(y.length)} rows are counted; ${
+    whole(nDrawn)
+  } are drawn, mistakes first.`;
+  return [
+    nDrawn < y.length ? sample : "",
+    plane ? "The lines are fitted on all rows; each row is judged by a fit without it." : "",
+    isDraft ? "More ratios are being fitted…" : "Point at a row to see which it is.",
+  ].join(" ").trim();
+}
 
-  /** These count every scored row, drawn or not. @param {Stop} stop @param {number} cut */
-  #counts(stop, cut) {
-    const [alarm, found] = this.#tuned(stop, cut)?.flagged ?? stop.flagged.map((at) => at[cut]);
-    const [negatives, positives] = this.scene.totals;
-    return { missed: positives - found, found, cleared: negatives - alarm, alarm };
-  }
-
-  /** F1, or the cost if a miss has one. @param {Stop} stop @param {number} cut */
-  #merit(stop, cut) {
-    const { missed, found, alarm } = this.#counts(stop, cut), { missCost } = this.scene;
-    return missCost ? missCost * missed + alarm : 2 * found / (2 * found + missed + alarm || 1);
-  }
-
-  #layOutMarks() {
-    const { stops } = this.scene, marks = find(this.root, ".marks");
-    const rules = stops.map(({ given }) => given).filter((given) => typeof given === "string");
-    if (marks.textContent !== rules.join("")) {
-      marks.replaceChildren(
-        ...rules.map((rule) =>
-          tag("button", { type: "button", onclick: () => this.#goTo(rule) }, rule)
-        ),
-      );
-    }
-    const places = rules.map((rule) => stops.findIndex(({ given }) => given === rule));
-    marks.querySelectorAll("button").forEach(({ style }, i) => {
-      style.setProperty("--gap", `${(places[i] - (places[i - 1] ?? 0)) / (stops.length - 1)}`);
-      style.setProperty("--colour", theme.ruleColours[rules[i]] ?? theme.highlight);
-    });
-  }
-
-  #layOutCurve() {
-    const { stops, cuts, missCost } = this.scene;
-    // The axis holds every F1. Costs at far cut-offs would dwarf those that matter.
-    const shown = missCost ? [this.#cutAt(0)] : [...cuts.keys()];
-    const top = Math.max(...stops.flatMap((stop) => shown.map((cut) => this.#merit(stop, cut))));
-    const tickvals = [...stops.keys()].filter((i) => i % Math.ceil(stops.length / 5) === 0);
-    const ticktext = tickvals.map((i) => short(stops[i].ratio));
-    this.curve.setAxes({
-      x: { title: "C+/C−", range: [-0.4, stops.length - 0.6], tickvals, ticktext, tickangle: 0 },
-      y: { range: [0, 1.12 * top || 1], nticks: 4 },
-      bleed: 8,
-    });
-  }
-
-  /** @param {Pen} pen */
-  #paintCurve(pen) {
-    const { stops } = this.scene, top = pen.frame.y[1];
-    const points = stops.map((stop, i) => [i, Math.min(this.#merit(stop, this.at.cut), top)]);
-    const here = points[this.at.stop];
-    if (!here) return;
-    pen.path([[here[0], 0], [here[0], top]], { colour: theme.guide, width: 1 });
-    pen.path(points, { colour: theme.ink });
-    stops.forEach(({ given }, i) => {
-      const colour = theme.ruleColours[given] ?? theme.highlight;
-      if (typeof given === "string") pen.markers([points[i]], { colour, size: 10 });
-    });
-    pen.markers([here], { colour: theme.ink, size: 15, hollow: true });
-  }
+/** Save a file that the page has made. @param {string[]} file Its id, name and packed bytes. */
+function save([, name, bytes]) {
+  const href = URL.createObjectURL(new Blob([unpackBytes(bytes)], { type: "text/csv" }));
+  tag("a", { download: name, href }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

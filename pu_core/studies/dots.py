@@ -47,3 +47,9 @@ def drivers_of(task: Task, encoder: Encoder, score: Scorer, X: Any) -> list[str]
         reasons = explain(task, encoder, way, X[rows]).text
         said[rows] = [f"{verb} by: {text}." if text else "" for text in reasons]
     return said.tolist()
+
+
+def reasons_for(task: Task, encoder: Encoder, score: Scorer, X: Any) -> tuple[list[str], list[str]]:
+    """Return, for each row of ``X``, the columns that lower its score, and those that raise it."""
+    lowering = explain(task, encoder, lambda Z: -score(Z), X).text
+    return lowering, explain(task, encoder, score, X).text

@@ -10,6 +10,9 @@ from pu_core import compare_penalties, make_task, read_table
 from tests.browser.test_table_upload import settle
 from tests.penalties.made_up import frame
 
+NAMES = {"uniform": "no weighting", "count": "count weights", "density": "density weights"}
+MARKUP = "</script><img src=x>"
+
 
 def upload(page, label, path):
     box = page.locator("[data-testid=stFileUploader]", has_text=label)
@@ -29,99 +32,100 @@ def counts(page):
     return {key: int(cell.inner_text().replace(",", "")) for key, cell in cells.items()}
 
 
-def test_the_pictures_numbers_are_pythons_and_need_no_server(page, url, sent, tmp_path):
+def found_by_lane(page):
+    lanes = (lane.split("\n") for lane in page.locator(".lanes li").all_inner_texts())
+    return {name: int(re.match(r"found (\d+)", said)[1]) for name, said in lanes}
+
+
+def test_the_pictures_numbers_are_pythons_and_apply_hands_over_the_rows_on_show(
+    page, url, sent, tmp_path
+):
     task = make_task(read_table("example:churn"))
     page.goto(f"{url}/penalties")
     ratio, swarm = page.get_by_role("slider", name="C+/C−"), page.locator(".swarm")
-    expect(ratio).to_have_attribute("max", "10")
+    expect(page.locator(".leans button").first).to_be_visible()
+    expect(page.locator("[data-testid=stProgress]")).to_have_count(0)
     settle(page)
-    before, expected = sent(), compare_penalties(task, ratio=14)
-    for rule, row in expected.to_frame().iterrows():
-        page.get_by_role("button", name=rule, exact=True).click()
+    assert page.locator(".views").evaluate("node => node.getBoundingClientRect().bottom") < 720
+    for rule, row in compare_penalties(task).to_frame().iterrows():
+        page.get_by_role("button", name=NAMES[rule]).first.click()
         assert counts(page) == row[["tp", "fp", "fn", "tn"]].to_dict()
         expect(page.locator(".merit")).to_have_text(f"F1 {row.f1:.3f}")
-        page.get_by_role("button", name="tuned").click()
-        assert counts(page) == vars(expected.choices[f"{rule}, tuned"].confusion)
-    page.get_by_role("button", name="Density against count").click()
-    expect(page.get_by_text("21 more positives than density, for 110 more")).to_be_visible()
+        page.get_by_role("button", name="Tune it").click()
+        expect(page.locator(".merit")).to_have_text(f"F1 {row.tuned_f1:.3f}")
 
+    tuned = counts(page)
+    page.get_by_role("button", name="Apply", exact=True).click()
+    expect(page).to_have_url(re.compile("table=churn.*ratio=density&cut_off=tuned"))
+    expect(page.get_by_role("button", name="Apply", exact=True)).to_be_disabled()
+    page.get_by_role("tab", name="Take it away").click()
+    flags = pd.read_csv(download(page, "Download all", tmp_path)).pu_flag
+    assert counts(page) == tuned and flags.sum() == tuned["tp"] + tuned["fp"]
+    expect(page.locator(".leans button").first).to_be_visible()
+    settle(page)
+
+    before = sent()
     swarm.press("ArrowUp")
     row = int(re.match(r"row (\d+)", page.locator(".card").text_content())[1])
     cells = task.table.cells.iloc[list(task.table.row_numbers).index(row)]
     expect(page.locator(".card")).to_contain_text(cells.customer_id)
-    expect(page.locator(".card")).to_contain_text("is “yes”" if cells.churned == "yes" else "not")
-
     ratio.press("End")
-    expect(page.get_by_text("C+/C− = 14")).to_be_visible()
+    swarm.scroll_into_view_if_needed()
     box, (low, high) = swarm.bounding_box(), json.loads(swarm.get_attribute("data-frame"))["x"]
-    for place, act in (0, page.mouse.down), (np.arcsinh(-1), page.mouse.up):
-        page.mouse.move(box["x"] + box["width"] * (place - low) / (high - low), box["y"] + 100)
+    for score, act in (threshold(page), page.mouse.down), (-1, page.mouse.up):
+        across = (np.arcsinh(score) - low) / (high - low)
+        page.mouse.move(box["x"] + box["width"] * across, box["y"] + 100)
         act()
-    cut_off = float(page.locator(".cut .reading").inner_text().split()[1].replace("−", "-"))
-    assert cut_off == pytest.approx(-1, abs=0.05) and sent() == before
-    flag = expected.fit_in_use.f_held > cut_off
-    assert counts(page)["fp"] == np.sum(flag & (task.y == 0)) > 0
+    assert threshold(page) == pytest.approx(-1, abs=0.05) and sent() == before
 
-    page.get_by_role("button", name="Apply these settings").click()
-    expect(page.get_by_text("picked by eye")).to_be_visible()
-    expect(page.get_by_text(f"Flagged {flag.sum():,} of")).to_be_visible()
-    assert list(pd.read_csv(download(page, "Download all", tmp_path)).pu_flag) == list(flag)
-    page.get_by_role("button", name="Back to the verdict").click()
-    expect(page.get_by_text(f"Flagged {expected.best.flag.sum():,} of")).to_be_visible()
-    assert counts(page) == vars(expected.best.confusion)
+    page.locator("[data-count=alarm]").click()
+    expect(page.locator(".listing li").first).to_contain_text(re.compile("False alarm.*Raised by"))
+    listed = pd.read_csv(download(page, "Download the list", tmp_path))
+    assert len(listed) == counts(page)["fp"] and set(listed.churned) == {"no"}
+    page.get_by_role("button", name="Back to the recommendation").click()
+    expect(page).not_to_have_url(re.compile("ratio"))
 
 
-def test_from_an_upload_to_a_decision_new_rows_and_a_report(page, url, tmp_path):
-    markup = "</script><img src=x>"
-    rows, new = (frame(seed=seed).rename(columns={"a": markup}) for seed in (0, 1))
+def threshold(page):
+    return float(page.locator(".threshold .reading").inner_text().split()[1].replace("−", "-"))
+
+
+def test_from_an_upload_to_a_weak_spot_the_plane_new_rows_and_a_report(page, url, tmp_path):
+    rows, new = (frame(n=900, seed=seed, signal=1.5) for seed in (0, 1))
+    for table in rows, new:
+        table[MARKUP] = np.resize(["=north", "south", "west"], 900)
+        is_hidden = (table[MARKUP] == "west") & (table.label == "yes")
+        table.loc[is_hidden, [*"abcd"]] -= 1.5 * 10.0 ** np.arange(4)
     rows.to_csv(mine := tmp_path / "mine.csv", index=False, sep=";", decimal=",")
     new.drop(columns="label").to_csv(next_month := tmp_path / "next.csv", index=False)
-    expected = compare_penalties(make_task(read_table(mine)), miss_cost=10)
+    expected = compare_penalties(make_task(read_table(mine)), miss_cost=2.5)
+    is_found = (expected.answer().rows.flag) & (rows.label == "yes")
+    found = is_found.groupby(rows[MARKUP]).sum().to_dict()
 
     page.goto(f"{url}/penalties")
-    upload(page, "Upload your table", mine)
-    expect(page.get_by_text("mine.csv: 300 rows")).to_be_visible()
-    page.get_by_role("textbox", name="A miss costs").fill("10")
+    upload(page, "Upload", mine)
+    expect(page).to_have_url(re.compile("upload=1"))
+    page.get_by_role("textbox", name="One miss costs").fill("2,5")
     page.keyboard.press("Enter")
     expect(page.get_by_text(expected.verdict)).to_be_visible()
+    page.locator(".spots button", has_text="west").first.click()
+    assert found_by_lane(page) == found
+    page.get_by_role("tab", name="Take it away").click()
     upload(page, "Rows to score", next_month)
-    expect(page.get_by_text("of the 300 rows of next.csv")).to_be_visible()
-    scored = pd.read_csv(download(page, "Download all 300 rows", tmp_path))
-    assert list(scored.pu_flag) == list(expected.predict(next_month).pu_flag)
+    expect(page.get_by_text("of the 900 rows of next.csv")).to_be_visible()
+    assert page.url.endswith("?upload=1&miss_cost=2.5")
     report = download(page, "Download the report", tmp_path)
 
-    page.set_viewport_size({"width": 360, "height": 740})
-    page.wait_for_function(
-        "document.querySelector('[data-testid=stTable] table').getBoundingClientRect().right <= 345"
-    )
+    page.get_by_role("button", name="best two columns").click()
+    expect(page.get_by_text("The lines are fitted on all rows")).to_be_visible()
+    expect(page.get_by_role("button", name="Use all columns again")).to_be_visible()
 
     page.context.set_offline(True)
+    page.set_viewport_size({"width": 360, "height": 740})
     page.goto(report.as_uri())
-    page.emulate_media(media="print")
-    page.wait_for_function("() => document.getElementById('chart').naturalWidth > 0")
-    expect(page.get_by_text(expected.advice)).to_be_visible()
-    expect(page.locator("td", has_text=markup).first).to_be_visible()
-    expect(page.locator("img")).to_have_count(1)
-
-
-def test_no_old_numbers_or_old_C_linger_and_test_warnings_come_once(page, url, tmp_path):
-    frame(n=10_000, d=10).to_csv(slow := tmp_path / "slow.csv", index=False)
-    rows = frame(n=100)
-    rows.to_csv(mine := tmp_path / "mine.csv", index=False)
-    rows.assign(label=["maybe", *rows.label[1:]]).to_csv(test := tmp_path / "test.csv", index=False)
-    page.goto(f"{url}/penalties")
-    upload(page, "Upload your table", slow)
-    expect(page.get_by_text("slow.csv: 10,000 rows")).to_be_visible()
-    settle(page)
-    page.get_by_role("slider", name="C, the price").press("ArrowRight")
-    page.get_by_text("Fitting the rules").wait_for()
-    assert "C = 10. Scored" in download(page, "Download the report", tmp_path).read_text("utf-8")
-
-    upload(page, "Upload your table", mine)
-    expect(page.get_by_text("mine.csv: 100 rows")).to_contain_text("C = 1. Scored")
-    settle(page)
-    upload(page, "Test file", test)
-    warning, scores = page.get_by_text("are also training rows"), page.get_by_test_id("stTable")
-    expect(page.get_by_text("100 rows of the test file")).to_be_visible()
-    assert warning.bounding_box()["y"] < scores.bounding_box()["y"]
-    expect(page.get_by_text("“maybe”")).to_have_count(1)
+    expect(page.locator(".lanes li")).to_have_count(3)
+    assert found_by_lane(page) == found
+    expect(page.get_by_role("combobox", name="Split by")).to_have_value(MARKUP)
+    expect(page.get_by_role("button", name="Apply")).to_be_hidden()
+    expect(page.locator("img[src=x]")).to_have_count(0)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360

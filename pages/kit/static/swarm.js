@@ -117,13 +117,13 @@ export class Swarm {
     this.stage = new Stage(element, {
       ...owner,
       paint: (pen) => this.#paint(pen),
-      hover: (point) => void this.#choose(this.stage.nearest(this.points, point)),
+      hover: (point) => void this.choose(this.stage.nearest(this.points, point)),
     });
     element.append(this.#card);
     element.tabIndex = 0;
     element.onkeydown = (event) => this.#press(event);
-    element.onblur = () => this.#choose(undefined);
-    element.onpointerleave = (event) => event.pointerType === "touch" || this.#choose(undefined);
+    element.onblur = () => this.choose(undefined);
+    element.onpointerleave = (event) => event.pointerType === "touch" || this.choose(undefined);
   }
 
   /** @param {Axes} axes */
@@ -151,7 +151,7 @@ export class Swarm {
     this.#groups = Object.entries(looks).map((
       [name, look],
     ) => [look, this.points.filter((_, row) => worn[row] === name)]);
-    this.#choose(this.#chosen);
+    this.choose(this.#chosen);
   }
 
   destroy() {
@@ -159,8 +159,8 @@ export class Swarm {
     this.stage.destroy();
   }
 
-  /** @param {number | undefined} row */
-  #choose(row) {
+  /** Ring a row and show its card, or none. @param {number | undefined} row */
+  choose(row) {
     this.#chosen = row;
     this.#card.hidden = row === undefined;
     const lines = row === undefined ? [] : this.#owner.card(row).filter(Boolean);
@@ -207,7 +207,7 @@ export class Swarm {
     const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[
       event.key
     ];
-    if (event.key === "Escape") this.#choose(undefined);
+    if (event.key === "Escape") this.choose(undefined);
     if (!way) return;
     event.preventDefault();
     const { pen } = this.stage, { width, height } = pen.frame;
@@ -219,6 +219,6 @@ export class Swarm {
       return ahead > 0.01 ? 2 * Math.hypot(px - x, py - y) - ahead : Infinity;
     });
     const least = Math.min(...efforts);
-    if (least < Infinity) this.#choose(efforts.indexOf(least));
+    if (least < Infinity) this.choose(efforts.indexOf(least));
   }
 }

@@ -1,81 +1,229 @@
-"""What ``penalties.js`` is sent: the rows to draw, and the counts at every stop and cut-off."""
+"""The data that ``pages/penalties`` draws: every row's score at every ratio, with words.
 
-import zlib
+``tally.js`` describes each key. The browser counts the rows itself, at any threshold and by lane.
+"""
+
+from dataclasses import dataclass
 from typing import Any
-from uuid import uuid4
 
 import numpy as np
+import pandas as pd
 
-from pu_core.studies.dots import names_of, score_range
-from pu_core.studies.packing import pack_flags, pack_floats
+from pu_core.plumbing.sampling import Indices
+from pu_core.studies.dots import MOST_DRAWN, names_of, reasons_for, score_range
+from pu_core.studies.packing import pack_bytes, pack_floats
 from pu_core.studies.penalties import words
-from pu_core.studies.penalties.evidence import Candidate
-from pu_core.studies.penalties.path import Plane, RatioPath, Stop, drawn_rows, fit_path
-from pu_core.studies.penalties.verdict import Decision
+from pu_core.studies.penalties.candidates import Candidate, format_measure, rule_label
+from pu_core.studies.penalties.columns import best_pair, leaned_on
+from pu_core.studies.penalties.curves import precision_recall
+from pu_core.studies.penalties.decision import Decision
+from pu_core.studies.penalties.fits import RatioFit
+from pu_core.studies.penalties.ratios import fit_path
+from pu_core.studies.penalties.slices import Slicing, slice_columns
+from pu_core.studies.plane import Plane
 from pu_core.tables.messages import quote
 
-_N_CUTS = 161
+_N_THRESHOLDS = 161  # With a few more, a row's place among them must fit a byte.
+_MOST_LANE_CELLS = 2_000_000  # rows × the columns that are sent before they are asked for
+_MOST_LEANED_ON = 6
+_WORST, _MOST_MISTAKES = 100, 700  # of each class, drawn before any other row
+_NAMED_WITHOUT_CELLS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Insights:
+    """What is worked out after the first answer. ``reasons`` are for the first rows drawn."""
+
+    slicings: dict[str, Slicing]
+    spots: list[tuple[str, str]]
+    leans: list[tuple[str, float]]
+    pair: tuple[str, str] | None
+    reasons: tuple[list[str], list[str]]
 
 
 def whole_scene(decision: Decision, cells: bool, split: str | None = None) -> dict[str, Any]:
-    """Fit every stop, and return the scene for a file that is viewed with no server."""
-    return scene(decision, fit_path(decision))
+    """Fit every ratio, and return the scene for a file that is viewed with no server."""
+    return scene(decision, fit_path(decision.fits), examine(decision, cells), split, cells)
 
 
-def scene(decision: Decision, path: RatioPath | None) -> dict[str, Any]:
-    """Until the ``path`` has been fitted, the slider stops at the rules alone."""
-    task, drawn, plane = decision.scored, drawn_rows(decision), Plane.of(decision)
-    rules, by_hand = decision.rules, decision.by_hand
-    # A stop is known by what `compare_penalties` takes as its ratio: a rule's name, or a number.
-    stops = {fit.given: Stop.of(fit, plane) for fit in (*rules.values(), decision.fit_in_use)}
-    stops |= {stop.ratio: stop for stop in (path.stops if path else ())}
+def examine(decision: Decision, cells: bool = True) -> Insights:
+    """Find where the model in use is wrong, what it leans on, and the reasons for rows' scores."""
+    fits, model = decision.fits, decision.fit_in_use.model
+    named = _order(decision)[: MOST_DRAWN if cells else _NAMED_WITHOUT_CELLS]
+    drivers = leaned_on(decision)[:_MOST_LEANED_ON]
+    return Insights(
+        slice_columns(fits.scored),
+        [(spot.column, words.weak_spot(spot)) for spot in decision.weak_spots],
+        [(driver.column, driver.loss / drivers[0].loss) for driver in drivers],
+        best_pair(fits.task) if len(fits.task.features) > 2 else None,
+        reasons_for(fits.task, fits.encoder, model.decision_function, fits.scored.take(named)),
+    )
 
-    low, high = score_range([fit.f_held for fit in rules.values()])
-    even = np.sinh(np.linspace(np.arcsinh(low), np.arcsinh(high), _N_CUTS)).round(2)
-    choices = [*decision.choices.values(), *filter(None, [by_hand])]
-    cuts = np.unique([*even, *(choice.cut_off for choice in choices)]) + 0.0
-    ratio, start = decision.fit_in_use.given, decision.in_use or decision.choices["count"]
+
+def scene(
+    decision: Decision,
+    path: list[RatioFit] | None,
+    insights: Insights | None,
+    split: str | None = None,
+    cells: bool = True,
+) -> dict[str, Any]:
+    """Return the scene as far as it is known. Without a ``path``, the slider stops at the rules.
+
+    Without ``cells``, only the worst few mistakes are named and explained, there is no plane, and
+    a split gives the counts in its lanes but not the lane of any row.
+    """
+    fits, task = decision.fits, decision.fits.scored
+    fitted = {fit.given: fit for fit in (*(path or ()), *fits.rules.values(), decision.fit_in_use)}
+    stops = sorted(fitted.values(), key=lambda fit: fit.model.ratio_)
+    tuned = [candidate for candidate in decision.candidates.values() if candidate.tuned]
+    scores = np.array([source.scores for source in (*stops, *tuned)])
+    thresholds = _thresholds(decision)
+    levels = np.searchsorted(thresholds, scores).astype(np.uint8)
+    order, start = _order(decision), decision.in_use or decision.candidates["count"]
+    named = order[: MOST_DRAWN if cells else _NAMED_WITHOUT_CELLS]
+    plane = Plane.of(task) if cells else None
+    slicings = insights.slicings if insights else slice_columns(task) if split else {}
+    sent = _columns_to_send(slicings, insights, split, len(order) if cells else None)
+
+    def lanes_of(codes: Indices) -> dict[str, Any]:
+        if cells:
+            return {"lanes": pack_bytes(codes[order]), "rows": None}
+        return _stand_ins(codes, task.y, levels, start.flags)
+
     return {
-        "revision": zlib.crc32(f"{decision.task.fingerprint} {task.fingerprint}".encode()),
-        **({} if path else {"draft": uuid4().hex}),
-        "start": {"ratio": ratio, "cut_off": start.cut_off, "tuned": start.tuned},
-        "isApplied": by_hand is not None,
-        "tuned": {choice.rule: _tuned(choice, drawn) for choice in choices if choice.tuned},
+        "revision": f"{fits.task.fingerprint[:8]}{task.fingerprint[:8]}",
+        "isDraft": path is None,
         "stops": [
-            {"given": name, **_stop(stop, task.y, drawn, cuts)}
-            for name, stop in sorted(stops.items(), key=lambda pair: pair[1].ratio)
+            {
+                "given": fit.given,
+                "ratio": fit.model.ratio_,
+                "line": plane and plane.line(fits.encoder, fit.model.decision_function),
+            }
+            for fit in stops
         ],
-        "cuts": cuts.tolist(),
-        "range": [low, high],
-        "totals": np.bincount(task.y, minlength=2).tolist(),
+        "thresholds": thresholds.tolist(),
+        "tuned": {
+            candidate.rule: {"threshold": candidate.threshold, "source": source}
+            for source, candidate in enumerate(tuned, len(stops))
+        },
+        "start": _setting(decision, start),
+        "isInUse": decision.in_use is not None,
+        "isByHand": decision.by_hand is not None,
         "missCost": decision.miss_cost,
-        "y": task.y[drawn].tolist(),
-        "names": names_of(task, drawn),
-        "labels": [f"{task.label} {verb} {quote(task.positive)}" for verb in ("is not", "is")],
-        "drivers": path.drivers if path else [],
-        "difference": words.difference(decision),
-        "plane": plane and _plane(plane, drawn),
+        "choices": _choices(decision),
+        "curves": {
+            rule: np.c_[curve.recall, curve.precision].round(4).tolist()
+            for rule, curve in precision_recall(fits).items()
+        },
+        "rows": _rows(task.y[order], levels[:, order]),
+        "named": {
+            "names": names_of(task, named),
+            "scores": [pack_floats(source[named]) for source in scores],
+            "reasons": insights.reasons if insights else [[], []],
+        },
+        "split": split,
+        "columns": list(slicings) if cells else sent,
+        "splits": [
+            {"column": name, "labels": slicings[name].labels, **lanes_of(slicings[name].codes)}
+            for name in sent
+        ],
+        "insights": insights and {"spots": insights.spots, "leans": insights.leans},
+        "pair": insights.pair if insights else None,
+        "plane": plane and plane.drawing(named),
+        "words": {
+            "classes": [f"{task.label} {verb} {quote(task.positive)}" for verb in ("is not", "is")],
+            "rules": {rule: rule_label(rule) for rule in fits.rules},
+            "curves": words.curves(fits),
+            "difference": words.difference(fits),
+        },
     }
 
 
-def _stop(stop: Stop, y: np.ndarray, drawn: np.ndarray, cuts: np.ndarray) -> dict[str, Any]:
-    by_class = [np.sort(stop.f_held[y == label]) for label in (0, 1)]
+def _thresholds(decision: Decision) -> np.ndarray:
+    """Return the slider's thresholds: even steps across the picture, and every candidate's own."""
+    low, high = np.arcsinh(score_range([fit.scores for fit in decision.fits.rules.values()]))
+    even = np.sinh(np.linspace(low, high, _N_THRESHOLDS)).round(2)
+    candidates = filter(None, [*decision.candidates.values(), decision.by_hand])
+    return np.unique([*even, *(candidate.threshold for candidate in candidates)]) + 0.0  # never -0
+
+
+def _order(decision: Decision) -> Indices:
+    """Order the rows for drawing. Applying another setting leaves this as it is."""
+    y, candidates = decision.fits.scored.y, decision.candidates
+    judged = decision.recommended or candidates["count"]
+    is_disputed = candidates["count"].flags != candidates["density"].flags
+    return _mistakes_first(y, judged.scores, (judged.flags != y) | is_disputed)
+
+
+def _mistakes_first(y: np.ndarray, scores: np.ndarray, is_mistake: np.ndarray) -> Indices:
+    """Take the classes in turn, each with its worst rows first, then a sample of its mistakes."""
+    rng, rank = np.random.default_rng(0), np.empty(len(y), dtype=int)
+    for label, sign in (0, -1), (1, 1):
+        rows = rng.permutation(np.flatnonzero(y == label))
+        worst = rows[np.argsort(sign * scores[rows], kind="stable")[:_WORST]]
+        queue = pd.unique(np.r_[worst, rows[is_mistake[rows]][:_MOST_MISTAKES], rows])
+        rank[queue] = np.arange(len(rows))
+    return np.argsort(rank, kind="stable")
+
+
+def _rows(y: np.ndarray, levels: np.ndarray) -> dict[str, Any]:
+    """``levels`` count the thresholds below a row's score: at each stop, then each tuned rule."""
+    packed = [pack_bytes(row) for row in levels]
+    return {"y": pack_bytes(y), "levels": packed, "nDrawn": min(len(y), MOST_DRAWN)}
+
+
+def _columns_to_send(
+    slicings: dict[str, Slicing], insights: Insights | None, split: str | None, n_rows: int | None
+) -> list[str]:
+    """Return the columns that the picture names and, given ``n_rows``, as many others as fit."""
+    named = [column for column, _ in (*insights.spots, *insights.leans)] if insights else []
+    others = list(slicings)[: _MOST_LANE_CELLS // n_rows] if n_rows else []
+    return [column for column in slicings if column in (split, *named, *others)]
+
+
+def _stand_ins(
+    lanes: Indices, y: np.ndarray, levels: np.ndarray, flags: np.ndarray
+) -> dict[str, Any]:
+    """Return made-up rows that give the real counts in each lane, at every ratio and threshold.
+
+    Within a lane and a class, scores are sorted anew at each ratio. So a stand-in cannot be
+    matched to a real row, or to a stand-in of another column.
+    """
+    group = 2 * lanes.astype(int) + y
+    levels, flags = (np.sort(256 * group + values) % 256 for values in (levels, flags))
+    lanes, y = np.divmod(np.sort(group), 2)
+    order = _mistakes_first(y, levels.mean(axis=0), flags != y)
+    return {"lanes": pack_bytes(lanes[order]), "rows": _rows(y[order], levels[:, order])}
+
+
+def _setting(decision: Decision, candidate: Candidate) -> dict[str, Any]:
+    """Return a candidate's ``ratio`` and ``cut_off``, as ``compare_penalties`` takes them."""
+    ratio = decision.fit_in_use.given if candidate is decision.by_hand else candidate.rule
+    return {"ratio": ratio, "cut_off": "tuned" if candidate.tuned else candidate.threshold}
+
+
+def _choices(decision: Decision) -> list[dict[str, Any]]:
+    """Return the rows of the table: each rule, then any other setting recommended or applied."""
+    rules = [decision.candidates[rule] for rule in decision.fits.rules]
+    shown = dict.fromkeys(filter(None, [*rules, decision.recommended, decision.by_hand]))
+    return [_choice(decision, candidate) for candidate in shown]
+
+
+def _choice(decision: Decision, candidate: Candidate) -> dict[str, Any]:
+    setting, counts = _setting(decision, candidate), candidate.confusion
+    fit = decision.fits.rules.get(setting["ratio"], decision.fit_in_use)
+    remarks = {
+        "tuned": candidate.tuned,
+        "recommended": candidate is decision.recommended,
+        "applied": candidate is decision.by_hand,
+    }
+    remark = ", ".join(word for word, holds in remarks.items() if holds)
+    is_candidate = candidate in decision.candidates.values()
     return {
-        "ratio": stop.ratio,
-        "scores": pack_floats(stop.f_held[drawn]),
-        "flagged": [(len(f) - np.searchsorted(f, cuts, "right")).tolist() for f in by_class],
-        "line": stop.line,
+        "setting": setting,
+        "name": rule_label(candidate.rule) if is_candidate else "your setting",
+        "remark": remark or f"C+/C− = {fit.model.ratio_:.3g}",
+        "counts": [counts.tn, counts.fp, counts.fn, counts.tp],
+        "merit": format_measure(counts, decision.miss_cost),
+        "range": "" if decision.miss_cost else "{:.2f}–{:.2f}".format(*candidate.f1_range),
     }
-
-
-def _tuned(choice: Candidate, drawn: np.ndarray) -> dict[str, Any]:
-    """Each fold has its own cut-off, so these flags do not follow from one."""
-    counts, flags = choice.confusion, pack_flags(choice.flag[drawn])
-    return {"cut_off": choice.cut_off, "flagged": [counts.fp, counts.tp], "flags": flags}
-
-
-def _plane(plane: Plane, drawn: np.ndarray) -> dict[str, Any]:
-    pad = 0.04 * (plane.high - plane.low)
-    ranges = np.c_[plane.low - pad, plane.high + pad].tolist()
-    titles = (f"column {n}" if n.isdigit() else n for n in plane.fits.task.features)
-    return {"points": plane.points[drawn].tolist(), "titles": list(titles), "ranges": ranges}

@@ -1,0 +1,88 @@
+// Where the model is wrong: what is said of a row, the list of rows, the weak spots, and the columns
+// that the model leans on.
+
+import { find, setText, tag } from "../kit/static/dom.js";
+import { unpackFloats } from "../kit/static/numbers.js";
+import { whole } from "../kit/static/swarm.js";
+import { Tally } from "./tally.js";
+
+/** @import { Scene } from "./tally.js" */
+
+const MOST_LISTED = 100, WORST_OF_A_KIND = 5;
+const FATES = ["Cleared", "False alarm", "Missed", "Found"];
+/** @type {Record<string, string>} */
+const HEADINGS = {
+  found: "Positives found",
+  missed: "Positives missed",
+  alarm: "False alarms",
+  cleared: "Negatives cleared",
+  disputed: "Where density and count disagree",
+};
+
+/**
+ * Return a row's name, what became of it, and why.
+ * @param {Tally} tally @param {number} row
+ */
+export function describe(tally, row, scores = scoresOf(tally)) {
+  const { scene: { named, words }, y, outcomes, state, split } = tally;
+  const fate = state.lit === "disputed" && tally.onlyBy(row)
+    ? `Flagged only by ${words.rules[tally.onlyBy(row) ?? ""]}; ${words.classes[y[row]]}`
+    : FATES[outcomes[row]];
+  if (split?.rows || row >= scores.length) return [fate, "This file does not say which row it is."];
+  const score = scores[row].toPrecision(3).replace("-", "−");
+  const flag = outcomes[row] % 2, reasons = named.reasons[flag][row];
+  const why = reasons ? `${flag ? "Raised" : "Held down"} by ${reasons}.` : "";
+  return [named.names[row], `${fate}, score ${score}.`, why];
+}
+
+/** @param {Tally} tally */
+const scoresOf = ({ scene, source }) => unpackFloats(scene.named.scores[source]);
+
+/**
+ * List the lit rows, or else the worst mistakes. `pointed` hears the row under the pointer.
+ * @param {HTMLElement} element @param {Tally} shown @param {(row?: number) => void} pointed
+ */
+export function showList(element, shown, pointed) {
+  const tally = new Tally(shown.scene, { ...shown.state, column: "" }), { lit } = tally.state;
+  const scores = scoresOf(tally),
+    sureness = (/** @type {number} */ row) => Math.abs(scores[row] - tally.threshold);
+  const named = [...scores.keys()].sort((a, b) => sureness(b) - sureness(a));
+  const worst = (/** @type {number} */ outcome) =>
+    named.filter((row) => tally.outcomes[row] === outcome).slice(0, WORST_OF_A_KIND);
+  const rows = lit
+    ? named.filter((row) => tally.isLit(row)).slice(0, MOST_LISTED)
+    : [...worst(2), ...worst(1)];
+  const nLit = tally.y.filter((_, row) => tally.isLit(row)).length;
+  const about = [
+    lit === "disputed" ? tally.scene.words.difference : "",
+    lit ? `${whole(rows.length)} of ${whole(nLit)} listed, farthest from the threshold first.` : "",
+    lit ? "" : "Press a count above to light and list its rows.",
+  ];
+  setText(find(element, "h3"), HEADINGS[lit] ?? "The worst mistakes");
+  setText(find(element, ".about"), about.join(" ").trim());
+  find(element, "ol").replaceChildren(...rows.map((row) => {
+    const [name, fate, why] = describe(tally, row, scores);
+    const onpointerenter = () => pointed(shown.split?.rows ? undefined : row);
+    const events = { onpointerenter, onpointerleave: () => pointed() };
+    return tag("li", events, tag("b", {}, name), ` ${fate} `, tag("span", {}, why));
+  }));
+}
+
+/** @param {HTMLElement} element @param {Scene} scene @param {(column: string) => void} split */
+export function showInsights(element, { insights, columns }, split) {
+  const button = (/** @type {string} */ column, /** @type {(Node | string)[]} */ ...children) =>
+    tag("button", {
+      type: "button",
+      title: `Split by ${column}`,
+      disabled: !columns.includes(column),
+      onclick: () => split(column),
+    }, ...children);
+  const spots = insights?.spots.map(([column, words]) => button(column, words)) ?? [];
+  const none = insights ? "None found: no slice is clearly worse than the rest." : "Looking…";
+  find(element, ".spots").replaceChildren(...spots.length ? spots : [none]);
+  find(element, ".leans").replaceChildren(...(insights?.leans ?? []).map(([column, share]) => {
+    const bar = tag("i");
+    bar.style.width = `${100 * share}%`;
+    return button(column, tag("span", {}, column), bar);
+  }));
+}
