@@ -334,11 +334,6 @@ def fit_each_rule(svm: PenaltySVC, X: ArrayLike, y: ArrayLike) -> dict[str, Pena
     return {name: models[ratio] for name, ratio in ratios.items()}
 
 
-def fit_rules(X: ArrayLike, y: ArrayLike, C: float) -> dict[str, PenaltySVC]:
-    """Return `fit_each_rule` of a linear SVM with this C."""
-    return fit_each_rule(PenaltySVC(C=C), X, y)
-
-
 def _fit_in_turn(
     blank: PenaltySVC, problem: Problem, ratios: Iterable[float]
 ) -> dict[float, PenaltySVC]:

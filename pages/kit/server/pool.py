@@ -117,6 +117,10 @@ class Pool:
         used = self._server.memory_info().rss + sum(w.memory() for w in self._workers.copy())
         return self.memory - used
 
+    def has_room_for(self, size: int) -> bool:
+        """Return whether this process can hold ``size`` more bytes and still afford a worker."""
+        return self._server.memory_info().rss + size + _WORKER_BYTES <= self.memory
+
     def _wait_for_worker(self, job: _Job, watch: Watch) -> Worker:
         queue = self._extras if job.is_extra else self._answers
         with self._changed:

@@ -1,4 +1,4 @@
-"""The server process's start and end."""
+"""The server process's start and end, and its guard on uploads."""
 
 import asyncio
 import threading
@@ -7,7 +7,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
+from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
 
 from pages.kit.server import internals
@@ -35,3 +40,28 @@ def _announce(url: str) -> None:
     print(f"PU Lab is at {url}\nPress Ctrl+C to stop it.", flush=True)
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+
+class UploadGuard:
+    """Middleware that refuses an upload for which there is no memory, and ends one quietly."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app, self.reserved = app, 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "PUT":
+            return await self.app(scope, receive, send)
+        size = 2 * int(Headers(scope=scope).get("content-length", 0))  # Streamlit copies it once.
+        # A small file is let in, since the page can then say in words that memory is short.
+        if size > 2**20 and not POOL.has_room_for(self.reserved + size):
+            return await Response("The server is short of memory.", 507)(scope, receive, send)
+        self.reserved += size
+        try:
+            await self.app(scope, receive, send)
+        except (ClientDisconnect, asyncio.CancelledError):  # The visitor or the server has stopped.
+            await Response(status_code=503)(scope, receive, send)
+        finally:
+            self.reserved -= size
+
+
+MIDDLEWARE = [Middleware(UploadGuard)]

@@ -8,7 +8,6 @@ import gc
 import inspect
 import os
 import pickle
-import signal
 import sys
 import time
 import traceback
@@ -44,14 +43,13 @@ class _ReplyWriter(pickle.Pickler):
 def main() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not pass for a reply.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C ends the server, and so closes the pipes.
     for name in sys.argv[1:]:
         import_module(name)
     # The papers' grid of C goes beyond what LIBLINEAR settles, and its result is used as it is.
     warnings.filterwarnings("ignore", "Liblinear failed to converge")
     threadpool_limits(1)
     gc.freeze()
-    with suppress(EOFError, BrokenPipeError):
+    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):  # The server has ended.
         _send(replies, os.getpid())
         while True:
             _do_job(sys.stdin.buffer, replies)
@@ -91,7 +89,3 @@ def _send(replies: BinaryIO, message: object, numbers: dict[int, int] | None = N
     writer.numbers = numbers or {}
     writer.dump(message)
     replies.flush()
-
-
-if __name__ == "__main__":
-    main()

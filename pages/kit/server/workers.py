@@ -18,6 +18,9 @@ import psutil
 from pu_core.errors import InputError
 from pu_core.plumbing.paths import ROOT
 
+# Ctrl+C is for the server, so a worker ignores it even during its imports.
+_PROGRAM = """import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)
+from pages.kit.server.worker_main import main; main()"""
 _POLL_SECONDS = 0.02
 _STOP_SECONDS = 2.0  # for a cancelled job to stop by itself, which spares starting a new worker
 
@@ -48,7 +51,7 @@ class Worker:
     """
 
     def __init__(self, preload: Sequence[str], stall_seconds: float) -> None:
-        command = [sys.executable, "-m", "pages.kit.server.worker_main", *preload]
+        command = [sys.executable, "-c", _PROGRAM, *preload]
         try:
             self._popen: Any = Popen(command, stdin=PIPE, stdout=PIPE, cwd=ROOT)
         except OSError as error:
