@@ -1,4 +1,4 @@
-"""Say in a row's own columns why a model scores it high."""
+"""Reasons for a row's high score, in the terms of its own columns."""
 
 import re
 from collections import Counter
@@ -171,6 +171,8 @@ def _phrases(task: Task, name: str, X: Any, others: Any) -> list[str]:
         name, write = f"feature {name} is", in_words
     else:
         cells, usual = X[name], others[name]
+        if cells.dtype == "str":  # Each cell holds a vector.
+            return [f"{name} as a whole"] * len(cells)
         write = _as_time if cells.dtype == float and _in_seconds(task.table, name) else in_words
     blank = f"{name} blank {_among(usual.isna().mean())}"
     if cells.dtype == "category":

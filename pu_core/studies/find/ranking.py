@@ -18,9 +18,9 @@ from pu_core.counting.prior import Floats
 from pu_core.plumbing.progress import Progress, heartbeat
 from pu_core.plumbing.sampling import Indices, from_each_class
 from pu_core.solvers.gram import as_matrix
-from pu_core.studies.copies import distinct_rows, mean_by
 from pu_core.studies.folds import N_FOLDS
 from pu_core.tables import Task
+from pu_core.tables.copies import distinct_rows, mean_by
 
 C_GRID = (0.01, 0.1, 1.0, 10.0)
 # A model learns from at most this many rows of each kind, so that only scoring grows with rows.
@@ -37,11 +37,11 @@ _TREES_AT_ONCE, _ROWS_AT_ONCE = 20, 30_000
 
 
 class Folds(NamedTuple):
-    """For each row: its record, its fold, and whether its being unlabelled may be learnt from."""
+    """For each row: its group, its fold, and whether its being unlabelled may be learnt from."""
 
-    record: Indices
+    group_ids: Indices
     fold: Indices
-    taught: NDArray[np.bool_]
+    train_mask: NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ def _steps(column: Floats) -> tuple[float, float, bool, float, float]:
 
 def rank_rows(X: Any, s: NDArray[Any], folds: Folds, progress: Progress) -> Ranking:
     """Score every row of ``X`` by how like the known positives (``s`` = 1) it is."""
-    weight = row_weights(s, folds.record) * folds.taught
+    weight = row_weights(s, folds.group_ids) * folds.train_mask
     linear = _best_linear(X, s, weight, folds)
     held_out = np.empty(len(s))
     models = []
@@ -144,19 +144,19 @@ def rerank_rows(X: Any, classes: Floats, folds: Folds, progress: Progress) -> Ra
     own answer has no part in its score, and answers to a draw can still stand for their neighbours.
     """
     s, is_open = (classes == 1).astype(int), np.isnan(classes)
-    (record, fold, taught), rng = folds, np.random.default_rng(0)
+    (group_ids, fold, train_mask), rng = folds, np.random.default_rng(0)
     total, votes, models = np.zeros(len(s)), np.zeros(len(s)), []
-    weight = row_weights(s, record)
+    weight = row_weights(s, group_ids)
     for k in range(N_FOLDS):
         progress(k / N_FOLDS)
         sure = np.flatnonzero((fold != k) & ~is_open)
         sure = sure[from_each_class(s[sure], MAX_TRAINING_ROWS, k)]
-        presumed = rng.permutation(np.flatnonzero((fold != k) & is_open & taught))
+        presumed = rng.permutation(np.flatnonzero((fold != k) & is_open & train_mask))
         train = np.r_[sure, presumed[: max(PRESUMED_NEGATIVES, s[sure].sum())]]
         rows = X[train], s[train], weight[train]
         linear = LogisticRegression(class_weight="balanced", max_iter=1000).fit(*rows)
         models.append(Blend(linear, _forest(*rows, LEARNING_TREES, LEARNING_LEAF)))
-        unseen = ~np.isin(record, record[train])
+        unseen = ~np.isin(group_ids, group_ids[train])
         total += unseen * models[-1](X)
         votes += unseen
     held_out, pattern = total / votes, distinct_rows(X)
@@ -166,7 +166,7 @@ def rerank_rows(X: Any, classes: Floats, folds: Folds, progress: Progress) -> Ra
 def _splits(s: NDArray[Any], folds: Folds) -> Iterator[tuple[Indices, Indices]]:
     """Yield each fold's training rows and held-out rows."""
     for k in range(N_FOLDS):
-        train = np.flatnonzero(folds.taught & (folds.fold != k))
+        train = np.flatnonzero(folds.train_mask & (folds.fold != k))
         train = train[from_each_class(s[train], MAX_TRAINING_ROWS, k)]
         yield train, np.flatnonzero(folds.fold == k)
 

@@ -11,13 +11,13 @@ from pu_core.counting.prior import Floats, Hidden, has_signal
 from pu_core.errors import InputError
 from pu_core.plumbing.progress import Progress
 from pu_core.plumbing.sampling import Indices
-from pu_core.studies.copies import mean_by
 from pu_core.studies.find.lag import allow_for_lag, count_with_lag
 from pu_core.studies.find.ranking import Features, Folds, Ranking, rank_rows, rerank_rows
-from pu_core.studies.folds import N_FOLDS, class_sizes, deal_folds, records_of
+from pu_core.studies.folds import N_FOLDS, class_sizes, group_ids_of, split_into_folds
 from pu_core.studies.importance import Driver, find_drivers
 from pu_core.studies.reasons import Reasons, explain
 from pu_core.tables import Task
+from pu_core.tables.copies import mean_by
 
 # With fewer, even well-separated classes often fail the test for signal.
 MIN_ROWS = 15
@@ -33,12 +33,12 @@ class Search:
     reopened: Indices  # rows of the table that were labelled only after a search
     order: Indices  # rows of the table, likeliest first
     scores: Floats  # (rows of the table,)
-    taught: np.ndarray  # (rows of the task,) false for those of a time that nobody has looked at
+    train_mask: np.ndarray  # (rows of the task,) false outside the investigated period
     verdict: Verdict = "too_few_positives"
     assumed: Hidden | None = None  # down ``order``, if the known positives are a random sample
     drivers: tuple[Driver, ...] = ()
     model: tuple[Features, Ranking] | None = None
-    few_records: int | None = None  # of the rarer kind, if that is why there is no model
+    few_groups: int | None = None  # of the rarer kind, if that is why there is no model
     first_order: Indices | None = None  # ``order`` before anything was learnt from answers
 
     def threshold(self, hidden: Hidden, miss_cost: float | None = None) -> float:
@@ -82,12 +82,12 @@ def search_rows(task: Task, reopened: Indices, progress: Progress) -> Search:
     """
     s = np.where(np.isin(task.rows, reopened), 0, task.y)
     task = replace(task, y=s, negatives=np.setdiff1d(task.negatives, reopened))
-    task, taught = allow_for_lag(task)
+    task, train_mask = allow_for_lag(task)
     counted = ~task.known_negative
     # Ties are broken at random, because files are often sorted by label.
     order = np.random.default_rng(0).permutation(task.rows[counted & (s == 0)])
     scores = np.full(task.table.n_rows, np.nan)
-    refusal = Search(task, reopened, order, scores, taught)
+    refusal = Search(task, reopened, order, scores, train_mask)
     if s.sum() < MIN_ROWS:
         return refusal
     if len(order) < MIN_ROWS:
@@ -96,20 +96,24 @@ def search_rows(task: Task, reopened: Indices, progress: Progress) -> Search:
     # One thread: visitors share the server, and sums come out the same on any number of cores.
     with threadpool_limits(1):
         features, X = Features.fit(task, task.X)
-        record = records_of(task, X)
-        if (fewest := min(class_sizes(s[taught], record[taught]))) < N_FOLDS:
-            return replace(refusal, few_records=fewest)
-        ranking = rank_rows(X, s, Folds(record, deal_folds(task, s, record), taught), progress)
-        if not has_signal(ranking.held_out[taught], s[taught], record[taught]):
+        group_ids = group_ids_of(task, X)
+        if (fewest := min(class_sizes(s[train_mask], group_ids[train_mask]))) < N_FOLDS:
+            return replace(refusal, few_groups=fewest)
+        ranking = rank_rows(
+            X, s, Folds(group_ids, split_into_folds(task, s, group_ids), train_mask), progress
+        )
+        if not has_signal(ranking.held_out[train_mask], s[train_mask], group_ids[train_mask]):
             return replace(refusal, verdict="no_signal")
-        assumed = count_with_lag(*(of[counted] for of in (ranking.held_out, s, record, taught)))
+        assumed = count_with_lag(
+            *(of[counted] for of in (ranking.held_out, s, group_ids, train_mask))
+        )
         drivers = _drivers(X, s, ranking, features)
 
     scores, order = _in_order(task, order, ranking)
     tie = pd.factorize(scores[order])[0]
     assumed = Hidden.of(mean_by(tie, assumed.chances)[tie], assumed.low, assumed.high)
     return Search(
-        task, reopened, order, scores, taught, "ok", assumed, drivers, (features, ranking)
+        task, reopened, order, scores, train_mask, "ok", assumed, drivers, (features, ranking)
     )
 
 
@@ -118,7 +122,7 @@ def learn(search: Search, checks: pd.DataFrame, progress: Progress) -> Search:
 
     Confirmed positives count towards those that a ranking needs, but never towards ``assumed``.
     """
-    task, taught = search.task, search.taught
+    task, train_mask = search.task, search.train_mask
     answers = checks.set_index("row").answer.reindex(task.rows).where(task.own).to_numpy()
     classes = np.select([task.y == 1, task.known_negative], [1, 0], answers)
     s = (classes == 1).astype(int)
@@ -127,13 +131,13 @@ def learn(search: Search, checks: pd.DataFrame, progress: Progress) -> Search:
     with threadpool_limits(1):
         features = search.model[0] if search.model else Features.fit(task, task.X)[0]
         X = features(task.X)
-        record = records_of(task if search.model else replace(task, y=s), X)
-        if min(class_sizes(s[taught], record[taught])) < N_FOLDS:
+        group_ids = group_ids_of(task if search.model else replace(task, y=s), X)
+        if min(class_sizes(s[train_mask], group_ids[train_mask])) < N_FOLDS:
             return search
         ranking = rerank_rows(
-            X, classes, Folds(record, deal_folds(task, s, record), taught), progress
+            X, classes, Folds(group_ids, split_into_folds(task, s, group_ids), train_mask), progress
         )
-        if not (search.model or has_signal(ranking.held_out, s, record)):
+        if not (search.model or has_signal(ranking.held_out, s, group_ids)):
             return replace(search, verdict="no_signal")
         drivers = _drivers(X, s, ranking, features)
 
@@ -142,7 +146,7 @@ def learn(search: Search, checks: pd.DataFrame, progress: Progress) -> Search:
         chances = assumed.chances[pd.Index(search.order).get_indexer(order)]
         assumed = Hidden.of(chances, assumed.low, assumed.high)
     model = features, ranking
-    learnt = Search(task, search.reopened, order, scores, taught, "ok", assumed, drivers, model)
+    learnt = Search(task, search.reopened, order, scores, train_mask, "ok", assumed, drivers, model)
     return replace(learnt, first_order=search.order)
 
 

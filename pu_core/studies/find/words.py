@@ -95,7 +95,7 @@ def refusal(findings: Conclusion) -> str:
             f"The search has {known} from before the earlier one, and needs {MIN_ROWS}. If this "
             "file holds flagged rows alone, give it as a checked sheet beside the whole table."
         )
-    task, few = findings.search.task, findings.search.few_records
+    task, few = findings.search.task, findings.search.few_groups
     if few is not None and task.groups:
         which = "known positives" if findings.n_known < findings.n_unlabelled else "rows to search"
         return too_few_groups(task, few, f"The {which}")
