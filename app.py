@@ -10,7 +10,7 @@ from pages.kit.routes import LEARN, ROUTES, USE, page
 from pages.kit.server.assets import ASSET_ROUTES, STATIC
 from pages.kit.server.compression import STREAMLIT_ROUTES
 from pages.kit.server.pool import warm_up
-from pages.kit.server.process import lifespan
+from pages.kit.server.process import MIDDLEWARE, lifespan
 from pages.kit.table.reload import restore_workspace
 from pages.kit.table.shared import opening_path
 
@@ -66,5 +66,6 @@ app = st.App(
     main,
     routes=[*ASSET_ROUTES, *STREAMLIT_ROUTES],
     lifespan=partial(lifespan, path=opening_path()),
+    middleware=MIDDLEWARE,
     on_script_error=show_callback_error,
 )

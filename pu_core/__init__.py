@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from pu_core.studies.find import find_positives as find_positives
     from pu_core.studies.penalties.compare import PenaltyComparison as PenaltyComparison
     from pu_core.studies.penalties.compare import compare_penalties as compare_penalties
+    from pu_core.studies.penalties.weak_spots import WeakSpot as WeakSpot
     from pu_core.studies.your_margin.compare import MethodComparison as MethodComparison
     from pu_core.studies.your_margin.compare import compare_pu_methods as compare_pu_methods
     from pu_core.studies.your_margin.rounds import retrain_pmpu as retrain_pmpu
@@ -47,6 +48,7 @@ _EXPORTS = {
     "shapes": ["NeighbourVote", "make_shapes"],
     "studies.find": ["Findings", "find_positives"],
     "studies.penalties.compare": ["PenaltyComparison", "compare_penalties"],
+    "studies.penalties.weak_spots": ["WeakSpot"],
     "studies.your_margin.compare": ["MethodComparison", "compare_pu_methods"],
     "studies.your_margin.rounds": ["retrain_pmpu"],
     "tables": ["Table", "Task", "make_task", "read_table"],

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from pages.kit.server.workers import WorkerError
 from pages.kit.text import literal
 from pu_core.errors import InputError
 
@@ -15,7 +16,14 @@ def showing_input_errors() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        st.error(literal(error))
+        show_error(error)
+
+
+def show_error(error: InputError) -> None:
+    """Show the message, with a way to try again if it was the server that failed."""
+    st.error(literal(error))
+    if isinstance(error, WorkerError):
+        st.button("Try again", key=f"retry-{hash(str(error))}")
 
 
 def show_callback_error(error: Exception) -> bool:

@@ -22,6 +22,7 @@ USAGE = {
     "decimal": "--decimal point|comma",
     "dates": "--dates day-first|month-first",
     "kinds": "--kind COL=KIND",
+    "as_written": "--as-written WHAT",
     "label": "--label COL",
     "positive": "--positive VALUE",
     "blank": "--blank drop|negative",
@@ -111,14 +112,14 @@ def _penalties(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--ratio",
         metavar="R",
-        type=_ratio,
+        type=_number_or_name,
         help="flag rows with this C+/C−, or a rule's name, in place of the verdict's",
     )
     parser.add_argument(
         "--cut-off",
         metavar="T",
-        type=float,
-        help="flag rows that score above T, in place of the verdict's (0 with --ratio)",
+        type=_number_or_name,
+        help="the threshold for flagging, or tuned, in place of the verdict's (0 with --ratio)",
     )
     parser.add_argument("--json", action="store_true", help="print JSON, with scores as fractions")
     _output_flags(parser)
@@ -249,7 +250,14 @@ def _reading(parser: argparse.ArgumentParser) -> None:
         metavar="COL=KIND",
         type=_kind,
         action="append",
-        help="read a column as number, category, date, id or text (repeatable)",
+        help="read a column as number, category, date, id, text or list (repeatable)",
+    )
+    add(
+        "--as-written",
+        choices=["codes", "totals", "formulas", "merged"],
+        action="append",
+        help="leave these as the file has them: codes such as -99, rows of totals, formulas saved "
+        "without their values, or merged cells (repeatable)",
     )
 
 
@@ -293,5 +301,5 @@ def _kind(text: str) -> tuple[str, str]:
     return column, kind.strip().lower()
 
 
-def _ratio(text: str) -> str | float:
+def _number_or_name(text: str) -> str | float:
     return text.lower() if text.isalpha() else float(text)

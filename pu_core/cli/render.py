@@ -62,7 +62,7 @@ def write_files(args: argparse.Namespace, answer: Answer, *others: OutputFile) -
         content = to_csv(rows.to_frame(args.reasons))
         files.append(OutputFile(args.out, content, rows.summary, is_doubtful=rows.flag is None))
     if args.report:
-        files.append(OutputFile(args.report, html_report(answer, *[True] * args.report_cells)))
+        files.append(OutputFile(args.report, html_report(answer, args.report_cells)))
     for file in files:
         save(file.path, file.content)
     return [Note(f"Wrote {f.path}. {f.remark}".strip(), warning=f.is_doubtful) for f in files]
@@ -70,18 +70,13 @@ def write_files(args: argparse.Namespace, answer: Answer, *others: OutputFile) -
 
 def print_answer(args: argparse.Namespace, answer: Answer, written: list[Note]) -> None:
     """Print the answer with its warnings straight after it, so that they are read together."""
-    basis, details = ([*filter(None, lines)] for lines in (answer.basis, answer.details))
-    if args.json:
-        before, after = [json.dumps(answer.json())], []
-    elif answer.scores is None:
-        before, after, written = [answer.headline], [answer.support, *details, *basis, *written], []
-    else:  # The headline sums up the table, and so follows it.
-        before, after = [*basis, "", table_text(answer.scores), "", *details, answer.lead], []
     print_notes(answer.remarks)
-    print(*map(printable, before), sep="\n", flush=True)
+    print(json.dumps(answer.json()) if args.json else printable(answer.lead), flush=True)
     print_notes(answer.warnings)
-    for line in filter(None, after):
-        print(printable(line), flush=True)
-    if not args.json and (afterword := answer.afterword()):
-        print(printable(afterword), flush=True)
+    if not args.json:
+        table = f"\n{table_text(answer.scores)}\n" if answer.scores is not None else ""
+        for text in filter(None, [table, *answer.details, *answer.basis]):
+            print(printable(text), flush=True)
+        if afterword := answer.afterword():
+            print(printable(afterword), flush=True)
     print_notes(written)

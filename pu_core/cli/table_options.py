@@ -18,7 +18,8 @@ T = TypeVar("T")
 _TITLES = {"test": "Test file", "score": "Rows to score", "positives": "Positives"}
 _LABELLING = ("label", "positive", "negative", "blank", "key", "group", "lag")
 _COLUMNS = ("exclude", "include", "only")
-_SHARED = ("encoding", "separator", "header", "decimal", "dates")  # by all of a command's files
+# By all of a command's files.
+_SHARED = ("encoding", "separator", "header", "decimal", "dates", "as_written")
 
 
 def _choices(args: argparse.Namespace, *names: str) -> dict[str, Any]:

@@ -16,10 +16,21 @@ from pu_core.tables.reading.conventions import DECIMALS
 
 _AUTOMATIC = ""
 _PROPOSED = " "  # No column has this name, and "" turns grouping off.
+_CODE_PAGES = {
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "gbk": "Chinese",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+}
 READING: dict[str, tuple[str, Mapping[Any, str]]] = {
     "sheet": ("Sheet", {}),
     "separator": ("Separator", SEPARATORS),
-    "encoding": ("Encoding", ENCODINGS | {"cp1250": "Windows-1250", "cp1251": "Windows-1251"}),
+    "encoding": ("Encoding", ENCODINGS | _CODE_PAGES),
     "header": ("Header row", {0: "none"} | {row: f"row {row}" for row in range(1, 101)}),
     "decimal": ("Decimal mark", DECIMALS),
     "dates": ("Dates", {"day-first": "day first", "month-first": "month first"}),

@@ -85,7 +85,7 @@ def _top_rows(answer: Answer, new: bool) -> pd.DataFrame:
 
 def report_download(answer: Answer, cells: bool = False) -> Download:
     name = named_after(answer.rows.table, "report.html")
-    make = partial(html_report, answer, **({"cells": True} if cells else {}))
+    make = partial(html_report, answer, cells)
     return Download("Download the report", name, make, main=True)
 
 

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pages.kit.server.remember import computed, computed_once
+from pages.kit.server.jobs import computed, computed_once
 from pages.kit.table.shared import is_shared
 from pages.kit.table.state import Identity, workspace
 from pu_core.tables import Table, Task

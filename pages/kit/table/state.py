@@ -10,6 +10,7 @@ from uuid import uuid4
 import streamlit as st
 
 from pages.kit.server.pool import Watch, in_worker
+from pages.kit.server.workers import WorkerError
 from pages.kit.table.shared import shared_table
 from pu_core.errors import InputError
 from pu_core.studies.answer import Answer
@@ -33,6 +34,7 @@ class OpenFile:
     choices: dict[str, Any] = field(default_factory=dict)  # and of make_task
     table: Table | None = None  # The last reading that worked.
     error: str | None = None  # Why the latest one did not.
+    may_work_later: bool = False  # Whether that was the server's doing.
     attached: dict[str, "OpenFile"] = field(default_factory=dict)  # by role, such as "test"
     state: dict[str, Any] = field(default_factory=dict)  # What each page keeps about this file.
     key: str = field(default_factory=lambda: uuid4().hex)
@@ -86,6 +88,7 @@ class OpenFile:
                 self.table = self._read(watch)
         except InputError as error:
             self.error, self.sheets = str(error), getattr(error, "sheets", self.sheets)
+            self.may_work_later = isinstance(error, WorkerError)
             return
         self.error, self.sheets = None, self.table.sheets
         if "sheet" not in self.reading:

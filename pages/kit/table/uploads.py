@@ -7,16 +7,15 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from pages.kit.server.internals import take_upload
-from pages.kit.server.remember import progress_bar
+from pages.kit.server.jobs import progress_bar
 from pages.kit.table.options import reading_control, reading_controls
 from pages.kit.table.state import OpenFile, workspace
 from pages.kit.text import literal
 from pu_core.errors import InputError
+from pu_core.plumbing.file_formats import ANY_FORMAT
 from pu_core.tables import Table
 
 T = TypeVar("T")
-
-FORMATS = "CSV or other delimited text, Excel, ODS, Parquet or LIBSVM; compressed too."
 
 
 def uploader(role: str, label: str, help: str | None = None) -> None:
@@ -29,7 +28,9 @@ def uploader(role: str, label: str, help: str | None = None) -> None:
             space.incoming[role] = OpenFile(*upload)
             space.uploads += 1
 
-    st.file_uploader(label, key=key, on_change=take, help=help or FORMATS)
+    st.file_uploader(
+        label, key=key, on_change=take, help=help or f"Upload {ANY_FORMAT}. It may be compressed."
+    )
 
 
 def accept(role: str, use: Callable[[OpenFile], object]) -> None:
@@ -52,6 +53,8 @@ def accept(role: str, use: Callable[[OpenFile], object]) -> None:
             with st.container(horizontal=True):
                 with st.popover("Read it another way"):
                     reading_controls(file)
+                if file.may_work_later:
+                    st.button("Try again", key=f"retry-{role}", on_click=file.read)
                 key = f"dismiss-{file.key}"
                 st.button("Dismiss", key=key, on_click=_drop, args=(incoming, role))
 
