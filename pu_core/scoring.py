@@ -23,11 +23,6 @@ def warn_if_swapped(observed: NDArray[Any]) -> None:
         )
 
 
-def lee_liu(recall: ArrayLike, share_flagged: ArrayLike) -> NDArray[np.float64]:
-    """Return recall² ÷ share flagged, which is 0 where nothing is flagged."""
-    return np.square(recall) / np.where(np.equal(share_flagged, 0), np.inf, share_flagged)
-
-
 def pu_scorer(estimator: Any, X: ArrayLike, y: ArrayLike) -> float:
     """Score a fitted classifier with no known negatives: recall² ÷ the share of rows flagged.
 
@@ -70,4 +65,4 @@ def pu_scorer(estimator: Any, X: ArrayLike, y: ArrayLike) -> float:
         )
     warn_if_swapped(observed)
     flagged = predicted == values[-1]
-    return float(lee_liu(flagged[known].mean(), flagged.mean()))
+    return float(flagged[known].mean() ** 2 / flagged.mean()) if flagged.any() else 0.0

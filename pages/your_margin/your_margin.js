@@ -1,6 +1,7 @@
 // Replays PMPU retraining on the user's rows: the controls, the counts and their curve.
 
 import { find, namedControls, setText } from "../kit/static/dom.js";
+import { fixed } from "../kit/static/numbers.js";
 import { drawLegend } from "../kit/static/pen.js";
 import { Playback } from "../kit/static/playback.js";
 import { Sharing } from "../kit/static/sharing.js";
@@ -19,6 +20,7 @@ import { looks, PSEUDO_LABELS, RoundRows } from "./rows.js";
 
 const SEND_DELAY_MS = 150;
 const PAPERS_QUANTILE = 0.75;
+const PLANE_KEY = "Known positives are outlined. Rows between the dashed lines get no label.";
 
 export default class YourMargin {
   scene = /** @type {Scene} */ ({});
@@ -94,10 +96,9 @@ export default class YourMargin {
     const { root, scene, controls: { tau, guard } } = this;
     this.run = scene.runs.find((run) => run.quantile === quantile && run.guard === guard.checked) ??
       scene.runs[0];
-    const reading = `Margin τ = ${this.run.tau.toFixed(2)}`;
-    const whose = `${quantile === PAPERS_QUANTILE ? "the paper's " : ""}${
-      100 * quantile
-    }% quantile`;
+    const reading = `Margin τ = ${fixed(this.run.tau, 2)}`;
+    const share = `${100 * quantile}% quantile`;
+    const whose = quantile === PAPERS_QUANTILE ? `the paper's ${share}` : share;
     setText(find(root, ".knob .reading span"), reading);
     setText(find(root, ".knob small"), whose);
     tau.valueAsNumber = this.quantiles.indexOf(quantile);
@@ -112,7 +113,7 @@ export default class YourMargin {
     const { root, run, playback: { time } } = this, round = Math.round(time);
     const counts = PSEUDO_LABELS.map((name, i) => [name, run.given[round][i]]);
     showCounts(root, Object.fromEntries(counts));
-    const f1 = this.#revealed ? `, true F1 ${run.f1[round].toFixed(2)}` : "";
+    const f1 = this.#revealed ? `, true F1 ${fixed(run.f1[round], 2)}` : "";
     setText(find(root, ".merit"), `${whole(run.flagged[round])} flagged${f1}`);
     this.rows.show(time, this.#revealed);
     this.curve.draw();
@@ -121,18 +122,8 @@ export default class YourMargin {
   #note() {
     const { plane, known, totals } = this.scene;
     const total = totals["known positives"] + totals["unlabelled rows"];
-    const said = [
-      plane ? "The solid line is the boundary, and the dashed ones edge the band." : "",
-    ];
-    if (plane) {
-      said.push(
-        `Outlined triangles are known positives${this.#revealed ? ", and plain ones hidden" : ""}.`,
-      );
-    } else said.push("Rows in the shaded band get no label.");
-    if (known.length < total) {
-      said.push(`${whole(known.length)} of ${whole(total)} rows are drawn.`);
-    }
-    return said.join(" ");
+    const key = plane ? PLANE_KEY : "Rows in the shaded band get no label.";
+    return known.length < total ? `${key} ${whole(known.length)} of the rows are drawn.` : key;
   }
 
   /** @param {Run} run */
@@ -148,13 +139,10 @@ export default class YourMargin {
 
   #layOutCurve() {
     const top = Math.max(...this.scene.runs.flatMap((run) => this.#figures(run)));
+    const title = this.#revealed ? "F1" : "Flagged";
     this.curve.setAxes({
       x: { title: "Round", range: [-1.5, this.playback.rounds + 1.5] },
-      y: {
-        title: this.#revealed ? "F1" : "Flagged",
-        range: [-0.06 * top, 1.1 * top || 1],
-        nticks: 4,
-      },
+      y: { title, range: [-0.06 * top, 1.1 * top || 1], nticks: 4 },
       margin: { l: 56, r: 8, t: 6, b: 42 },
     });
     drawLegend(

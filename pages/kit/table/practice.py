@@ -29,7 +29,7 @@ def choose_practice(link: Link[Any], task: Task, on_by_default: bool = False) ->
     settings, key = link.visit.settings, f"{link.name}.practice"
     usual = _USUAL_SHARE if on_by_default else 0.0
     hide = usual if settings.hide is None else settings.hide
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         _SWITCH.draw(key, hide > 0, lambda on: link.change({"hide": _USUAL_SHARE if on else 0.0}))
         if not hide:
             return 0.0

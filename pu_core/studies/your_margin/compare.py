@@ -1,5 +1,6 @@
 """`compare_pu_methods`, its result, and the answer that the page, command and report share."""
 
+from dataclasses import replace
 from functools import partial
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
@@ -15,13 +16,7 @@ from pu_core.studies.your_margin import words
 from pu_core.studies.your_margin.rounds import Runs, fit_first_run, scored_rows
 from pu_core.studies.your_margin.sample import Sample, sample_of, suits_practice
 from pu_core.studies.your_margin.scene import Position, whole_scene
-from pu_core.studies.your_margin.trials import (
-    N_REPEATS,
-    by_share_known,
-    leaders_of,
-    run_trials,
-    summarise,
-)
+from pu_core.studies.your_margin.trials import by_share_known, leaders_of, run_trials, summarise
 from pu_core.tables import Task
 from pu_core.tables.task import check_task
 
@@ -94,9 +89,7 @@ class MethodComparison:
 
     def answer(self) -> Answer:
         """Return all that the page, the command and the report show, at PMPU's defaults."""
-        position = Position()
-        runs = fit_first_run(self._sample, position.tau, position.guard)
-        return answer_of(self._sample, runs, position, self._trials)
+        return answer_of(self._sample, fit_first_run(self._sample), Position(), self._trials)
 
 
 def compare_pu_methods(
@@ -104,7 +97,7 @@ def compare_pu_methods(
     *,
     hide: float | None = None,
     obvious_first: bool = False,
-    n_repeats: int = N_REPEATS,
+    n_repeats: int = 5,
     progress: Progress | None = None,
 ) -> MethodComparison:
     """Compare PMPU with other ways to learn from positive and unlabelled rows, over several draws.
@@ -149,40 +142,33 @@ def default_answer(task: Task) -> Answer:
     return compare_pu_methods(task, hide=0.75 if suits_practice(task.for_search()) else 0).answer()
 
 
-def answer_of(
-    sample: Sample, runs: Runs, position: Position, trials: pd.DataFrame | None
-) -> Answer:
-    """Until there are ``trials``, the answer says only what the run at ``position`` does."""
-    run = runs.by_setting[position.tau, position.guard]
-    rows, course = (
-        scored_rows(sample, run.rounds[position.round]),
-        words.course(sample, run, position),
-    )
-    guard = "guarded" if position.guard else "as published"
-    label = f"Download the rows: round {position.round}, τ at {position.tau:.0%}, {guard}"
-    ending = f"round-{position.round}-tau-{100 * position.tau:.0f}-{guard.replace(' ', '-')}.csv"
-    downloads = [
-        Download(label, named_after(rows.table, ending), partial(csv_of, rows.to_frame), True)
-    ]
-    headline, support, basis, scores, json = course, [], [], None, dict
-    if trials is not None:
-        comparison = MethodComparison(sample, trials)
-        headline, support = comparison.verdict, [words.caveat(sample), course]
-        basis, scores = [words.basis(sample, trials)], words.score_table(sample, trials)
-        make, json = partial(csv_of, comparison.to_frame().reset_index), comparison.to_dict
-        downloads.append(Download("The methods' scores", "methods.csv", make, True))
-    return Answer(
+def answer_of(sample: Sample, runs: Runs, at: Position, trials: pd.DataFrame | None) -> Answer:
+    """Until there are ``trials``, the answer says only what the run on show does."""
+    run = runs.by_setting[at.tau, at.guard]
+    rows, guard = scored_rows(sample, run.rounds[at.round]), "guarded" if at.guard else "unguarded"
+    label = f"Download the rows: round {at.round}, τ at {at.tau:.0%}, {guard}"
+    name = named_after(rows.table, f"round-{at.round}-tau-{100 * at.tau:.0f}-{guard}.csv")
+    answer = Answer(
         title=f"Is PMPU any good on {rows.table.title}?",
-        headline=headline,
-        support=" ".join([*support, words.sampling(sample)]).strip(),
+        headline=words.course(sample, run, at.guard),
+        support=words.sampling(sample),
         notes=sample.task.notes,
         details=(),
-        basis=(f"The positives are the rows {sample.given.known_as}.", *basis),
-        scores=scores,
-        picture=LivePicture("your_margin", partial(whole_scene, sample, runs, position)),
+        basis=(f"The positives are the rows {sample.given.known_as}.",),
+        picture=LivePicture("your_margin", partial(whole_scene, sample, runs, at)),
         caption=words.METHOD,
         rows=rows,
-        code=words.snippet(sample, position),
-        json=json,
-        downloads=tuple(downloads),
+        code=words.snippet(sample, at),
+        json=dict,
+        downloads=(Download(label, name, partial(csv_of, rows.to_frame), main=True),),
+    )
+    if trials is None:
+        return answer
+    return replace(
+        answer,
+        headline=words.verdict(sample, trials),
+        support=f"{words.caveat(sample)} {answer.lead}",
+        basis=(*answer.basis, words.basis(sample, trials)),
+        scores=words.score_table(sample, trials),
+        json=MethodComparison(sample, trials).to_dict,
     )

@@ -61,18 +61,18 @@ def fit_run(sample: Sample, tau_quantile: float, guard: bool, n_rounds: int = N_
     model = PMPURetrainer(tau_quantile=tau_quantile, n_rounds=n_rounds, guard=guard, random_state=0)
     with threadpool_limits(1), collecting_warnings() as caught:
         model.fit(sample.X, sample.task.y)
-        stages = model.staged_decision_function(sample.X)
-        start = next(model.staged_decision_function(sample.X))[sample.unlabelled]
+        start = model.estimators_[0].decision_function(sample.X)[sample.unlabelled]
         rule = PositivesOnly(start, model.tau_quantile_)
         if guard:
             known = sample.task.y[~sample.unlabelled]
             rule = GuardedPositivesOnly(start, model.tau_quantile_, known)
-        rounds = list(map(partial(_record, sample, rule), model.estimators_, stages))
+        rounds = [_record(sample, rule, svm) for svm in model.estimators_]
     collapse = next((one for one in caught if isinstance(one, CollapseWarning)), None)
     return Run(rule.tau, rounds + rounds[-1:] * (n_rounds - model.n_iter_), collapse)
 
 
-def _record(sample: Sample, rule: PositivesOnly, svm: Any, scores: np.ndarray) -> Round:
+def _record(sample: Sample, rule: PositivesOnly, svm: Any) -> Round:
+    scores = svm.decision_function(sample.X)
     pool, truth = scores[sample.unlabelled], sample.truth
     lower = rule.lower_edge(pool)
     band = lower, lower + rule.tau
@@ -81,8 +81,8 @@ def _record(sample: Sample, rule: PositivesOnly, svm: Any, scores: np.ndarray) -
     return Round(svm, band, counts, int(np.sum(pool > 0)), f1, scores[sample.drawn].astype("f4"))
 
 
-def fit_first_run(sample: Sample, tau_quantile: float, guard: bool) -> Runs:
-    return Runs({(tau_quantile, guard): fit_run(sample, tau_quantile, guard)}, [])
+def fit_first_run(sample: Sample, quantile: float = PAPERS_QUANTILE, guard: bool = True) -> Runs:
+    return Runs({(quantile, guard): fit_run(sample, quantile, guard)}, [])
 
 
 def fit_all_runs(sample: Sample, progress: Progress = lambda done: None) -> Runs:

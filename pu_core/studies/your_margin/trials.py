@@ -19,7 +19,6 @@ from pu_core.studies.your_margin.methods import METHODS
 from pu_core.studies.your_margin.sample import sample_of
 from pu_core.tables import Task
 
-N_REPEATS = 5
 HELD_OUT = 0.2  # of the known positives, where there is no truth
 SHARES_HIDDEN = (0.9, 0.75, 0.5, 0.25)
 _LEAST_LEAD = 0.01  # A smaller difference is a tie, however steady.
@@ -29,7 +28,7 @@ def run_trials(
     task: Task,
     hide: float | None,
     obvious_first: bool,
-    n_repeats: int = N_REPEATS,
+    n_repeats: int = 5,
     progress: Progress = lambda done: None,
 ) -> pd.DataFrame:
     """Return each method's scores on the unlabelled rows of each draw, unless it refused the draw.

@@ -9,7 +9,6 @@ from pu_core.studies.your_margin.rounds import Run
 from pu_core.studies.your_margin.sample import Sample
 from pu_core.studies.your_margin.scene import Position
 from pu_core.studies.your_margin.trials import HELD_OUT, is_higher, leaders_of, summarise
-from pu_core.tables.messages import count
 
 METHOD = (
     "PMPU starts from a linear SVM that learns the known positives against as many unlabelled "
@@ -42,36 +41,32 @@ def verdict(sample: Sample, trials: pd.DataFrame) -> str:
     if not leaders:
         trivial = ours.trivial_f1.mean()
         return f"No method clearly beats flagging every row: F1 {f1.max():.2f} to {trivial:.2f}."
-    best, rivals = leaders[0], [name for name in leaders if name != "PMPU"]
-    if not rivals:
-        second = f1.drop(best).idxmax()
-        return f"PMPU leads, with F1 {f1[best]:.2f} against {f1[second]:.2f} for {second}."
+    if leaders == ["PMPU"]:
+        others = f1.drop("PMPU")
+        return (
+            f"PMPU leads, with F1 {f1.max():.2f} against {others.max():.2f} for {others.idxmax()}."
+        )
+    rivals = [name for name in leaders if name != "PMPU"]
+    named = " and ".join(rivals) if len(rivals) <= 2 else f"{len(rivals)} other methods"
     if "PMPU" in leaders:
-        others = rivals[0] if len(rivals) == 1 else count(len(rivals), "other method")
-        return f"PMPU ties for the lead with {others}, at F1 {f1['PMPU']:.2f}."
-    lead = "leads" if len(rivals) == 1 else f"and {count(len(rivals) - 1, 'other')} lead"
-    scores = f"F1 {f1[best]:.2f} against PMPU's {f1['PMPU']:.2f}"
-    return f"{best[0].upper()}{best[1:]} {lead}, with {scores}."
+        return f"PMPU ties for the lead, at F1 {f1['PMPU']:.2f}, with {named}."
+    return f"PMPU, at F1 {f1['PMPU']:.2f}, is behind: the lead, at {f1.max():.2f}, goes to {named}."
 
 
-def course(sample: Sample, run: Run, position: Position) -> str:
+def course(sample: Sample, run: Run, guard: bool) -> str:
     """Say what the run on show flags."""
-    start, last = run.rounds[0], run.rounds[-1]
-    said = (
-        f"{'PMPU' if position.guard else 'PMPU as published'} starts by flagging "
-        f"{start.n_flagged:,} of the {sample.unlabelled.sum():,} unlabelled rows, and "
-        f"{'collapses to' if run.collapse else 'ends with'} {last.n_flagged:,}."
+    return (
+        f"{'PMPU' if guard else 'PMPU as published'} starts here by flagging "
+        f"{run.rounds[0].n_flagged:,} of {sample.unlabelled.sum():,} unlabelled rows, and "
+        f"{'collapses to' if run.collapse else 'ends with'} {run.rounds[-1].n_flagged:,}."
     )
-    if run.collapse and not position.guard:
-        return f"{said} The guard prevents that."
-    return said
 
 
 def caveat(sample: Sample) -> str:
     """Say what the verdict rests on, in a few words."""
     if sample.truth is None:
         return "Hidden positives are found as often only if the known ones are a random sample."
-    return "That is the mean over several draws of the known positives."
+    return "F1 is averaged over several draws."
 
 
 def basis(sample: Sample, trials: pd.DataFrame) -> str:
@@ -117,7 +112,7 @@ def score_table(sample: Sample, trials: pd.DataFrame) -> pd.DataFrame:
     table[_HEADINGS[first]] = text[first] + " ± " + text[spread]
     table[_HEADINGS[other]] = text[other]
     if has_truth and (leaders := leaders_of(trials)):
-        standing = "leads" if len(leaders) == 1 else "ties for the lead"
+        standing = "leads" if len(leaders) == 1 else "joint lead"
         table["Standing"] = np.where(table.index.isin(leaders), standing, "behind")
     return table
 
