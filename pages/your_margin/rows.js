@@ -5,7 +5,6 @@ import {
   across,
   drawBoundary,
   heightIn,
-  nameLane,
   planeAxes,
   scoreAxes,
   Swarm,
@@ -38,7 +37,7 @@ import { theme } from "../kit/static/theme.js";
  * @property {number[]} known
  * @property {number[] | null} truth
  * @property {string[]} names
- * @property {string[]} drivers
+ * @property {string[][] | null} reasons What lowers each row at the start, and what raises it.
  * @property {PlaneData | null} plane
  */
 
@@ -122,12 +121,13 @@ export class RoundRows {
 
   /** @param {number} row */
   #card(row) {
-    const { names, drivers } = this.#scene, [given, lane] = this.#states[row], why = drivers[row];
+    const { names, reasons } = this.#scene, [given, lane] = this.#states[row];
+    const why = reasons?.[given === "negative" ? 0 : 1][row];
     const fate = given === "left out" ? "left out of the next round" : `given the label ${given}`;
     return [
       names[row],
       `One of the ${lane}${given === "known" ? "" : `, ${fate}`}.`,
-      why && `At the start, ${why[0].toLowerCase()}${why.slice(1)}`,
+      why ? `At the start, ${given === "negative" ? "lowered" : "raised"} by: ${why}.` : "",
     ];
   }
 
@@ -143,7 +143,8 @@ export class RoundRows {
     pen.line([1, 0], 0, { colour: theme.ink, width: 2 });
     if (upper > lower) pen.text([(lower + upper) / 2, 0.95], "← τ →", { align: "center" });
     for (const name of new Set(this.#states.map(([, lane]) => lane))) {
-      nameLane(pen, LANES[name], `${whole(this.#scene.totals[name])} ${name}`);
+      const corner = [pen.frame.x[0], LANES[name][1] + 0.055];
+      pen.text(corner, `${whole(this.#scene.totals[name])} ${name}`, { shift: [8, 0] });
     }
   }
 

@@ -5,15 +5,15 @@ from playwright.sync_api import expect
 from sklearn.metrics import f1_score
 
 from pu_core import make_task, read_table, retrain_pmpu
-from tests.browser.test_penalties_page import download
 
 
-def test_the_pictures_numbers_and_the_download_are_pythons(page, url, sent, tmp_path):
-    task = make_task(read_table("example:churn"))
-    page.goto(f"{url}/your-margin")
-    tau = page.get_by_role("slider", name="Margin τ")
-    expect(tau).to_be_enabled()
-    expect(page.get_by_text("if the known positives are a random sample")).to_be_visible()
+def test_the_pictures_numbers_and_the_download_are_pythons(page, url, sent):
+    page.goto(f"{url}/your-margin?table=wine&round=0")
+    tau, guard = (
+        page.get_by_role("slider", name="Margin τ"),
+        page.get_by_role("switch", name="Guard"),
+    )
+    expect(page.locator("table")).to_contain_text("Elkan-Noto")
     page.wait_for_selector("[data-test-script-state=notRunning]")
 
     page.get_by_role("button", name="Play", exact=True).click()
@@ -25,18 +25,23 @@ def test_the_pictures_numbers_and_the_download_are_pythons(page, url, sent, tmp_
     expect(page.locator(".playback .reading")).not_to_have_text(re.compile(r"Round [0-3]$"))
     assert sent() == before
     page.mouse.up()
-
     page.get_by_role("slider", name="Round").fill("12")
-    page.get_by_role("switch", name="Guard").check()
-    page.get_by_label("Reveal the truth").check()
-    rows = retrain_pmpu(task, tau_quantile=0.25, n_rounds=12, guard=True, hide=0.75)
+    guard.uncheck()
+    expect(page).to_have_url(re.compile(r"tau=0.25&guard=0&round=12"))
+
+    # Another share of known positives keeps the picture's settings.
+    page.get_by_role("tab", name="Take it away").click()
+    page.get_by_label("Positives to hide").click()
+    page.get_by_role("option", name="Hide 90%").click()
+    task = make_task(read_table("example:wine"))
+    rows = retrain_pmpu(task, tau_quantile=0.25, n_rounds=12, guard=False, hide=0.9)
     pool = rows[rows.pu_given != "known"]
-    f1 = f1_score(pool.churned == "yes", pool.pu_flag.astype(bool))
+    f1 = f1_score(pool["class"] == "class_2", pool.pu_flag.astype(bool))
+    expect(page.locator("code", has_text="n_rounds=12")).to_contain_text("guard=False, hide=0.9")
     expect(page.locator(".merit")).to_have_text(f"{pool.pu_flag.sum()} flagged, true F1 {f1:.2f}")
     for given, count in pool.pu_given.value_counts().items():
         expect(page.locator(f"[data-count='{given}'] b")).to_have_text(f"{count:,}")
-    expect(page.locator(".legend")).to_contain_text("Elkan-Noto")
-    page.locator("summary", has_text="The same in Python").click()
-    expect(page.locator("code", has_text="n_rounds=12")).to_contain_text("guard=True")
-    saved = pd.read_csv(download(page, "Download the rows at round 12", tmp_path))
-    assert list(saved.pu_given) == list(rows.pu_given)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="round 12, τ at 25%, unguarded").click()
+    assert download.value.suggested_filename.endswith("round-12-tau-25-unguarded.csv")
+    assert list(pd.read_csv(download.value.path()).pu_given) == list(rows.pu_given)

@@ -110,7 +110,7 @@ def test_the_picture_holds_cells_only_if_asked(quick):
     data = pickle.loads(pickle.dumps(answer)).picture.data
     whole, bare = data(True), data(False)
     assert "secret-7" in json.dumps(whole) and "secret" not in json.dumps(bare)
-    assert not (bare["plane"] or bare["drivers"]) and len(bare["runs"]) == 10
+    assert not (bare["plane"] or bare["reasons"]) and len(bare["runs"]) == 10
     assert bare["settings"] == {"tau": 0.75, "guard": True, "round": 30, "reveal": True}
     [run] = [run for run in whole["runs"] if run["guard"] and run["quantile"] == 0.75]
     a, b, c = run["lines"][-1]

@@ -16,7 +16,7 @@ from pu_core.plumbing.progress import Progress
 from pu_core.pseudo_labels import PositivesOnly
 from pu_core.retraining import CV_QUANTILES, PMPURetrainer
 from pu_core.studies.confusion import Confusion
-from pu_core.studies.dots import drivers_of
+from pu_core.studies.dots import reasons_for
 from pu_core.studies.reasons import Reasons, explain
 from pu_core.studies.scored import ScoredRows
 from pu_core.studies.your_margin.sample import Sample, sample_of
@@ -51,10 +51,10 @@ class Run:
 
 @dataclass(frozen=True, eq=False)
 class Runs:
-    """Runs by their quantile and guard, and what lifts or lowers each drawn row at the start."""
+    """Runs by their quantile and guard, and what lowers and raises each drawn row at the start."""
 
     by_setting: dict[tuple[float, bool], Run]
-    drivers: list[str]
+    reasons: tuple[list[str], list[str]] | None = None
 
 
 def fit_run(sample: Sample, tau_quantile: float, guard: bool, n_rounds: int = N_ROUNDS) -> Run:
@@ -82,7 +82,7 @@ def _record(sample: Sample, rule: PositivesOnly, svm: Any) -> Round:
 
 
 def fit_first_run(sample: Sample, quantile: float = PAPERS_QUANTILE, guard: bool = True) -> Runs:
-    return Runs({(quantile, guard): fit_run(sample, quantile, guard)}, [])
+    return Runs({(quantile, guard): fit_run(sample, quantile, guard)})
 
 
 def fit_all_runs(sample: Sample, progress: Progress = lambda done: None) -> Runs:
@@ -92,7 +92,7 @@ def fit_all_runs(sample: Sample, progress: Progress = lambda done: None) -> Runs
         runs[setting] = run = fit_run(sample, *setting)
         progress(len(runs) / len(settings))
     task, start = sample.task, run.rounds[0].svm.decision_function
-    return Runs(runs, drivers_of(task, sample.encoder, start, task.take(sample.drawn)))
+    return Runs(runs, reasons_for(task, sample.encoder, start, task.take(sample.drawn)))
 
 
 def scored_rows(sample: Sample, at: Round) -> ScoredRows:

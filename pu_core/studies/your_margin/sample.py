@@ -10,7 +10,7 @@ from scipy import sparse
 from pu_core.errors import InputError
 from pu_core.plumbing.sampling import Indices, in_class_shares
 from pu_core.studies.confusion import check_number
-from pu_core.studies.dots import LEAST_OF_A_CLASS, MOST_DRAWN
+from pu_core.studies.dots import MOST_DRAWN
 from pu_core.studies.find.lag import allow_for_lag
 from pu_core.studies.practice import hide_positives, labelled_rows
 from pu_core.tables import Task
@@ -46,7 +46,7 @@ class Sample:
     @cached_property
     def drawn(self) -> Indices:
         """The rows that the picture shows. Here alone, a rare class gets more than its share."""
-        return in_class_shares(self.task.y, MOST_DRAWN, LEAST_OF_A_CLASS)
+        return in_class_shares(self.task.y, MOST_DRAWN, at_least=200)
 
 
 def suits_practice(task: Task) -> bool:

@@ -37,7 +37,7 @@ def scene(sample: Sample, runs: Runs, cells: bool = True) -> dict[str, Any]:
         "known": task.y[drawn].tolist(),
         "truth": None if truth is None else truth[drawn].tolist(),
         "names": names_of(task, drawn) if cells else [],
-        "drivers": runs.drivers if cells else [],
+        "reasons": runs.reasons if cells else None,
         "plane": plane and plane.drawing(drawn),
     }
 
