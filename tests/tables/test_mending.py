@@ -52,6 +52,8 @@ def test_a_code_is_missing_unless_it_is_kept_as_written(values, codes):
         *[[*v] * 5 for v in (range(100), range(-9, 10), [-1, 1], [-1, 0, 1], [3, 6, 9])],
         *[prices * 9 for prices in ([49, 99, 199, 499, 999], [19, 29, 99], [0, 3, 12, 255])],
         [0, 1, 2] * 50 + [9],
+        [*(AGES % 30 + 0.99), *[99.99] * 9],
+        [*AGES + 150, *[99] * 9],
         [-1, -1, 0, 0, 0, *(np.random.default_rng(1).binomial(120, 0.1, 2000))],
     ],
 )

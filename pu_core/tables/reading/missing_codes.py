@@ -37,12 +37,14 @@ def plausible_range(values: np.ndarray, kind: str, low: float, high: float) -> R
         return ANY_VALUE
     span, widest_gap = np.ptp(real), np.diff(real).max()
     apart = np.maximum(real[0] - distinct, distinct - real[-1])
-    if len(real) < 10 and widest_gap > 1:  # A few prices, such as 19, 29 and 99, lie far apart.
+    are_prices = np.mean((real % 10 == 9) | (np.round(real % 1, 2) == 0.99)) > 0.5
+    if are_prices or (len(real) < 10 and widest_gap > 1):  # Such values do lie far apart.
         found = apart > 10 * span
     else:
         # The more often a value occurs, the less likely it is to be the end of a long tail.
         gaps = np.select([times >= 5, times > 1], [1 if len(real) > 20 else 3, 3], np.inf)
         found = apart > np.maximum(gaps * widest_gap, span / 10)
+        found &= (distinct < 0) | (distinct > real[-1]) | (kind == "date")
         found |= (apart > 3 * span) & (abs(distinct) > _SMALL)
     if kind == "number" and real[0] >= 0 and len(real) > 20:
         # Amounts and counts pile up at their floor, where a tail of real values would thin out.

@@ -21,7 +21,8 @@ def total_rows(grid: Grid, columns: Sequence[Column]) -> np.ndarray:
     numbers = [column for column in columns if column.kind == "number" and column.mean]
     totals = np.zeros(len(grid.cells), bool)
     for column in columns[:_NAMING_COLUMNS] if grid.found.get("format") != "Parquet" else ():
-        cells, may_hold_words = grid.cells[column.name], column.kind != "number" or column.missing
+        cells = grid.cells[column.name]
+        may_hold_words = column.kind in ("category", "id") or column.missing
         if may_hold_words and cells.type in (pa.string(), pa.large_string()):
             named = pc.match_substring_regex(cells, _NAMES_A_TOTAL).fill_null(False).to_numpy()
             if named.any() and _are_totals(column, named, numbers):
@@ -37,8 +38,7 @@ def _are_totals(column: Column, named: np.ndarray, numbers: list[Column]) -> boo
     if column.kind == "category":
         # A spreadsheet writes "North Total" once, for the rows of "North".
         cells, levels = column.values[named], column.values.categories
-        stems = cells.astype(str).astype(object).tolist()
-        known = [cell.removesuffix(" Total") in levels for cell in stems if cell.endswith(" Total")]
+        known = [cell.removesuffix(" Total") in levels for cell in cells if cell.endswith(" Total")]
         if cells.value_counts().max() == 1 and sum(known) > len(cells) / 2:
             return True
     filled = [c for c in numbers if not np.isnan(c.values[named]).all()]
