@@ -82,7 +82,8 @@ class Table:
     @property
     def their_columns(self) -> list[str]:
         """The names of the columns, but for those that a download of ours added."""
-        return [name for name in self.grid.cells.column_names if not is_ours(name)]
+        names = self.grid.cells.column_names
+        return [name for name in names if not is_ours(name, among=names)]
 
     @property
     def row_numbers(self) -> np.ndarray:
