@@ -8,7 +8,7 @@ import { Tally } from "./tally.js";
 
 /** @import { Scene } from "./tally.js" */
 
-const MOST_LISTED = 100, WORST_OF_A_KIND = 5;
+const MOST_LISTED = 300, WORST_OF_A_KIND = 5;
 const FATES = ["Cleared", "False alarm", "Missed", "Found"];
 /** @type {Record<string, string>} */
 const HEADINGS = {

@@ -6,7 +6,7 @@ import { saveButtons } from "../kit/static/snapshot.js";
 import { showCounts, showSwatches, whole } from "../kit/static/swarm.js";
 import { describe, showInsights, showList } from "./mistakes.js";
 import { looks, PenaltyRows } from "./rows.js";
-import { RulePanel, ruleStroke } from "./rules.js";
+import { RulePanel } from "./rules.js";
 import { Tally } from "./tally.js";
 
 /**
@@ -50,11 +50,7 @@ export default class Penalties {
       send({ download: { ...this.tally.setting, lit: this.state.lit } });
     controls.pair.onclick = () => send({ only: this.scene.isNarrowed ? null : this.scene.pair });
     for (const button of this.#lights) button.onclick = () => this.#light(button.value);
-    const caption = () => ({
-      heading: "Class weights on held-out rows",
-      name: "class-weights",
-      settings: this.tally.split ? [`Split by ${this.state.column}`] : [],
-    });
+    const caption = () => ({ heading: "Class weights on held-out rows", name: "class-weights" });
     find(root, ".foot").append(saveButtons(find(root, ".views"), caption));
   }
 
@@ -83,11 +79,6 @@ export default class Penalties {
         ? "The model is trained on the chosen columns alone. Use all columns again"
         : `See the boundaries: train on the best two columns alone, ${scene.pair?.join(" and ")}`,
     );
-    find(root, ".marks").replaceChildren(...scene.stops.map(({ given }) => {
-      const mark = tag("i");
-      if (typeof given === "string") mark.style.background = ruleStroke(given).colour;
-      return mark;
-    }));
     this.rules.layOut(scene);
     showSwatches(root, looks(scene.rows.nDrawn));
     showInsights(find(root, ".insights"), scene, (column) => this.#split(column));
@@ -104,7 +95,9 @@ export default class Penalties {
   }
 
   get #lights() {
-    return /** @type {NodeListOf<HTMLButtonElement>} */ (this.root.querySelectorAll(".light"));
+    return /** @type {NodeListOf<HTMLButtonElement>} */ (this.root.querySelectorAll(
+      "button[value]",
+    ));
   }
 
   /** @param {number} score */
@@ -135,7 +128,7 @@ export default class Penalties {
     const lit = this.state.lit === name ? "" : name;
     this.#move({ lit });
     this.#list();
-    if (lit) find(this.root, ".listing").scrollIntoView({ block: "nearest", behavior: "smooth" });
+    if (lit) find(this.root, ".about").scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
 
   #list() {
@@ -155,8 +148,8 @@ export default class Penalties {
     controls.ratio.value = `${state.stop}`;
     controls.ratio.ariaValueText = rule ? `${weights}, ${rule}` : weights;
     Object.assign(controls.threshold, { value: state.threshold, ariaValueText: cut });
-    setText(find(root, ".ratio .reading"), `Class weights C+/C− = ${weights}`);
-    setText(find(root, ".threshold .reading"), `Threshold ${cut}`);
+    setText(find(root, ".ratio b"), `${rule ?? "class weights"}: C+/C− = ${weights}`);
+    setText(find(root, ".threshold b"), `Threshold ${cut}`);
     controls.tuned.ariaPressed = `${state.tuned}`;
     controls.tuned.disabled = !rule;
     controls.apply.disabled = scene.isInUse && tally.isAt(scene.start);

@@ -35,8 +35,8 @@ export function looks(nDrawn) {
   ]);
   return {
     unlit: { colour: theme.unlabelled, size: size - 1, alpha: 0.25 },
-    cleared: { ...negative, size, alpha: 0.5 },
-    found: { ...positive, size, alpha: 0.6 },
+    cleared: { ...negative, size, alpha: 0.6 },
+    found: { ...positive, size, alpha: 0.8 },
     alarm: { ...negative, ...wrong },
     missed: { ...positive, ...wrong },
     ...Object.fromEntries(disputed),
@@ -70,9 +70,11 @@ export class PenaltyRows {
     const isNew = scene !== this.#tally.scene || split !== this.#tally.split;
     this.#tally = tally;
     if (isNew) {
-      const range = [scene.thresholds[0], scene.thresholds[scene.thresholds.length - 1]];
-      const title = "Score, from a model that has not seen the row";
-      this.swarm.layOut(this.#plane ? planeAxes(this.#plane) : scoreAxes(title, range));
+      const range = [Math.min, Math.max].map((end) => 1.05 * end(...scene.thresholds));
+      const title = "Held-out score. The rows in the shaded part are flagged";
+      const axes = this.#plane ? planeAxes(this.#plane) : scoreAxes(title, range, split?.column);
+      this.swarm.layOut(axes);
+      find(this.element, ".lanes").style.left = `${axes.margin.l}px`;
     }
     this.#writeLanes();
     this.swarm.show(this.#plane?.points ?? this.#places(), looks(rows.nDrawn), (row) => {
@@ -149,9 +151,8 @@ export class PenaltyRows {
       }
       return;
     }
-    const handle = [this.#level, 13 / pen.yScale];
+    const handle = [this.#level, this.#tally.split ? 11 / pen.yScale : 0.5];
     pen.markers([handle], { colour: theme.paper, outline: theme.ink, size: 20 });
     pen.text(handle, "↔", { align: "center" });
-    pen.text(handle, "flagged →", { shift: [15, 0], size: 13 });
   }
 }

@@ -52,9 +52,9 @@ export class RulePanel {
     setText(find(this.element, ".curves"), words.curves);
     const axis = { range: [0, 1], dtick: 0.5, showgrid: true };
     this.curve.setAxes({
-      x: { ...axis, title: "Recall: share of positives found" },
+      x: { ...axis, title: "Recall" },
       y: { ...axis, title: "Precision" },
-      margin: { l: 46, r: 10, t: 9, b: 38 },
+      margin: { l: 46, r: 10, t: 9, b: 36 },
       bleed: 9,
     });
   }

@@ -51,7 +51,7 @@ def test_the_pictures_numbers_are_pythons_and_apply_hands_over_the_rows_on_show(
         page.get_by_role("button", name=NAMES[rule]).first.click()
         assert counts(page) == row[["tp", "fp", "fn", "tn"]].to_dict()
         expect(page.locator(".merit")).to_have_text(f"F1 {row.f1:.3f}")
-        page.get_by_role("button", name="Tune it").click()
+        page.get_by_role("button", name="Tuned", exact=True).click()
         expect(page.locator(".merit")).to_have_text(f"F1 {row.tuned_f1:.3f}")
 
     tuned = counts(page)
@@ -82,12 +82,12 @@ def test_the_pictures_numbers_are_pythons_and_apply_hands_over_the_rows_on_show(
     expect(page.locator(".listing li").first).to_contain_text(re.compile("False alarm.*Raised by"))
     listed = pd.read_csv(download(page, "Download the list", tmp_path))
     assert len(listed) == counts(page)["fp"] and set(listed.churned) == {"no"}
-    page.get_by_role("button", name="Back to the recommendation").click()
+    page.get_by_role("button", name="Undo apply").click()
     expect(page).not_to_have_url(re.compile("ratio"))
 
 
 def threshold(page):
-    return float(page.locator(".threshold .reading").inner_text().split()[1].replace("−", "-"))
+    return float(page.locator(".threshold b").inner_text().split()[1].replace("−", "-"))
 
 
 def test_from_an_upload_to_a_weak_spot_the_plane_new_rows_and_a_report(page, url, tmp_path):

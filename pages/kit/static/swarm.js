@@ -31,25 +31,28 @@ const TICKS = [0, 0.5, 1, 2, 4, 10, 30, 100, 1000];
 /** Where a score goes across the picture. Far scores are drawn in, to leave room near 0. */
 export const across = Math.asinh;
 
-/** Scores across, and lanes from 0 to 1 upwards. @param {string} title @param {number[]} range */
-export function scoreAxes(title, range) {
+/** Plotly would read tags, templates and formulas in a column's name. @param {string} name */
+const asTitle = (name) => name.replace(/[&<>%$]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+/**
+ * Scores across, and lanes from 0 to 1 upwards, which may be those of a `column`.
+ * @param {string} title @param {number[]} range
+ */
+export function scoreAxes(title, range, column = "") {
   const [low, high] = range.map(across);
   const sizes = TICKS.filter((size) => size !== 0.5 || high - low < 3.5);
   const ticks = [...new Set(sizes.flatMap((size) => [size, -size]))];
   const ticktext = ticks.map((tick) => `${tick}`.replace("-", "−"));
   return {
     x: { title, range: [low, high], tickvals: ticks.map(across), ticktext, tickangle: 0 },
-    y: { range: [0, 1], ticks: "", showticklabels: false },
-    margin: { l: 2, r: 2, t: 2, b: 42 },
+    y: { title: asTitle(column), range: [0, 1], ticks: "", showticklabels: false },
+    margin: { l: column ? 26 : 2, r: 2, t: 2, b: 42 },
   };
 }
 
 /** The axes of a table's own two columns. @param {PlaneData} plane */
 export function planeAxes({ titles, ranges }) {
-  // Plotly would read tags, templates and formulas in a column's name.
-  const escape = (/** @type {string} */ text) =>
-    text.replace(/[&<>%$]/g, (sign) => `&#${sign.charCodeAt(0)};`);
-  const [x, y] = ranges.map((range, i) => ({ title: escape(titles[i]), range }));
+  const [x, y] = ranges.map((range, i) => ({ title: asTitle(titles[i]), range }));
   return { x, y, margin: { l: 60, r: 2, t: 2, b: 42 } };
 }
 
