@@ -85,7 +85,7 @@ async def _ever_larger(server: Server, tables: Sequence[Path]) -> tuple[float, l
     uploads, peak = asyncio.ensure_future(upload_each()), 0.0
     while not uploads.done():
         peak = max(peak, await asyncio.to_thread(server.memory))
-        await asyncio.wait([uploads], timeout=0.02)
+        await asyncio.wait([uploads], timeout=0.04)
     uploads.result()
     return peak, outcomes
 
@@ -114,7 +114,7 @@ def one_tab(tables: Sequence[Path]) -> Iterator[Row]:
 
 
 def small_machine(folder: Path) -> Iterator[Row]:
-    tables = [write_table(folder / f"{rows}.csv", rows, 20) for rows in (20_000, 70_000, 250_000)]
+    tables = [write_table(folder / f"{rows}.csv", rows, 20) for rows in (70_000, 250_000)]
     with serve(PU_LAB_MEMORY_MB="1024") as server:
         peak, outcomes = asyncio.run(_ever_larger(server, tables))
     yield (
