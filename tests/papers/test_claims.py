@@ -7,7 +7,7 @@ import pytest
 
 from pu_core.studies.papers import pmpu, report, results
 from pu_core.studies.papers.claims import Claim, Measure
-from pu_core.studies.papers.datasets import PMPU
+from pu_core.studies.papers.datasets import CATALOGUE
 from pu_core.studies.papers.results import PUBLISHED
 from pu_core.studies.papers.variants import VARIANTS
 
@@ -98,7 +98,7 @@ def as_published(name, retrained=True):
             run = {"model": model, "ratio": ratio, "curves": curves | {"small_draw": [first] * 31}}
             lrpu = last + (1 if name.startswith("cifar") and ratio < 0.05 else -1)
             runs.append(run | ({"lrpu": lrpu} if model == "svm" else {}))
-    return {"title": PMPU[name].title, "runs": runs, "summary": pmpu.summarise(runs)}
+    return {"title": CATALOGUE["pmpu"][name].title, "runs": runs, "summary": pmpu.summarise(runs)}
 
 
 def test_the_papers_own_tables_bear_out_its_claims():

@@ -35,7 +35,9 @@ def write_libsvm(path, data):
 def shrink(monkeypatch, name):
     monkeypatch.setattr(pmpu, "SVM_ROUNDS", 2)
     monkeypatch.setattr(pmpu, "TREES", 3)
-    monkeypatch.setitem(datasets.PMPU, name, datasets.PMPU[name]._replace(plan=SMALL_PLAN))
+    monkeypatch.setitem(
+        datasets.CATALOGUE["pmpu"], name, datasets.CATALOGUE["pmpu"][name]._replace(plan=SMALL_PLAN)
+    )
 
 
 def reproduce(*arguments):
@@ -117,7 +119,7 @@ def test_a_checkout_that_is_not_installed_can_rerun(monkeypatch):
 
 
 def test_the_rcv1_sample_stays_sparse_and_beats_chance(shared):
-    data = pmpu.scaled(loading.load(datasets.PMPU["rcv1-sample"].forms[0], shared))
+    data = pmpu.scaled(loading.load(datasets.CATALOGUE["pmpu"]["rcv1-sample"].forms[0], shared))
     assert sparse.issparse(data.X_train) and data.X_train.shape[1] > 40_000
     assert pmpu.classifier_run(data, SMALL_PLAN, "logistic", 0.2, 0)["curves"]["guarded"][-1] > 70
 
@@ -132,9 +134,9 @@ def publisher(tmp_path, monkeypatch):
         threading.Thread(target=server.serve_forever).start()
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         urls = tuple(f"http://127.0.0.1:{server.server_port}/{name}" for name in ("a1a", "a1a.t"))
-        a1a = datasets.DENSITY["a1a"]
+        a1a = datasets.CATALOGUE["density"]["a1a"]
         local = a1a._replace(forms=[a1a.forms[0]._replace(urls=urls)])
-        monkeypatch.setitem(datasets.DENSITY, "a1a", local)
+        monkeypatch.setitem(datasets.CATALOGUE["density"], "a1a", local)
         yield folder
         server.shutdown()
 

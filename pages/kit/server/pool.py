@@ -20,7 +20,7 @@ T = TypeVar("T")
 # Is given the share that is done and how many jobs are ahead, and cancels the job by raising.
 Watch = Callable[[float, int], object]
 
-_WORKER_BYTES = 200 * 2**20  # with an ordinary table
+WORKER_BYTES = 200 * 2**20  # with an ordinary table
 _WAIT_SECONDS = 0.1  # between two calls of a waiting job's `Watch`
 _GIVE_WAY_SECONDS = 1.0  # An answer that has waited so long interrupts the extras that are running.
 
@@ -31,8 +31,11 @@ class _Interrupted(Exception):
 
 @dataclass(eq=False)
 class _Job:
-    is_extra: bool = False
+    is_extra: bool
     since: float = field(default_factory=time.monotonic)
+
+    def age(self) -> float:
+        return time.monotonic() - self.since
 
 
 class Pool:
@@ -73,7 +76,7 @@ class Pool:
 
         def check(done: float) -> None:
             tell(done, 0)
-            if can_wait and any(_age(job) > _GIVE_WAY_SECONDS for job in self._answers.copy()):
+            if can_wait and any(job.age() > _GIVE_WAY_SECONDS for job in self._answers.copy()):
                 raise _Interrupted
 
         while True:
@@ -83,15 +86,15 @@ class Pool:
 
     def run_quick(self, work: Callable[..., T], *inputs: Any) -> T:
         """Return ``work(*inputs)`` from a free worker, or from this process if none delivers it."""
-        job = _Job()
+        job = _Job(is_extra=False)
 
         def check(done: float) -> None:
-            if _age(job) > self._stall_seconds / 3:
+            if job.age() > self._stall_seconds / 3:
                 raise _Interrupted
 
         with self._changed:
-            worker = None if self._answers else next(filter(_is_ready, self._idle()), None)
-            if worker:
+            free = (worker for worker in self._idle() if worker.is_ready and not self._answers)
+            if worker := next(free, None):
                 self._workers[worker] = job
         if worker:
             with suppress(_Interrupted, WorkerError):
@@ -112,14 +115,13 @@ class Pool:
                 worker.end()
         self.warm_up(count)
 
+    def room(self) -> int:
+        """Return the bytes that this process leaves to the workers."""
+        return self.memory - self._server.memory_info().rss
+
     def free_memory(self) -> int:
         """Return the bytes that this process and the workers may still take."""
-        used = self._server.memory_info().rss + sum(w.memory() for w in self._workers.copy())
-        return self.memory - used
-
-    def has_room_for(self, size: int) -> bool:
-        """Return whether this process can hold ``size`` more bytes and still afford a worker."""
-        return self._server.memory_info().rss + size + _WORKER_BYTES <= self.memory
+        return self.room() - sum(worker.memory() for worker in self._workers.copy())
 
     def _wait_for_worker(self, job: _Job, watch: Watch) -> Worker:
         queue = self._extras if job.is_extra else self._answers
@@ -148,8 +150,8 @@ class Pool:
         idle = self._idle()
         if not idle and len(self._workers) < self._capacity():
             idle = [self._start_worker()]
-        if any(map(_is_ready, self._workers)):  # One of those may be free before a new one is.
-            idle = list(filter(_is_ready, idle))
+        if any(worker.is_ready for worker in self._workers):  # It may be free before a new one is.
+            idle = [worker for worker in idle if worker.is_ready]
         return idle[0] if idle else None
 
     def _run_on(
@@ -181,8 +183,7 @@ class Pool:
 
     def _capacity(self) -> int:
         """Return how many workers there may be, beside what this process now holds."""
-        room = self.memory - self._server.memory_info().rss
-        return max(min(self.size, room // _WORKER_BYTES), 1)
+        return max(min(self.size, self.room() // WORKER_BYTES), 1)
 
     def _start_worker(self) -> Worker:
         worker = Worker(self._preload, self._stall_seconds)
@@ -199,14 +200,6 @@ class Pool:
                 worker.end()
                 del self._workers[worker]
         return [worker for worker, job in self._workers.items() if job is None]
-
-
-def _age(job: _Job) -> float:
-    return time.monotonic() - job.since
-
-
-def _is_ready(worker: Worker) -> bool:
-    return worker.is_ready
 
 
 _PAGES = ("pages.lesson.export", "pages.penalties.page", "pages.find.page")

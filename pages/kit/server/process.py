@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
 
 from pages.kit.server import internals
-from pages.kit.server.pool import POOL
+from pages.kit.server.pool import POOL, WORKER_BYTES
 
 _MEMORY_PER_BYTE = 16  # An upload may be this share of the memory, as reading multiplies its size.
 
@@ -30,16 +30,13 @@ async def lifespan(app: object, path: str = "") -> AsyncIterator[None]:
     # reaches this size.
     MultiPartParser.spool_max_size = 2 * (st.get_option("server.maxUploadSize") + 1) * 2**20
     cleaning = asyncio.create_task(internals.clean_up_periodically())
-    _announce(internals.server_url() + path)
-    with threadpool_limits(1):  # One visitor's fit must not take every core.
-        yield
-    cleaning.cancel()
-
-
-def _announce(url: str) -> None:
+    url = internals.server_url() + path
     print(f"PU Lab is at {url}\nPress Ctrl+C to stop it.", flush=True)
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    with threadpool_limits(1):  # One visitor's fit must not take every core.
+        yield
+    cleaning.cancel()
 
 
 class UploadGuard:
@@ -53,7 +50,7 @@ class UploadGuard:
             return await self.app(scope, receive, send)
         size = 2 * int(Headers(scope=scope).get("content-length", 0))  # Streamlit copies it once.
         # A small file is let in, since the page can then say in words that memory is short.
-        if size > 2**20 and not POOL.has_room_for(self.reserved + size):
+        if size > 2**20 and self.reserved + size > POOL.room() - WORKER_BYTES:
             return await Response("The server is short of memory.", 507)(scope, receive, send)
         self.reserved += size
         try:

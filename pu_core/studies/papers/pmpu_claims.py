@@ -4,7 +4,7 @@ import pandas as pd
 
 from pu_core.studies.papers import pmpu_views as views
 from pu_core.studies.papers.claims import Claim, Measure, span
-from pu_core.studies.papers.datasets import PMPU
+from pu_core.studies.papers.datasets import CATALOGUE
 from pu_core.studies.papers.pmpu import CLASSIFIERS
 from pu_core.studies.papers.pmpu_views import ALL_LABELS, LRPU, PAPER, START
 from pu_core.studies.papers.results import PUBLISHED, Records
@@ -33,7 +33,7 @@ def gain(table: pd.DataFrame) -> Measure:
 
 
 def _gain_on(name: str, records: Records, table: pd.DataFrame) -> Claim:
-    title, quoted = PMPU[name].title, PUBLISHED[name]["svm"].values()
+    title, quoted = CATALOGUE["pmpu"][name].title, PUBLISHED[name]["svm"].values()
     return Claim(
         f"Retraining raises accuracy on {title}.",
         "Table 2, Figure 2",
