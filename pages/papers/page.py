@@ -1,7 +1,5 @@
 """The papers, checked: what the rerun found, then every claim beside what we measured."""
 
-from typing import NamedTuple
-
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -43,12 +41,12 @@ CREDITS = {
     "C-SVM*, The Scientific World Journal 2014. Our text of it has lost its tables, so the claims "
     "are those that it makes in words",
 }
-
-
-class ClaimTab(NamedTuple):
-    paper: str
-    terms: str
-    claims: list[Claim]
+# By title: the paper, the words that its claims use, and what judges them.
+TABS = {
+    "PMPU: experiments": ("pmpu", RETRAINING, pmpu_claims.claims),
+    "PMPU: theorems": ("pmpu", THEOREMS, theory_claims.claims),
+    "C+ and C−": ("density", PENALTIES, density_claims.claims),
+}
 
 
 def show() -> None:
@@ -62,27 +60,23 @@ def show() -> None:
             _show_findings(paper)
 
     st.subheader("Rerun it yourself", anchor=False)
-    theorems = _tabs()["PMPU: theorems"].claims
-    rerun.offer(sum(claim.verdict != "not run" for claim in theorems))
+    rerun.offer(sum(claim.verdict != "not run" for claim in _claims("PMPU: theorems")))
     outcome = st.container(gap="xsmall")
 
     st.subheader("Every claim", anchor=False)
-    tabs = st.tabs(list(_tabs()), key="claims", on_change="rerun")
-    for number, (tab, content) in enumerate(zip(tabs, _tabs().values(), strict=True)):
+    tabs = st.tabs(list(TABS), key="claims", on_change="rerun")
+    for number, (tab, title) in enumerate(zip(tabs, TABS, strict=True)):
         if tab.open:
             with tab:
-                _show_claims(content, f"claim_{number}")
+                _show_claims(title, f"claim_{number}")
     with outcome:
         rerun.show_outcome()
 
 
-@st.cache_resource(max_entries=1, show_spinner=False)
-def _tabs() -> dict[str, ClaimTab]:
-    return {
-        "PMPU: experiments": ClaimTab("pmpu", RETRAINING, pmpu_claims.claims(stored("pmpu"))),
-        "PMPU: theorems": ClaimTab("pmpu", THEOREMS, theory_claims.claims(stored("pmpu"))),
-        "C+ and C−": ClaimTab("density", PENALTIES, density_claims.claims(stored("density"))),
-    }
+@st.cache_resource(max_entries=len(TABS), show_spinner=False)
+def _claims(title: str) -> list[Claim]:
+    paper, _, judge = TABS[title]
+    return list(judge(stored(paper)))
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)
@@ -104,11 +98,12 @@ def _show_findings(paper: str) -> None:
         st.caption(caption)
 
 
-def _show_claims(tab: ClaimTab, key: str) -> None:
-    st.markdown(sections.tally(tab.claims))
-    st.caption(tab.terms)
-    sections.claim_rows(tab.claims, key)
-    st.caption(f"{VERDICT_RULE} Published figures and words are from {CREDITS[tab.paper]}.")
-    if st.toggle("Show how it was run, and every figure", key=f"{tab.paper}_figures"):
-        sections.how_it_was_run(tab.paper)
-        sections.all_figures(tab.paper)
+def _show_claims(title: str, key: str) -> None:
+    paper, terms, _ = TABS[title]
+    st.markdown(sections.tally(_claims(title)))
+    st.caption(terms)
+    sections.claim_rows(_claims(title), key)
+    st.caption(f"{VERDICT_RULE} Published figures and words are from {CREDITS[paper]}.")
+    if st.toggle("Show how it was run, and every figure", key=f"{paper}_figures"):
+        sections.how_it_was_run(paper)
+        sections.all_figures(paper)

@@ -3,7 +3,6 @@ import json
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from importlib import metadata
 
 import joblib
 import numpy as np
@@ -108,14 +107,6 @@ def test_libsvm_files_are_read_at_one_width_and_may_be_packed(tmp_path):
     data = files.libsvm(train, test)
     assert data.X_train.toarray().tolist() == [[5, 0, 0], [0, 6, 0]]
     assert data.X_test.toarray().tolist() == [[0, 0, 7]]
-
-
-def test_a_checkout_that_is_not_installed_can_rerun(monkeypatch):
-    monkeypatch.setattr(
-        runner, "version", lambda name: metadata.version(name.replace("pu-", "no-"))
-    )
-    versions = runner.prepare("pmpu", "toys", None)[0]["versions"]
-    assert (versions["pu-lab"], versions["numpy"]) == ("uninstalled", np.__version__)
 
 
 def test_the_rcv1_sample_stays_sparse_and_beats_chance(shared):

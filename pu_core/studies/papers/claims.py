@@ -1,5 +1,6 @@
 """A claim, what is measured to check it, and the one rule that turns checks into a verdict."""
 
+import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,11 +8,14 @@ from typing import Literal
 
 import pandas as pd
 
+from pu_core.plumbing.paths import DATA
+
 VERDICT_RULE = (
     "A claim holds if at least 9 in 10 of its checks pass, does not hold if at most 1 in 10 do, "
     "and holds partly in between. A claim of “always” must pass every check, and one clear "
     "counterexample refutes it. Every verdict is about our reading of the paper."
 )
+_STATED = tomllib.loads((DATA / "papers" / "claims.toml").read_text(encoding="utf-8"))
 _SIDES = {"above": "more than", "below": "less than"}
 
 
@@ -91,6 +95,13 @@ class Claim:
     def rule(self) -> str:
         needs = [f"{m.name} {_SIDES[m.side]} {span([m.limit], 3)}{m.unit}" for m in self.measures]
         return f"A check needs {', and '.join(needs)}.".replace(" 1 points", " 1 point")
+
+
+def claim(name: str, *measures: Measure, chart: Chart | None = None, **blanks: object) -> Claim:
+    """Return the claim ``name`` of data/papers/claims.toml, with its ``blanks`` filled in."""
+    stated = _STATED[name]
+    words = {key: text.format(**blanks) for key, text in stated.items() if key != "always"}
+    return Claim(**words, measures=measures, chart=chart, always=stated.get("always", False))
 
 
 def span(values: Sequence[float] | pd.Series, digits: int = 2) -> str:

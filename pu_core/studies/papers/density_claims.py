@@ -1,10 +1,10 @@
-"""The claims of Liu et al. Our text of the paper has no tables, so these are the ones in words."""
+"""Checks of what Liu et al. claim in words. Our text of the paper has no tables."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
-from pu_core.studies.papers.claims import Chart, Claim, Measure
+from pu_core.studies.papers.claims import Chart, Claim, Measure, claim
 from pu_core.studies.papers.datasets import CENSUS_SETS, WEB_SETS
 from pu_core.studies.papers.density import MEASURES, RULES
 from pu_core.studies.papers.results import Records
@@ -35,117 +35,59 @@ def chart(cases: Records, *measures: str, with_swapped: bool = False) -> Chart:
     return Chart("Data set", "Mean over five values of C (%)", panels, kind="bars")
 
 
-def claims(records: Records) -> list[Claim]:
-    """Return every claim, judged on ``records``."""
+def claims(records: Records) -> Iterator[Claim]:
+    """Yield every claim, judged on ``records``."""
     sets = means(records, CENSUS_SETS + WEB_SETS)
-    return [
-        Claim(
-            "The class with fewer or more scattered rows should get the larger weight.",
-            "Section 4",
-            "argued from drawings",
-            [lead(sets, "paper_f", "density", other) for other in ("uniform", "inverted")],
-            chart(sets, "paper_f", "f1", with_swapped=True),
-        ),
-        Claim(
-            "Read literally, one sentence swaps them: the more scattered class gets the smaller.",
-            "After equation 21",
-            "“a smaller C can be assigned”",
-            [lead(sets, "recall", "inverted", "uniform")],
-            chart(sets, "recall", with_swapped=True),
-        ),
-        *_on_census_sets(records),
-        *_on_web_sets(records),
-    ]
+    leads = [lead(sets, "paper_f", "density", other) for other in ("uniform", "inverted")]
+    bars = chart(sets, "paper_f", "f1", with_swapped=True)
+    yield claim("sparser_class_weighs_more", *leads, chart=bars)
+    bars = chart(sets, "recall", with_swapped=True)
+    yield claim("swapped", lead(sets, "recall", "inverted", "uniform"), chart=bars)
+    yield from _on_census_sets(records)
+    yield from _on_web_sets(records)
 
 
-def _on_census_sets(records: Records) -> list[Claim]:
+def _on_census_sets(records: Records) -> Iterator[Claim]:
     sets = means(records, CENSUS_SETS)
     runs = {f"{n}, C = {run['C']}": run["rules"] for n in sets for run in records[n]["runs"]}
-    wins = lead(runs, "accuracy", "density", "uniform").values > 0
-    share = pd.Series({"All runs": 100 * wins.mean()} if runs else {})
-    return [
-        Claim(
-            "On census data, weighting by count gives up accuracy for recall.",
-            "Tables 2 and 3",
-            "recall up “in a large scale”",
-            [lead(runs, "recall", "count", "uniform"), lead(runs, "accuracy", "uniform", "count")],
-            chart(sets, "recall", "accuracy"),
-        ),
-        Claim(
-            "On census data, weighting by density always raises recall, but less than by count.",
-            "Table 3",
-            "in all 20 runs",
-            [lead(runs, "recall", "density", "uniform"), lead(runs, "recall", "count", "density")],
-            chart(sets, "recall"),
-            always=True,
-        ),
-        Claim(
-            "On census data, weighting by density costs only a little accuracy.",
-            "Table 2",
-            "“slightly decreased” in 12 of 20 runs",
-            [
-                lead(runs, "accuracy", "density", "uniform", slack=3),
-                lead(runs, "accuracy", "density", "count"),
-            ],
-            chart(sets, "accuracy"),
-        ),
-        Claim(
-            "On census data, weighting by density often raises accuracy too.",
-            "Table 2",
-            "in 8 of 20 runs",
-            [Measure("a gain in", share, "above", 20, "% of the runs")],
-            chart(sets, "accuracy"),
-            "That is half the published share.",
-        ),
-        Claim(
-            "On census data, the paper's F ranks count first, then density, then no weighting.",
-            "Figure 6, Table 4",
-            "that order",
-            [
-                lead(sets, "paper_f", "count", "density"),
-                lead(sets, "paper_f", "density", "uniform"),
-            ],
-            chart(sets, "paper_f", "f1"),
-        ),
-    ]
+    yield claim("count_trades_accuracy", *_trade(runs), chart=chart(sets, "recall", "accuracy"))
+
+    between = lead(runs, "recall", "density", "uniform"), lead(runs, "recall", "count", "density")
+    yield claim("density_raises_recall", *between, chart=chart(sets, "recall"))
+
+    close, bars = lead(runs, "accuracy", "density", "uniform", slack=3), chart(sets, "accuracy")
+    yield claim(
+        "density_costs_little", close, lead(runs, "accuracy", "density", "count"), chart=bars
+    )
+
+    share = pd.Series({"All runs": 100 * (close.values > 0).mean()} if runs else {})
+    often = Measure("a gain in", share, "above", 20, "% of the runs")
+    yield claim("density_raises_accuracy", often, chart=bars)
+
+    order = lead(sets, "paper_f", "count", "density"), lead(sets, "paper_f", "density", "uniform")
+    yield claim("order_by_f", *order, chart=chart(sets, "paper_f", "f1"))
 
 
-def _on_web_sets(records: Records) -> list[Claim]:
+def _on_web_sets(records: Records) -> Iterator[Claim]:
     sets = means(records, WEB_SETS)
+    bars = chart(sets, "recall", "accuracy")
+    yield claim("count_trades_accuracy_again", *_trade(sets), chart=bars)
+
+    for name, measure, other in [
+        ("density_most_accurate", "accuracy", "uniform"),
+        ("density_best_recall", "recall", "count"),
+        ("density_best_f", "paper_f", "count"),
+    ]:
+        yield claim(name, lead(sets, measure, "density", other), chart=chart(sets, measure, "f1"))
+
     sizes = {name: records[name]["size"] for name in sets if name == "w1a"}
     shares = {name: size["test_positives"] / size["test"] for name, size in sizes.items()}
     all_negative = 100 - 100 * pd.Series(shares)
-    best = [
-        ("is more accurate than no weighting", "Table 2", "accuracy", "uniform"),
-        ("has higher recall than by count", "Table 3", "recall", "count"),
-        ("also beats count weights on the paper's F", "Figure 7, Table 4", "paper_f", "count"),
-    ]
-    return [
-        Claim(
-            "On web pages, weighting by count again gives up accuracy for recall.",
-            "Tables 2 and 3",
-            "as on census data",
-            [lead(sets, "recall", "count", "uniform"), lead(sets, "accuracy", "uniform", "count")],
-            chart(sets, "recall", "accuracy"),
-        ),
-        *(
-            Claim(
-                f"On web pages, weighting by density {does}.",
-                where,
-                "best of the three",
-                [lead(sets, measure, "density", other)],
-                chart(sets, measure, "f1"),
-            )
-            for does, where, measure, other in best
-        ),
-        Claim(
-            "Accuracy alone misleads: on one set of web pages, flagging nothing scores well.",
-            "Section 5",
-            "97.02%",
-            [
-                Measure("an accuracy of", all_negative, "above", 97.015, "%"),
-                Measure("an accuracy of", all_negative, "below", 97.025, "%"),
-            ],
-            chart(sets, "accuracy", "recall"),
-        ),
-    ]
+    at_least = Measure("an accuracy of", all_negative, "above", 97.015, "%")
+    at_most = Measure("an accuracy of", all_negative, "below", 97.025, "%")
+    yield claim("accuracy_misleads", at_least, at_most, chart=chart(sets, "accuracy", "recall"))
+
+
+def _trade(cases: Records) -> tuple[Measure, Measure]:
+    """That count weights have the higher recall, and no weighting the higher accuracy."""
+    return lead(cases, "recall", "count", "uniform"), lead(cases, "accuracy", "uniform", "count")

@@ -20,8 +20,8 @@ TABLE_NOTES = {
 def claims(paper: str, records: Records) -> list[Claim]:
     """Return every claim of the paper, judged on ``records``."""
     if paper == "density":
-        return density_claims.claims(records)
-    return pmpu_claims.claims(records) + theory_claims.claims(records)
+        return list(density_claims.claims(records))
+    return [*pmpu_claims.claims(records), *theory_claims.claims(records)]
 
 
 def table(paper: str, record: Record) -> pd.DataFrame:

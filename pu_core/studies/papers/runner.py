@@ -1,13 +1,13 @@
 """Run a paper's experiments on one data set, through joblib."""
 
 import platform
-from contextlib import suppress
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from joblib import Parallel
 
+from pu_core import __version__
 from pu_core.plumbing.progress import Progress
 from pu_core.studies.papers import density, loading, pmpu, theory
 from pu_core.studies.papers.datasets import CATALOGUE
@@ -58,9 +58,5 @@ def prepare(paper: str, name: str, folder: Path | None) -> tuple[Record, list[An
 
 
 def _versions() -> dict[str, str]:
-    found = {"python": platform.python_version()}
-    for name in "pu-lab", "numpy", "scipy", "scikit-learn":
-        found[name] = "uninstalled"  # A checkout runs on its requirements alone.
-        with suppress(PackageNotFoundError):
-            found[name] = version(name)
-    return found
+    libraries = {name: version(name) for name in ("numpy", "scipy", "scikit-learn")}
+    return {"python": platform.python_version(), "pu-lab": __version__} | libraries

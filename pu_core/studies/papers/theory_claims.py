@@ -1,9 +1,11 @@
-"""The theorems of Gong et al., and what they say of them, judged on the Gaussian toys."""
+"""Checks of Gong et al.'s theorems, and of what they say of them, on the Gaussian toys."""
+
+from collections.abc import Iterator
 
 import pandas as pd
 
 from pu_core.pmpu import gamma
-from pu_core.studies.papers.claims import Chart, Claim, Measure
+from pu_core.studies.papers.claims import Chart, Claim, Measure, claim
 from pu_core.studies.papers.results import Records
 from pu_core.studies.papers.theory import ITERATIONS, N_SEEDS
 
@@ -14,23 +16,11 @@ _WIDE_ONLY = (
 )
 
 
-def claims(records: Records) -> list[Claim]:
-    return [
-        *_whole_runs(records),
-        *_single_steps(records),
-        Claim(
-            "Sums of random matrices stay near their mean (Bernstein's inequality).",
-            "Lemma 1",
-            "a textbook result",
-            note="The paper quotes it from Tropp (2015) as a tool; it says nothing about PMPU.",
-        ),
-        Claim(
-            "PMPU also solves regression.",
-            "Abstract",
-            "no algorithm or experiment",
-            note="The paper gives no algorithm for regression, so there is nothing to run.",
-        ),
-    ]
+def claims(records: Records) -> Iterator[Claim]:
+    """Yield every claim, judged on ``records``."""
+    yield from _whole_runs(records)
+    yield from _single_steps(records)
+    yield from map(claim, ["lemma_1", "regression"])
 
 
 def measured(records: Records, experiment: str, key: str = "y") -> pd.DataFrame:
@@ -44,104 +34,56 @@ def _wide(table: pd.DataFrame) -> pd.DataFrame:
     return table.loc[:, 3 * gamma(table.columns.to_numpy()) < 1]
 
 
-def _whole_runs(records: Records) -> list[Claim]:
-    paths, sizes = measured(records, "convergence"), measured(records, "sample_size")
+def _whole_runs(records: Records) -> Iterator[Claim]:
+    paths = measured(records, "convergence")
+    first, fifth, last = (paths.reindex([t]) for t in (0, 5, ITERATIONS))
+    plain, chart = paths.columns == 0, _chart(paths, "Iteration", "Error (°)", log_y=True)
+    left = _cases(100 * last.loc[:, plain] / first.loc[0, plain])
+    stays = Measure("a final error of", left, "above", 90, "% of the first")
+    yield claim("no_margin_no_progress", stays, chart=chart)
+
+    vanishes = Measure("a median final error of", _cases(_wide(last)), "below", 1, "°")
+    yield claim("geometric", vanishes, chart=chart, wide_only=_WIDE_ONLY)
+
+    faster = _below_narrower("an error after five iterations of", fifth.loc[:, ~plain])
+    yield claim("wider_is_faster", faster, chart=chart)
+
     starts = measured(records, "any_start", "by_seed")
     each_run = {
         f"{case}, seed {seed}": error
         for case, errors in _cases(_wide(starts), "from {}°").items()
         for seed, error in enumerate(errors)
     }
-    first, fifth, last = (paths.reindex([t]) for t in (0, 5, ITERATIONS))
-    plain, path_chart = paths.columns == 0, _chart(paths, "Iteration", "Error (°)", log_y=True)
-    left = _cases(100 * last.loc[:, plain] / first.loc[0, plain])
-    return [
-        Claim(
-            "With no margin between the classes, iterating does not improve the boundary.",
-            "Figure 1a",
-            "“hardly better”",
-            [Measure("a final error of", left, "above", 90, "% of the first")],
-            path_chart,
-        ),
-        Claim(
-            "With a margin τ, the error dies away geometrically.",
-            "Equation 2",
-            "at most (3γ)ᵗ of the first error, for τ large enough",
-            [Measure("a median final error of", _cases(_wide(last)), "below", 1, "°")],
-            path_chart,
-            f"{_WIDE_ONLY} The chart also shows narrower margins, which can stall.",
-        ),
-        Claim(
-            "A wider margin converges faster.",
-            "Equation 2",
-            "γ of order exp(−τ²)",
-            [_below_narrower("an error after five iterations of", fifth.loc[:, ~plain])],
-            path_chart,
-        ),
-        Claim(
-            "It converges from any start.",
-            "Global convergence",
-            "“globally”, after equation 2",
-            [Measure("a final error of", pd.Series(each_run), "below", 1, "°", doubt=9)],
-            _chart(starts.map(max), "Starting angle (°)", "Worst final error (°)", log_y=True),
-            f"Each of {N_SEEDS} samples counts, so medians cannot settle it. A run that ends 10° "
-            f"off or more is a counterexample. {_WIDE_ONLY} The chart also shows a narrower "
-            "margin, at which some runs end far off.",
-            always=True,
-        ),
-        Claim(
-            "A wider margin needs fewer rows.",
-            "After Theorem 2",
-            "rows of order d·exp(−τ²)/ε²",
-            [_below_narrower("a final error of", sizes, "{:,} rows")],
-            _chart(sizes, "Unlabelled rows", "Final error (°)", log_x=True, log_y=True),
-        ),
-    ]
+    vanishes = Measure("a final error of", pd.Series(each_run), "below", 1, "°", doubt=9)
+    chart = _chart(starts.map(max), "Starting angle (°)", "Worst final error (°)", log_y=True)
+    yield claim("any_start", vanishes, chart=chart, n_seeds=N_SEEDS, wide_only=_WIDE_ONLY)
+
+    sizes = measured(records, "sample_size")
+    smaller = _below_narrower("a final error of", sizes, "{:,} rows")
+    chart = _chart(sizes, "Unlabelled rows", "Final error (°)", log_x=True, log_y=True)
+    yield claim("wider_needs_fewer_rows", smaller, chart=chart)
 
 
-def _single_steps(records: Records) -> list[Claim]:
-    raw, scaling, sides, epsilon = (
-        measured(records, name) for name in ("theorem_1", "proposition_1", "lemma_2", "theorem_2")
-    )
-    used = _wide(100 * raw * scaling / (3 * gamma(raw.columns.to_numpy())))
-    shrunk = _cases(100 * epsilon.tail(1) / epsilon.head(1).to_numpy())
-    return [
-        Claim(
-            "One update shrinks the error by a factor γ.",
-            "Theorem 1",
-            "γ = C·exp(−cτ²), constants not given",
-            [Measure("a factor of", _cases(raw, "from {}°"), "below", 1, "")],
-            _chart(raw, _ANGLE, "Error after ÷ before"),
-            always=True,
-        ),
-        Claim(
-            "With a wide margin, a whole step still shrinks the error, to 3γ of it at most.",
-            "Proposition 1",
-            "for τ above some constant",
-            [Measure("an error of", _cases(used, "from {}°"), "below", 100, "% of that bound")],
-            _chart(used, _ANGLE, "Error after a step (% of the bound)"),
-            f"A whole step includes scaling to unit length. {_WIDE_ONLY}",
-            always=True,
-        ),
-        Claim(
-            "For every direction w, the mean of sign(x·w)·x is λ·w.",
-            "Lemma 2",
-            "an equality",
-            [Measure("a gap between the sides of", _cases(sides, "{}° off"), "below", 0.01, "")],
-            _chart(sides, _ANGLE, "Distance between the two sides"),
-            "That allows for sampling. The truncated cloud is symmetric only about the true w.",
-            always=True,
-        ),
-        Claim(
-            "With enough rows, that mean keeps the distance between two directions to any ε.",
-            "Theorem 2",
-            "100 times the rows leave 10% of ε",
-            [Measure("an ε left of", shrunk, "below", 33, "%", doubt=17)],
-            _chart(epsilon, "Rows", "ε needed", log_x=True, log_y=True),
-            "The two directions are 20° apart.",
-            always=True,
-        ),
-    ]
+def _single_steps(records: Records) -> Iterator[Claim]:
+    raw = measured(records, "theorem_1")
+    shrinks = Measure("a factor of", _cases(raw, "from {}°"), "below", 1, "")
+    yield claim("theorem_1", shrinks, chart=_chart(raw, _ANGLE, "Error after ÷ before"))
+
+    bound = 3 * gamma(raw.columns.to_numpy())
+    used = _wide(100 * raw * measured(records, "proposition_1") / bound)
+    within = Measure("an error of", _cases(used, "from {}°"), "below", 100, "% of that bound")
+    chart = _chart(used, _ANGLE, "Error after a step (% of the bound)")
+    yield claim("proposition_1", within, chart=chart, wide_only=_WIDE_ONLY)
+
+    sides = measured(records, "lemma_2")
+    equal = Measure("a gap between the sides of", _cases(sides, "{}° off"), "below", 0.01, "")
+    yield claim("lemma_2", equal, chart=_chart(sides, _ANGLE, "Distance between the two sides"))
+
+    epsilon = measured(records, "theorem_2")
+    left = _cases(100 * epsilon.tail(1) / epsilon.head(1).to_numpy())
+    shrinks = Measure("an ε left of", left, "below", 33, "%", doubt=17)
+    chart = _chart(epsilon, "Rows", "ε needed", log_x=True, log_y=True)
+    yield claim("theorem_2", shrinks, chart=chart)
 
 
 def _cases(table: pd.DataFrame, setting: str = "") -> pd.Series:
