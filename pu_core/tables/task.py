@@ -3,32 +3,30 @@
 import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from pandas.api.types import is_list_like
+import pandas as pd
 from scipy import sparse
 
 from pu_core.errors import InputError
-from pu_core.tables.added import is_ours
+from pu_core.tables.copies import seen_in_training
 from pu_core.tables.encoding.encoder import Encoder, SparseEncoder, TableEncoder
 from pu_core.tables.encoding.schema import Schema
 from pu_core.tables.encoding.text import TextEncoder, WordCounts
-from pu_core.tables.labelling import labels, matching
-from pu_core.tables.labelling.groups import Groups, choose_groups
-from pu_core.tables.labelling.leaks import filled_only_when_labelled, leak_notes, leaking
+from pu_core.tables.labelling import arguments, labels, matching, summary
+from pu_core.tables.labelling.groups import Groups, choose_groups, group_ids
+from pu_core.tables.labelling.leaks import find_leaks
+from pu_core.tables.labelling.numbering import refuse_frequencies, with_codes_as_categories
 from pu_core.tables.labelling.outcomes import Outcomes, outcomes_of, read_label
-from pu_core.tables.labelling.positives import match_positives, propose_key, stacked
-from pu_core.tables.labelling.proposals import propose_label_beside_file
+from pu_core.tables.labelling.positives import propose_key, rows_with_positives
+from pu_core.tables.labelling.selection import YOUR_CHOICE, Selection, by_reason, unusable
 from pu_core.tables.labelling.shifts import shifts
-from pu_core.tables.messages import ChoiceError, Note, listing, quote
-from pu_core.tables.reading.columns import Column
+from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
 from pu_core.tables.reading.read import read_table
 from pu_core.tables.reading.table import Table, keywords
-
-BLANK_RULES = ("drop", "negative")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +39,14 @@ class NewRows:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Task(Outcomes):
+class Task:
     """What to predict from what. Make one with :func:`make_task`.
 
     Attributes
     ----------
+    table : Table
+    label, positive : str
+        The label column and the value sought. Both are empty if only a file names the positives.
     X : DataFrame, or a sparse matrix for a LIBSVM file
         The columns in use, typed but not yet encoded.
     y : ndarray of shape (n,)
@@ -55,23 +56,40 @@ class Task(Outcomes):
         last, and are numbered on from the table's end.
     features : tuple of str
         The names of the columns of ``X``.
+    separating : tuple of str
+        Those of them that alone separate the classes.
     group : str or None
         The column that says which rows belong together, whether given or proposed.
+    description : str
+        One line on what is predicted from what, and what was left out.
+    columns : DataFrame
+        A row for each column of the table: ``name``, ``kind``, ``role``, the ``reason`` for a role
+        that was not the user's choice, the count of ``missing``, and ``auc``, which is how well
+        it tells the classes apart alone, held out. The label is first, then the most telling.
+    choices : dict
+        The arguments of ``make_task`` that build this task again.
     notes : tuple of str
         The table's notes, then what was proposed, left out or found suspect.
     """
 
     table: Table
-    exclude: tuple[str, ...]
-    features: tuple[str, ...]
+    label: str
+    positive: str
     X: Any
-    leaks: tuple[str, ...] = ()
-    positives: Table | None = None
-    key: str | None = None
-    groups: Groups | None = None
-    group_given: str | None = None
-    training: "Task | None" = None
-    lag: bool | None = None
+    y: np.ndarray
+    rows: np.ndarray
+    features: tuple[str, ...]
+    separating: tuple[str, ...]
+    choices: dict[str, Any]
+    notes: tuple[Note, ...]
+    # The rest are for the studies.
+    groups: Groups | None
+    positives: Table | None
+    negative: str | None
+    negatives: Any  # Where the known negatives are in the table.
+    training: "Task | None" = None  # of a test file
+    _outcomes: Outcomes
+    _left_out: dict[str, str] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"<Task: {self.y.sum():,} of {len(self.y):,} rows, {self.known_as}>"
@@ -88,8 +106,59 @@ class Task(Outcomes):
         return self.groups.column if self.groups else None
 
     @property
-    def separating(self) -> tuple[str, ...]:
-        return self.leaks
+    def key(self) -> str | None:
+        return self.choices.get("key")
+
+    @property
+    def lag(self) -> bool | None:
+        return self.choices.get("lag")
+
+    @property
+    def leaks(self) -> tuple[str, ...]:
+        return self.separating
+
+    @property
+    def exclude(self) -> tuple[str, ...]:
+        return tuple(self.choices.get("exclude", ()))
+
+    @property
+    def group_given(self) -> str | None:
+        return self.choices.get("group")
+
+    @property
+    def description(self) -> str:
+        used = self.features
+        sources = listing(used) if len(used) <= 3 else count(len(used), "column")
+        text = f"Predicting the rows {self.known_as} from {sources}."
+        return f"{text} Left out: {by_reason(self._left_out, 3)}." if self._left_out else text
+
+    @cached_property
+    def columns(self) -> pd.DataFrame:
+        rows, y = self.rows[self.own], self.y[self.own]
+        auc = summary.held_out_auc(self.table, rows, y, group_ids(self.groups, rows))
+        roles = {self.key: "identifier", self.group: "group", self.label: "label"}
+        reasons = {n: why for n, why in self._left_out.items() if why != YOUR_CHOICE}
+        if self.groups and "group" not in self.choices:
+            reasons[self.groups.column] = self.groups.reason
+        used, records = set(self.features), []
+        for c in self.table.columns:
+            role = "identifier" if c.kind == "id" else c.kind if c.name in used else "left out"
+            records.append(
+                (c.name, c.kind, roles.get(c.name, role), reasons.get(c.name, ""), c.missing)
+            )
+        frame = pd.DataFrame(records, columns=["name", "kind", "role", "reason", "missing"])
+        frame["auc"] = frame["name"].map(auc).mask(frame.role == "label")
+        order = np.lexsort([-frame.auc, frame.role != "label"])
+        return frame.iloc[order].reset_index(drop=True)
+
+    def distribution(self, name: str) -> dict[str, Any]:
+        """Return a column's values in each class, to draw.
+
+        ``bins`` names the categories or, if ``ordered``, where each range starts. ``positive``
+        and ``other`` are that class's share in each bin, and ``missing`` has each's share of gaps.
+        """
+        column = self.table.column(name)
+        return summary.distribution(self.table, column, self.rows[self.own], self.y[self.own])
 
     @property
     def known_negative(self) -> np.ndarray:
@@ -106,6 +175,7 @@ class Task(Outcomes):
         return take_rows(self.X, indices)
 
     def subset(self, indices: Any) -> "Task":
+        """The same task on some of its rows."""
         return replace(self, X=self.take(indices), y=self.y[indices], rows=self.rows[indices])
 
     def encoder(self) -> Encoder:
@@ -127,13 +197,12 @@ class Task(Outcomes):
     def _word_counts(self) -> dict[str, WordCounts]:
         return {name: WordCounts(cells) for name, cells in self.X.items() if cells.dtype == "str"}
 
-    def sources(self, fitted_encoder: Encoder) -> list[str]:
-        """For each encoded feature, the column it came from."""
-        return fitted_encoder.sources_
+    def on(self, table: Table, keep_seen: bool = False) -> "Task":
+        """Return the same task on a test file, with its columns matched by name.
 
-    def on(self, table: Table) -> "Task":
-        """The same task on a test file, with its columns matched by name."""
-        _check_table("table", table)
+        Rows that were also trained on, or whose group was, are left out unless ``keep_seen``.
+        """
+        arguments.check_table("table", table)
         if not self.label:
             raise InputError("A test file needs a label column, and this task has none.")
         wanted = (self.label, *self.features)
@@ -144,24 +213,31 @@ class Task(Outcomes):
         classes = labels.classes_of(typed, label, self.positive)
         known = labels.classes_of(self.table, self.table.column(self.label), self.positive)
         positive = matching.match_positive(known, classes, self.positive, notes)
-        rows, y = outcomes_of(label.name, classes, positive, self.blank, notes)
+        rows, y = outcomes_of(label.name, classes, positive, self._outcomes.blank, notes)
         X = matching.features_of(typed, columns, rows)
-        said = _about("Test file", [*notes, *shifts(self.X, X)])
+        notes += shifts(self.X, X)
         groups = None
         with suppress(InputError):  # The file need not have the column, nor repeat its values.
             groups, _ = choose_groups(table, rows, y, self.group or "", label.name)
-        return replace(
-            self,
-            table=table,
-            X=X,
-            y=y,
-            rows=rows,
-            notes=said,
-            leaks=(),
-            negatives=(),
-            groups=groups,
-            training=self,
-        )
+        test = replace(self, table=table, X=X, y=y, rows=rows, groups=groups, training=self)
+        if not keep_seen and (seen := self._has_seen(test)).any():
+            grouped = (
+                f", or share their {quote(self.group)} with rows that were" if self.group else ""
+            )
+            text = f"{seen.sum():,} of {count(len(y), 'row')} were also trained on{grouped}"
+            if len(set(y[~seen])) < 2:
+                remedy = "Test on other rows, or use cross-validation."
+                raise ChoiceError(f"Test file: {text}, which leaves too few. {remedy}", "keep_seen")
+            notes.append(Note(f"{text}. They are not scored.", "keep_seen", True, undo=True))
+            test = test.subset(~seen)
+        choices = {"keep_seen": True} if keep_seen else {}
+        return replace(test, notes=_about("Test file", notes), negatives=(), choices=choices)
+
+    def _has_seen(self, test: "Task") -> np.ndarray:
+        seen = seen_in_training(self.X, self.y, test.X, test.y)
+        if self.groups is None:
+            return seen
+        return seen | self.groups.gives_away(self.rows, self.y, test.table)[test.rows]
 
     def new_rows(self, source: Any) -> NewRows:
         """Match a table, frame or file that needs no label to this task's columns."""
@@ -173,23 +249,30 @@ class Task(Outcomes):
         return NewRows(table, X, _about("Rows to score", [*notes, *shifts(self.X, X)]))
 
     def for_search(self) -> "Task":
-        """The task as a search for hidden positives needs it, with blank labels as unlabelled."""
-        task = self
-        if self.n_dropped and len(self.rows) + self.n_dropped == self.table.n_rows:
-            task = make_task(self.table, **replace(self, blank="negative")._choices())
-            guesses = [note for note in self.notes if note.option in ("label", "positive")]
+        """Return the task as a search for hidden positives needs it.
+
+        Blank labels are unlabelled, and "yes" is positive however common it is.
+        """
+        task, read = self, self._outcomes
+        differs = len(read.rows) < self.table.n_rows or read.known_positive != self.positive
+        if differs and np.array_equal(self.y, read.y):
+            changes = {"blank": "negative", "positive": read.known_positive}
+            task = make_task(self.table, **self.choices | changes)
+            guesses = [n for n in read.notes if n.option in ("label", "positive") and not n.undo]
             task = replace(task, notes=(*guesses, *task.notes))
-        notes = [note for note in (*task.notes, *task.search_notes) if note.option != "blank"]
-        X, searched = task.X, ~task.known_negative
-        leaks = task.leaks if searched.all() else leaking(X[searched], task.y[searched])
-        notes = [note for note in notes if note not in leak_notes(task.leaks)]
-        if gone := filled_only_when_labelled(X, searched & (task.y == 0), leaks):
-            X, leaks = X.drop(columns=gone), tuple(name for name in leaks if name not in gone)
-            text = "a column that is filled only for known cases gives the label away"
-            notes.append(Note(f"Left out {listing(gone)}: {text}.", warning=True))
-        notes += leak_notes(leaks)
-        features = tuple(X) if gone else task.features
-        return replace(task, X=X, features=features, leaks=leaks, notes=(*dict.fromkeys(notes),))
+        notes = [n for n in (*task.notes, *task._outcomes.search_notes) if n.option != "blank"]
+        selection = Selection([*task.features], task.choices.get("include", ()), {**task._left_out})
+        if task.known_negative.any():
+            is_known = task.y | task.known_negative
+            leaks, _ = find_leaks(task.X, is_known, group_ids(task.groups, task.rows))
+            selection.drop_suspects(dict.fromkeys(leaks, "it tells which rows have a label"))
+        return replace(
+            task,
+            X=task.X[selection.used] if selection.notes else task.X,
+            features=tuple(selection.used),
+            notes=tuple(dict.fromkeys(notes + selection.notes)),
+            _left_out=selection.left_out,
+        )
 
     @cached_property
     def fingerprint(self) -> str:
@@ -199,22 +282,12 @@ class Task(Outcomes):
         labels = self.rows.tobytes() + self.y.tobytes()  # A sample, or practice, changes these.
         return hashlib.sha256(repr(parts).encode() + labels).hexdigest()[:16]
 
-    def _choices(self) -> dict[str, Any]:
-        choices: dict[str, Any] = {"label": self.label}
-        if self.label:
-            choices["positive"] = self.positive
-            if len(self.rows) < self.table.n_rows or self.blank != "drop":
-                choices["blank"] = self.blank
-        given = {"exclude": list(self.exclude) or None, "negative": self.negative_given}
-        given |= {"key": self.key, "group": self.group_given, "lag": self.lag}
-        return choices | {k: v for k, v in given.items() if v is not None}
-
     def python_source(self) -> str:
         """The lines that build ``table`` and ``task`` again, or ``test`` for a test file."""
         if self.training:
-            return f"test = task.on({self.table.python_source()})"
+            return f"test = task.on({self.table.python_source()}{keywords(self.choices)})"
         listed = f", positives={self.positives.python_source()}" if self.positives else ""
-        call = f"make_task(table{keywords(self._choices())}{listed})"
+        call = f"make_task(table{keywords(self.choices)}{listed})"
         return f"table = {self.table.python_source()}\ntask = {call}"
 
 
@@ -225,6 +298,8 @@ def make_task(
     blank: str | None = None,
     *,
     exclude: Sequence[str] = (),
+    include: Sequence[str] = (),
+    only: Sequence[str] | None = None,
     negative: object = None,
     positives: Table | None = None,
     key: str | int | None = None,
@@ -239,13 +314,18 @@ def make_task(
     label : str or int, optional
         The label column's name, or its position from 1.
     positive : optional
-        The value that marks a positive row. Case, padding and 1 against 1.0 do not matter.
+        The value that marks a positive row. Case, padding and 1 against 1.0 do not matter. By
+        default it is the one that means yes, unless that is clearly the commoner of two.
     blank : {"drop", "negative"}, optional
         What to do with rows whose label is blank. By default they are dropped, unless the
         column holds nothing but the positive value and blanks. With "negative", a mostly blank
         column is the likeliest label.
     exclude : sequence of str
         Columns not to use. IDs, constants and columns that PU Lab added are never used.
+    include : sequence of str
+        Columns to use even if they give the label away, or seem to count rows.
+    only : sequence of str, optional
+        Use these columns and no others.
     negative : optional
         The value that marks a row known to be negative, which a search neither counts nor flags.
         By default, "no" beside "yes" and blanks. ``""`` means that there is none.
@@ -257,64 +337,78 @@ def make_task(
         are matched by all the columns that they share with the table.
     group : str or int, optional
         The column that says which rows belong together. An identifier's rows share a fold, and a
-        date makes the folds consecutive periods. By default, an identifier that repeats, or a date
-        in which the label runs in stretches. ``""`` takes every row as independent.
+        date makes the folds consecutive periods. By default, a column within which rows are alike,
+        or a date in which the label runs in stretches. ``""`` takes every row as independent.
+    lag : bool, optional
+        For a search: whether the rows outside the known positives' period are yet to be
+        investigated. By default the data decide or, if they cannot, the search asks.
+
+    Returns
+    -------
+    Task
+
+    Raises
+    ------
+    InputError
+        For a choice that does not fit the table, or if several columns could be the label.
     """
-    _check_single(
-        label=label, positive=positive, blank=blank, negative=negative, key=key, group=group
-    )
-    _check_arguments(table, blank, positives)
-    notes = [*table.notes]
-    if positives is not None and label is None and positive is None and negative is None:
-        label, said = propose_label_beside_file(table)
-        notes += said
-    if positives is not None and label == "":
-        rows = np.arange(table.n_rows)
-        outcomes = Outcomes(rows=rows, y=np.zeros_like(rows))
-    else:
-        label = None if label == "" else label
-        outcomes = read_label(table, label, positive, negative, blank, positives is not None)
-    notes += outcomes.notes
-    names: Any = exclude if is_list_like(exclude) else [exclude] * (exclude is not None)
-    excluded = tuple(dict.fromkeys(table.column(name, "exclude").name for name in names))
-    reasons = dict.fromkeys(excluded, "your choice")
+    arguments.check_arguments(table, blank, positives, lag)
+    arguments.check_single(label=label, positive=positive, negative=negative, key=key, group=group)
+    named = {"exclude": exclude, "include": include, "only": only}
+    named = {
+        option: arguments.column_names(table, given, option) for option, given in named.items()
+    }
+    outcomes = read_label(table, label, positive, negative, blank, positives is not None)
     key_column = None if key is None else table.column(key, "key")
     if positives is not None:
         key_column = key_column or propose_key(table, positives)
-    reasons |= {key_column.name: "the key"} if key_column else {}
-    # A LIBSVM file's first value is never a feature.
-    skip = table.columns[0].name if len(table.label_columns) == 1 else outcomes.label
-    used = _usable([c for c in table.columns if c.name != skip], reasons, notes)
+    key_name = key_column.name if key_column else None
 
-    rows, y, outside = outcomes.rows, outcomes.y, None
-    if positives is not None:
-        listed = match_positives(table, positives, key_column, used)
-        used, outside, y = listed.used, listed.outside, y | np.isin(rows, listed.rows)
-        notes += listed.notes
-        if outside is None and not y.any():
-            raise ChoiceError(f"{listed.notes[-1]} Check the key, and the files.", "key")
-    X = table.features(used, rows)
-    if outside is not None:
-        X, more = stacked(X, outside), np.arange(outside.shape[0])
-        rows, y = np.r_[rows, table.n_rows + more], np.r_[y, np.ones_like(more)]
-    groups, said = choose_groups(table, rows, y, group, outcomes.label)
-    notes += said
-    if groups and not groups.in_time and groups.column in [c.name for c in used if len(used) > 1]:
-        used = _usable(used, {groups.column: "it names the groups"}, notes)
-        X = X.drop(columns=groups.column)
-    leaks = leaking(X, y)
+    def select(table: Table) -> Selection:
+        # A LIBSVM file's first value is never a feature.
+        skip = table.columns[0].name if len(table.label_columns) == 1 else outcomes.label
+        names = [column.name for column in table.columns if column.name != skip]
+        selection = Selection(names, {*named["include"], *named["only"]})
+        unwanted = [name for name in names if named["only"] and name not in selection.wanted]
+        reasons = dict.fromkeys([*unwanted, *named["exclude"]], YOUR_CHOICE)
+        selection.drop(unusable(table) | reasons | ({key_name: "the key"} if key_name else {}))
+        return selection
+
+    selection = select(table)
+    X, y, rows = rows_with_positives(table, outcomes, selection, positives, key_name)
+    groups, on_groups = choose_groups(table, rows, y, group, outcomes.label)
+    ids = group_ids(groups, rows)
+    settled = {outcomes.label, key_name, groups and groups.column, *named["exclude"]}
+    if (retyped := with_codes_as_categories(table, rows, y, ids, settled)) is not table:
+        table, selection = retyped, select(retyped)
+        X, y, rows = rows_with_positives(table, outcomes, selection, positives, key_name)
+    if outcomes.label and positives is None:
+        refuse_frequencies(X, table, outcomes.label, rows, selection.wanted)
+    unused = [Note(f"Not used: {by_reason(selection.left_out)}.")] if selection.left_out else []
+    selection.drop_numbering(table, groups, is_given=group is not None)
+    separating = selection.drop_leaks(X, y, ids)
+
+    choices = outcomes.choices | {option: names for option, names in named.items() if names}
+    given = {"key": key_name, "lag": lag}
+    if group is not None:
+        given["group"] = groups.column if groups else ""
     return Task(
-        **vars(replace(outcomes, rows=rows, y=y, notes=(*notes, *leak_notes(leaks)))),
         table=table,
-        exclude=excluded,
-        features=tuple(column.name for column in used),
-        X=X,
-        leaks=leaks,
-        positives=positives,
-        key=key_column.name if key_column else None,
+        label=outcomes.label,
+        positive=outcomes.positive,
+        X=X if X.shape[1] == len(selection.used) else X[selection.used],
+        y=y,
+        rows=rows,
+        features=tuple(selection.used),
+        separating=separating,
+        choices=choices | {option: value for option, value in given.items() if value is not None},
+        notes=(*table.notes, *outcomes.notes, *unused, *on_groups, *selection.notes),
         groups=groups,
-        lag=lag,
-        group_given=None if group is None else groups.column if groups else "",
+        positives=positives,
+        negative=outcomes.negative,
+        negatives=outcomes.negatives,
+        _outcomes=outcomes,
+        _left_out=selection.left_out,
     )
 
 
@@ -329,54 +423,5 @@ def check_task(
         raise TypeError(f"{name} must be a Task, not {type(given).__name__}. Use {remedy}.")
 
 
-def _check_table(name: str, given: object) -> None:
-    if not isinstance(given, Table):
-        raise TypeError(
-            f"{name} must be a table, not {type(given).__name__}. Pass it to read_table first."
-        )
-
-
-def _check_single(**choices: object) -> None:
-    for name, given in choices.items():
-        if is_list_like(given) and not isinstance(given, tuple):  # A tuple may name a column.
-            what = "column's name" if name in ("label", "key", "group") else "value"
-            raise TypeError(f"{name} must be one {what}, not {type(given).__name__}.")
-
-
-def _check_arguments(table: Table, blank: object, positives: Table | None) -> None:
-    _check_table("table", table)
-    if positives is not None:
-        _check_table("positives", positives)
-    if blank is not None and blank not in BLANK_RULES:
-        raise ChoiceError(f"{quote(blank)} is not one of {listing(BLANK_RULES)}.", "blank")
-    if len(table.columns) == 1:
-        raise ChoiceError(
-            f"The table has only one column, {quote(table.columns[0].name)}, and needs a label "
-            "and at least one more. Check the separator.",
-            "separator",
-        )
-
-
-def _usable(columns: list[Column], reasons: dict[str, str], notes: list[Note]) -> list[Column]:
-    used: list[Column] = []
-    left_out: dict[str, list[str]] = {}
-    for column in columns:
-        own = "added by PU Lab" if is_ours(column.name) else column.reason
-        if reason := reasons.get(column.name, own):
-            left_out.setdefault(reason, []).append(column.name)
-        else:
-            used.append(column)
-    why = [f"{listing(names)} ({reason})" for reason, names in left_out.items()]
-    if not used:
-        raise ChoiceError(
-            f"No usable column is left beside the label: {'; '.join(why)}. "
-            "Add a column of numbers, categories, dates or text, or change a column's kind.",
-            "kinds",
-        )
-    if why:
-        notes.append(Note(f"Not used: {'; '.join(why)}."))
-    return used
-
-
 def _about(file: str, notes: list[Note]) -> tuple[Note, ...]:
-    return tuple(Note(f"{file}: {note}", note.option, note.warning) for note in notes)
+    return tuple(Note(f"{file}: {note}", note.option, note.warning, note.undo) for note in notes)

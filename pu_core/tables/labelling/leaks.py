@@ -1,71 +1,77 @@
-"""Spot a column that gives the label away."""
+"""Columns that give the label away, and measurements that separate the classes."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import gammaln
 
+from pu_core.plumbing.sampling import Indices, from_each_class
 from pu_core.tables.labelling.labels import FEW_ROWS
-from pu_core.tables.messages import Note, listing
+from pu_core.tables.labelling.ranks import one_per_group, rank, sum_by_rank
 
 _ROWS_PER_CLASS = 2_000
+_CHANCE = 1e-3  # of a false alarm in a table
+# True-positive rate less false-positive rate. Whether a cell is filled needs less, since a gap
+# is seldom a cause.
+_SEPARATES, _FILLING_SEPARATES = 0.98, 0.9
+_STRAYS = 0.01  # A column may be set this much as often in the class that it is not set for.
+_MOST_PARTS = 20  # More columns that each mark a few positives are words or genes, not causes.
 
 
-def leaking(X: Any, y: np.ndarray) -> tuple[str, ...]:
-    """Name the columns that alone tell the classes apart, or vary only among the positives."""
-    groups = [np.flatnonzero(y == c) for c in (0, 1)]
-    if min(map(len, groups)) < FEW_ROWS or not isinstance(X, pd.DataFrame):
-        return ()
-    groups = [group[:: len(group) // _ROWS_PER_CLASS + 1] for group in groups]
-    sample = np.concatenate(groups)
-    # With these weights, a sum over rows is the share of positives less the share of the others.
-    weights = np.repeat([-1 / len(groups[0]), 1 / len(groups[1])], list(map(len, groups)))
-    coded = ((name, pd.factorize(c, sort=True)[0] + 1) for name, c in X.iloc[sample].items())
-    return tuple(
-        name
-        for name, codes in coded
-        if _marks_positives(codes, weights > 0)
-        or _separation(codes if X[name].dtype != "str" else codes > 0, weights) >= 0.98
-    )
+def find_leaks(X: Any, y: np.ndarray, group_ids: Indices) -> tuple[dict[str, str], list[str]]:
+    """Return each column that gives the label away, with how, and all that separate the classes.
 
-
-def leak_notes(leaks: tuple[str, ...]) -> list[Note]:
-    text = (
-        f"The label is given away by {listing(leaks)}: such a column alone picks out the "
-        "positives. If it would not be known beforehand, leave it out."
-    )
-    return [Note(text, "exclude", warning=True)] if leaks else []
-
-
-def _separation(codes: np.ndarray, weights: np.ndarray) -> float:
-    """The best true-positive rate less false-positive rate of a rule on one column."""
-    by_level = np.bincount(codes, weights)
-    by_cut = max(by_level[0], 0) + max(
-        np.cumsum(by_level[1:]).max(initial=0), np.cumsum(by_level[:0:-1]).max(initial=0)
-    )
-    # Levels with a row or two each would separate anything.
-    few_levels = codes.max() <= min((weights > 0).sum(), (weights < 0).sum()) / 2
-    return max(by_cut, by_level.clip(min=0).sum() if few_levels else 0)
-
-
-def _marks_positives(codes: np.ndarray, positive: np.ndarray) -> bool:
-    """Whether nearly all other rows share a value, such as a blank, and many positives do not."""
-    departs = codes != np.bincount(codes[~positive]).argmax()
-    # One more than was seen, so that a few rows cannot show that it never happens.
-    among_others = (departs[~positive].sum() + 1) / (~positive).sum()
-    return departs[positive].sum() >= FEW_ROWS and departs[positive].mean() >= max(
-        0.25, 100 * among_others
-    )
-
-
-def filled_only_when_labelled(X: Any, unlabelled: np.ndarray, leaks: tuple[str, ...]) -> list[str]:
-    """Name the columns that are blank in all unlabelled rows, and leaks that are the same in all.
-
-    They cannot rank those rows. None is named if no column would be left.
+    The rows of a group count once as evidence.
     """
-    if not isinstance(X, pd.DataFrame):
-        return []
-    filled = X.notna().to_numpy()[unlabelled].any(axis=0)
-    flat = [name for name in leaks if X[name][unlabelled].nunique(dropna=False) == 1]
-    gone = list(X.columns[~filled | X.columns.isin(flat)])
-    return gone if len(gone) < X.shape[1] else []
+    if not isinstance(X, pd.DataFrame) or np.bincount(y, minlength=2).min() < FEW_ROWS:
+        return {}, []
+    rarer = int(y.mean() <= 0.5)
+    rows = from_each_class(y, _ROWS_PER_CLASS)
+    X, y, independent = X.iloc[rows], y[rows], one_per_group(group_ids[rows], y[rows])
+    if (fewest := np.bincount(y[independent]).min()) < FEW_ROWS:
+        return {}, []
+    ranks = rank(cells.array for _, cells in X.items())
+    n_values = ranks.max(axis=1) + (ranks == 0).any(axis=1)
+    is_category = (X.dtypes == "category").to_numpy()
+    is_ordered = np.array([dtype.kind in "fM" for dtype in X.dtypes])
+
+    # Each value's share of the positives, less its share of the other rows.
+    excess = sum_by_rank(ranks, np.where(y == 1, 1 / y.sum(), -1 / (1 - y).sum()))
+    by_value = excess.clip(min=0).sum(axis=1) >= _SEPARATES
+    # Values with a row or two each would separate anything.
+    restates = by_value & ((is_category & (n_values <= fewest / 2)) | (n_values == 2))
+    restates |= abs(excess[:, 0]) >= _FILLING_SEPARATES
+    below = np.cumsum(excess[:, 1:], axis=1)
+    best_side = np.c_[below, -excess[:, :1] - below].max(axis=1, initial=0)
+    by_threshold = is_ordered & (best_side + excess[:, 0].clip(min=0) >= _SEPARATES)
+
+    leaks = dict.fromkeys(X.columns[restates], "it restates the label")
+    for side, rows_of in (1, "positives"), (0, "rows that are not positive"):
+        found = _set_only_for(ranks, y == side, independent, side == rarer)
+        leaks = dict.fromkeys(X.columns[found], f"it is filled or set only for {rows_of}") | leaks
+    in_order = {name: leaks[name] for name in X if name in leaks}
+    return in_order, list(X.columns[restates | by_threshold])
+
+
+def _set_only_for(
+    ranks: Indices, members: np.ndarray, independent: np.ndarray, is_rarer: bool
+) -> np.ndarray:
+    """Mark the columns that have one value, such as a blank, in all rows but some of a class."""
+    usual = sum_by_rank(ranks, ~members).argmax(axis=1)
+    is_set = ranks != usual[:, None]
+    share = is_set[:, members].mean(axis=1)
+    only = is_set[:, ~members].mean(axis=1) <= _STRAYS * share
+    # The chance that as many rows, drawn at random, would all be of the class.
+    n, k = independent.sum(), (independent & members).sum()
+    drawn = is_set[:, independent & members].sum(axis=1)
+    log_chance = gammaln(k + 1) - gammaln(k - drawn + 1) - gammaln(n + 1) + gammaln(n - drawn + 1)
+    only &= log_chance < np.log(_CHANCE / len(ranks))
+    covered = is_set[only][:, members].any(axis=0).mean()
+    if is_rarer:
+        together = only.sum() <= _MOST_PARTS and covered >= 0.5
+        return only & (together | (usual == 0) | (share >= 0.25))
+    # What no row of a rare class has may be a real precondition, as sex is for some diseases. So
+    # the columns must share out the common class, as a label's other values do.
+    together = covered >= _SEPARATES and share[only].sum() <= 1.1
+    return only & (together | (share >= np.where(usual == 0, 0.5, _SEPARATES)))

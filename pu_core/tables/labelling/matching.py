@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from pu_core.errors import InputError
-from pu_core.tables.added import is_ours
 from pu_core.tables.labelling.labels import Classes, meaning, value_key
 from pu_core.tables.messages import Note, count, listing, quote
 from pu_core.tables.reading.columns import Column, fold
@@ -55,12 +54,11 @@ def match_columns(
     if not (any(training.headings) and any(other.headings)):
         notes.append(Note("Columns were matched by position, for want of names."))
     matched = set(names.values())
-    extra = [c.name for c in other.columns if c.name not in matched]
-    if extra := [name for name in extra if not is_ours(name)]:
+    if extra := [name for name in other.their_columns if name not in matched]:
         notes.append(Note(f"Ignored {listing(extra)}, which the training table lacks."))
 
     ours = {column.name: column for column in training.columns}
-    other = other.retyped({names[n]: ours[n].kind for n in wanted if n != label}, like=training)
+    other = other.read_like(training, {names[n]: n for n in wanted if n != label})
     theirs = {column.name: column for column in other.columns}
     columns = {n: theirs[names[n]] for n in wanted if n != label}
     worded = [n for n, column in columns.items() if column.kind == "category"]

@@ -1,37 +1,50 @@
 """Find the rows of a separate file of positives in the table."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pu_core.tables.added import is_ours
-from pu_core.tables.labelling.matching import features_of, match_columns, match_names
+from pu_core.tables.labelling.matching import features_of, match_columns, match_names, pair_names
+from pu_core.tables.labelling.outcomes import Outcomes
+from pu_core.tables.labelling.selection import Selection
 from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
 from pu_core.tables.reading.columns import Column, fold
+from pu_core.tables.reading.read import read_table
 from pu_core.tables.reading.table import Table
 
 _WHAT = "The file of positives"
 _KEYS_SEEN = 5_000
 
 
-@dataclass(frozen=True)
-class Listed:
-    """The table's rows that are listed, the columns in use, and those columns of the others."""
+def rows_with_positives(
+    table: Table, outcomes: Outcomes, selection: Selection, positives: Table | None, key: str | None
+) -> tuple[Any, np.ndarray, np.ndarray]:
+    """Return ``X``, ``y`` and ``rows``. Positives that the table lacks come last."""
+    rows, y = outcomes.rows, outcomes.y
+    if positives is None:
+        return table.features(selection.columns(table), rows), y, rows
+    listed, outside = _match(table, positives, table.column(key) if key else None, selection)
+    X, y = table.features(selection.columns(table), rows), y | np.isin(rows, listed)
+    if outside is not None:
+        more = table.n_rows + np.arange(outside.shape[0])
+        return _stacked(X, outside), np.r_[y, np.ones_like(more)], np.r_[rows, more]
+    if not y.any():
+        raise ChoiceError(f"{selection.notes[-1]} Check the key, and the files.", "key")
+    return X, y, rows
 
-    rows: np.ndarray
-    used: list[Column]
-    outside: Any
-    notes: list[Note]
 
+def _match(
+    table: Table, positives: Table, key: Column | None, selection: Selection
+) -> tuple[np.ndarray, Any]:
+    """Return the listed rows of the table, and the features of the other positives, or None.
 
-def match_positives(
-    table: Table, positives: Table, key: Column | None, used: list[Column]
-) -> Listed:
-    """Match by ``key``, or else by all that the files share. Unmatched positives still train."""
-    other, theirs, notes = _read_like(table, positives, key)
+    They are matched by ``key``, or else by all the columns that the files share.
+    """
+    used, notes = selection.columns(table), selection.notes
+    other, theirs, on_reading = _read_like(table, positives, key)
+    notes += on_reading
     if key:
         rows, found = _by_key(table, key, other, theirs[key.name])
     else:
@@ -50,11 +63,13 @@ def match_positives(
             "fewer, so they may name the wrong rows, or none. Export them again, as text."
         )
     if found.all():
-        return Listed(rows, used, None, [*notes, Note(text, "key", bool(cut))])
+        notes.append(Note(text, "key", bool(cut)))
+        return rows, None
     lacking = [column.name for column in used if column.name not in theirs]
     if lacking and (found.mean() >= 0.5 or len(lacking) == len(used)):
         text += f" The rest are left out, as their file lacks {listing(lacking, 3)}."
-        return Listed(rows, used, None, [*notes, Note(text, "key", warning=True)])
+        notes.append(Note(text, "key", warning=True))
+        return rows, None
     notes.append(
         Note(f"{text} The rest serve as examples only.", "key", bool(cut) or not found.any())
     )
@@ -62,23 +77,41 @@ def match_positives(
         # Left blank, they would mark the positives.
         text = f"Not used: {listing(lacking)}, which the file of positives lacks."
         notes.append(Note(text, warning=True))
+        selection.drop(dict.fromkeys(lacking, "not in the file of positives"))
     columns = {column.name: theirs[column.name] for column in used if column.name in theirs}
-    outside = features_of(other, columns, np.flatnonzero(~found))
-    return Listed(rows, [column for column in used if column.name in theirs], outside, notes)
+    return rows, features_of(other, columns, np.flatnonzero(~found))
 
 
 def propose_key(table: Table, positives: Table) -> Column | None:
-    """A file of one column holds keys: those of the column that it names, or matches best."""
-    if len(positives.columns) > 1:
+    """A bare list holds keys: those of the column that it names, or else matches best."""
+    if not _is_list(table, positives):
         return None
-    name = positives.columns[0].name
-    named = [column for column in table.columns if fold(column.name) == fold(name)]
+    name = fold(positives.columns[0].name)
+    named = [c for c in table.columns if any(positives.headings) and fold(c.name) == name]
     ids = [column for column in table.columns if column.kind == "id"]
-    listed = _spelling(positives.written(name))
-    return max(
-        (named if any(positives.headings) else []) or ids or table.columns[:1],
-        key=lambda column: _paired(_spelling(table.written(column.name)), listed)[1].sum(),
-    )
+    matches = {c: _listed_keys(table, c, positives)[1] for c in named or ids or table.columns[:1]}
+    best = max(matches, key=lambda column: matches[column])
+    return best if matches[best] or len(positives.columns) == 1 else None
+
+
+def _is_list(table: Table, positives: Table) -> bool:
+    """Whether a file has only keys, or keys and scores, and not the table's own columns."""
+    n = len(positives.columns)
+    is_narrow = n <= 3 and n < len(table.columns) - 1 and len(table.label_columns) > 1
+    shared = pair_names(table.their_columns, [name for name in positives.headings if name])
+    return n == 1 or (is_narrow and not shared)
+
+
+def _listed_keys(table: Table, key: Column, positives: Table) -> tuple[pd.Series, int]:
+    """Return the column of a list, or its first word, that has the most keys, and how many."""
+    ours, parts = _spelling(table.written(key.name)), []
+    for column, heading in zip(positives.columns, positives.headings, strict=True):
+        cells = pd.concat([pd.Series([heading], dtype="str"), positives.written(column.name)])
+        parts += [cells, cells.str.replace(r"\s+\S+\s*$", "", regex=True)]
+    cells = max(parts, key=lambda part: _spelling(part).dropna().isin(ours).sum())
+    found = _paired(ours, _spelling(cells))[1]
+    # A list may have no header, so that its first key was taken for one.
+    return cells if found[0] else cells[1:], found.sum()
 
 
 def _was_cut(ours: pd.Series, theirs: pd.Series) -> bool:
@@ -95,15 +128,19 @@ def _was_cut(ours: pd.Series, theirs: pd.Series) -> bool:
 def _read_like(
     table: Table, positives: Table, key: Column | None
 ) -> tuple[Table, dict[str, Column], list[Note]]:
-    if key and len(positives.columns) == 1:
-        other = positives.retyped({positives.columns[0].name: key.kind}, like=table)
+    if key and _is_list(table, positives):
+        keys = _listed_keys(table, key, positives)[0].to_frame(key.name).reset_index(drop=True)
+        other = read_table(keys, positives.name)
+        other = other.read_like(table, {other.columns[0].name: key.name})
         return other, {key.name: other.columns[0]}, []
     names = match_names(table, positives.aligned(table), "", _WHAT)
-    shared = [name for name in names if not is_ours(name)]
+    shared = names if table.grid.matrix is not None else names.keys() & table.their_columns
     if not shared or (key and key.name not in shared):
         lack = f"has no column {quote(key.name)}" if key else "shares no column with the table"
         raise ChoiceError(f"{_WHAT} {lack}. Give the key one name in both files.", "key")
-    other, theirs, notes = match_columns(table, positives, "", shared, _WHAT)
+    other, theirs, notes = match_columns(
+        table, positives, "", [n for n in names if n in shared], _WHAT
+    )
     return other, theirs, [Note(f"Positives: {n}", warning=True) for n in notes if n.warning]
 
 
@@ -118,10 +155,6 @@ def _by_key(
         ours, loose = _comparable(table, key, other, theirs)
         more, found[~found] = _paired(ours, loose[~found])
         rows = np.union1d(rows, more)
-    # A bare list may have no header, so that its first key was taken for one.
-    heading = other.headings[0].strip() if len(other.columns) == 1 else ""
-    if heading and len(first := np.flatnonzero(written == heading)):
-        rows, found = np.union1d(rows, first), np.append(found, True)
     return rows, found
 
 
@@ -195,7 +228,7 @@ def _paired(ours: Any, theirs: Any) -> tuple[np.ndarray, np.ndarray]:
 
 def _comparable(table: Table, ours: Column, other: Table, theirs: Column) -> list[pd.Series]:
     """Both files' cells, in a form that is equal however a file spells them."""
-    if ours.kind in ("id", "text"):
+    if ours.kind in ("id", "text", "list"):
         return [_spelling(t.written(c.name)) for t, c in ((table, ours), (other, theirs))]
     if ours.kind == "category":
         values = (column.values for column in (ours, theirs))
@@ -224,7 +257,7 @@ def _spelling(cells: pd.Series) -> pd.Series:
     return text.str.replace(r"^'?0*(\d+?)([.,]0{1,2})?$", r"\1", regex=True).replace("", None)
 
 
-def stacked(X: Any, outside: Any) -> Any:
+def _stacked(X: Any, outside: Any) -> Any:
     """The table's rows, then those of the positives that it lacks."""
     if sparse.issparse(X):
         return sparse.vstack([X, outside], format="csr")

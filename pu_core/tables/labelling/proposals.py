@@ -1,10 +1,9 @@
-"""Propose the label column, its positive value and its known negatives, and voice the doubts."""
+"""Propose the label column, its positive value and its known negatives."""
 
 import re
 
 import pandas as pd
 
-from pu_core.tables.added import is_ours
 from pu_core.tables.labelling.labels import (
     FEW_ROWS,
     MAX_CLASSES,
@@ -15,17 +14,18 @@ from pu_core.tables.labelling.labels import (
     classes_of,
     value_key,
 )
-from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
+from pu_core.tables.labelling.numbering import counts_rows
+from pu_core.tables.messages import AmbiguityError, ChoiceError, Note, count, listing, quote
 from pu_core.tables.reading.columns import Column, fold
 from pu_core.tables.reading.table import Table
 
-_PLAIN = 10  # What a name such as "label" counts for: more than being mostly blank.
+_MOST_CHOICES = 8
 _LABEL_NAME = re.compile(r"\b(label|labell?ed|class|target|outcome|response)\b")
 _LIKELY_NAME = re.compile(
     r"^(type|result)$|\bstatus$|\b(default|fault|fraud|churn|spam|diagnosis|positive|known|confirmed|"
     r"surviv|attrition|convert|disease|malignant|flag|exited|classification|verified)"
 )
-_FEATURE_NAME = re.compile(r"\b(sex|gender|marital|married)\b")
+_FEATURE_NAME = re.compile(r"\b(sex|gender|marital|married)\b|^year$")
 _POSITIVE = re.compile(
     r"\+|pos|positive|known|labell?ed|(confirmed|fraud|spam|fault|defect|fail|malignant|malicious"
     r"|abnormal|anomal|churn|default|diseased|infected|phish).*"
@@ -42,106 +42,101 @@ _UNSURE = re.compile(r"(suspect|suspicious|maybe|possibl|probabl|likely|unsure|u
 def propose_label(
     table: Table, blanks_count: bool = False, positive: object = None
 ) -> tuple[Column, list[Note]]:
-    """Prefer a telling name, then two values, then the last place or the first.
+    """Take the column with the most signs of being a label, and ask if none leads.
 
-    If ``blanks_count``, as in a search, a mostly blank column comes before all but a plain name.
+    If ``blanks_count``, as in a search, being mostly blank is a strong sign.
     """
     if len(table.label_columns) == 1:
         return table.columns[0], []
-    classes = {c: classes_of(table, c, positive) for c in table.columns if _has_few_values(c)}
-    if positive is not None:
-        classes = {c: v for c, v in classes.items() if v.find(positive) is not None} or classes
-    scores = {c: _label_score(table, c, values, blanks_count) for c, values in classes.items()}
-    ranked = sorted((c for c in reversed(scores) if scores[c]), key=lambda c: -scores[c])
-    varied = [c for c in ranked if not _is_flat(classes[c])]
-    # An empty or constant label is still the label, and the error should say so.
-    to_beat = max((_telling(table, c) for c in varied), default=0)
-    flat = [c for c in ranked if _telling(table, c) > to_beat and _is_answer(table, c, classes[c])]
-    if not flat + varied:
+    classes, signs = _candidates(table, blanks_count, positive)
+    ranked = sorted(signs, key=lambda column: (-signs[column], column is not table.columns[-1]))
+    if not ranked:
         raise ChoiceError(
             "No column looks like a label, with two values or a few. Choose the label column.",
             "label",
         )
-    best = (flat + varied)[0]
-    took = f"Took {quote(best.name)} as the label"
-    rivals = [c for c in varied if scores[c] > scores[best] - 3]
-    hinted = _telling(table, best) > 0 or _is_mostly_blank(classes[best]) or positive is not None
-    if _telling(table, best) <= 0:
-        named = (c for c in table.columns if _telling(table, c) > 0 and not is_ours(c.name))
-        rivals += [c for c in named if c in varied or table.n_rows / 2 < c.missing < table.n_rows]
-    if passed := [c.name for c in ranked[: ranked.index(best)]]:
-        text = f"{took}, since there is only one class in {listing(passed)}."
-    elif others := [c.name for c in dict.fromkeys(rivals) if c is not best]:
-        text = f"{took}, though {listing(others, 3)} could be."
-    elif not hinted and (blanks_count or best not in (table.columns[0], table.columns[-1])):
-        text = f"{took}, only because it has few values."
-    else:
-        return best, [Note(f"{took}.", "label")]
-    return best, [Note(text, "label", warning=True)]
+    best, *rivals = ranked
+    if signs[best] < 0 or (rivals and signs[best] <= max(signs[rivals[0]], 1)):
+        choices = {column.name: column.name for column in ranked[:_MOST_CHOICES]}
+        raise AmbiguityError("Which column is the outcome?", "label", choices)
+    doubt = ""
+    if _name_signs(table, best) <= 0 and not _is_mostly_blank(classes[best]) and positive is None:
+        if others := [column.name for column in rivals if signs[column] > 0]:
+            doubt = f", for its place in the table, though {listing(others, 3)} could be"
+        elif blanks_count or signs[best] == 0:
+            doubt = ", only because it has few values"
+    return best, [Note(f"Took {quote(best.name)} as the label{doubt}.", "label", bool(doubt))]
 
 
 def propose_label_beside_file(table: Table) -> tuple[str, list[Note]]:
     """Name a column that plainly marks positives of its own, or else give ""."""
-    try:
-        column, _ = propose_label(table, blanks_count=True)
-    except ChoiceError:
+    classes, signs = _candidates(table, blanks_count=True)
+    if len(table.label_columns) == 1 or not signs:
         return "", []
-    name, classes = quote(column.name), classes_of(table, column)
-    if len(table.label_columns) == 1 or _is_flat(classes) or len(classes.names) > 3:
+    column = max(signs, key=lambda column: signs[column])
+    values, is_named = classes[column], _name_signs(table, column) > 0
+    if _is_flat(values) or len(values.names) > 3:
         return "", []
-    chosen, plain = propose_positive(classes)
-    key = value_key(classes.names[chosen])
-    says_yes = plain and (key in YES or _POSITIVE.fullmatch(key) or _is_mostly_blank(classes))
-    marks = f"{name} marks {count(classes.counts[chosen], 'row')} as {quote(classes.names[chosen])}"
-    if says_yes and _telling(table, column) > 0:
+    chosen, plain = propose_positive(values)
+    value, is_sparse = values.names[chosen], _is_mostly_blank(values)
+    if not plain or not (is_sparse or value_key(value) in YES or _POSITIVE.fullmatch(fold(value))):
+        return "", []
+    marks = f"{quote(column.name)} marks {count(values.counts[chosen], 'row')} as {quote(value)}"
+    # The file says what is sought, so a likely name alone is not enough.
+    if is_named and signs[column] >= 3:
         text = f"{marks}. They are taken as known positives too, beside those in the file."
-        return column.name, [Note(text, "label", warning=True)]
+        return column.name, [Note(text, "label", warning=True, undo="")]
     text = f"{marks}. If those are known positives too, choose it as the label."
-    return "", [Note(text, "label", warning=True)] * (says_yes and _is_mostly_blank(classes))
+    return "", [Note(text, "label", is_sparse)] if is_sparse or is_named else []
+
+
+def _candidates(
+    table: Table, blanks_count: bool, positive: object = None
+) -> tuple[dict[Column, Classes], dict[Column, int]]:
+    """Return the columns that could be the label: their classes, and how many signs each shows.
+
+    A sign is a telling name, having two values, or being first or last but for identifiers.
+    """
+    theirs = set(table.their_columns)
+    columns = [c for c in table.columns if c.name in theirs and c.kind != "id"]
+    ends = [c for c in columns[:3] if not counts_rows(table, c)][:1] + columns[-1:]
+    classes = {c: classes_of(table, c, positive) for c in columns if _has_few_values(c)}
+    if positive is not None:
+        classes = {c: v for c, v in classes.items() if v.find(positive) is not None} or classes
+    signs = {}
+    for column, values in classes.items():
+        n, name = len(values.names) - len(values.slips()), _name_signs(table, column)
+        if _is_flat(values):
+            # An empty or constant label is still the label, and the error should say so.
+            is_answer = any(value_key(value) in YES | NO for value in values.names)
+            if name == 2 or (name == 1 and is_answer):
+                signs[column] = 2 * name + (column in ends)
+        elif n <= 10 or (name == 2 and len(column.name) > 1):
+            is_sparse = blanks_count and n <= 3 and _is_mostly_blank(values)
+            two_values = 0 if n > 2 else 2 if name == 2 else 1
+            signs[column] = name + two_values + (column in ends) + 3 * is_sparse
+    return classes, signs
 
 
 def _has_few_values(column: Column) -> bool:
-    if column.values is None or column.kind in ("date", "text"):
-        return False
-    few = len(pd.unique(column.values[:2000])) <= MAX_CLASSES + 1
-    return few and not is_ours(column.name)
-
-
-def _words(column: Column) -> str:
-    return fold(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]", " ", column.name))
+    has_classes = column.values is not None and column.kind in ("number", "category")
+    return has_classes and len(pd.unique(column.values[:2000])) <= MAX_CLASSES + 1
 
 
 def _is_flat(classes: Classes) -> bool:
     return len(classes.names) + (classes.blank > 0) < 2
 
 
-def _telling(table: Table, column: Column) -> int:
-    """How strongly a column's name says that it is the label."""
-    words = _words(column)
+def _name_signs(table: Table, column: Column) -> int:
+    """Return 2 for a name such as "label", 1 for "churn", and -2 for "sex"."""
+    words = fold(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]", " ", column.name))
     # Beside x, y is a coordinate.
-    short = words in ("y", "s") and all(c.name != "x" for c in table.columns)
-    if short or _LABEL_NAME.search(words):
-        return _PLAIN
-    return 3 * bool(words == "y" or _LIKELY_NAME.search(words)) - 3 * bool(
-        _FEATURE_NAME.search(words)
-    )
-
-
-def _is_answer(table: Table, column: Column, classes: Classes) -> bool:
-    answers = any(value_key(name) in YES | NO for name in classes.names)
-    return answers or _telling(table, column) == _PLAIN
-
-
-def _label_score(table: Table, column: Column, classes: Classes, blanks_count: bool) -> int:
-    n, name = len(classes.names) - len(classes.slips()), _telling(table, column)
-    place = 2 * (column is table.columns[-1]) + (column is table.columns[0])
-    sparse = 6 * (blanks_count and 0 < n <= 3 and _is_mostly_blank(classes))
-    if n <= 2 or sparse:
-        ticks = n == 1 and classes.blank > 0
-        return 4 + name + place + ticks + sparse
-    if name == _PLAIN and n <= (MAX_CLASSES if len(column.name) > 1 else 10):
-        return 7 + place
-    return max(place + name, 0) if n <= 10 else 0
+    is_short = words in ("y", "s") and all(c.name != "x" for c in table.columns)
+    if is_short or _LABEL_NAME.search(words):
+        return 2
+    if _FEATURE_NAME.search(words):
+        return -2
+    return int(words == "y" or bool(_LIKELY_NAME.search(words)))
 
 
 def _is_mostly_blank(classes: Classes) -> bool:

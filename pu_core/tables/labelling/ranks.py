@@ -1,0 +1,61 @@
+"""A sample of many columns as one matrix of ranks, so that a test runs on all of them at once.
+
+The matrix has a row for each column. Equal cells have one rank, ranks run from 1 without gaps, and
+a blank is 0.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pu_core.plumbing.sampling import Indices
+from pu_core.tables.reading.columns import Column
+from pu_core.tables.reading.numerals import MISSING
+from pu_core.tables.reading.table import Table
+
+
+def rank(columns: Iterable[Any]) -> Indices:
+    """Rank arrays of one length. Words are ranked alphabetically."""
+    cells = np.array([_as_floats(values) for values in columns])
+    order = np.argsort(cells, axis=1)
+    ascending = np.take_along_axis(cells, order, axis=1)
+    rises = np.ones(cells.shape, dtype=bool)
+    rises[:, 1:] = ascending[:, 1:] != ascending[:, :-1]
+    ranks = np.empty_like(order)
+    np.put_along_axis(ranks, order, rises.cumsum(axis=1), axis=1)
+    return np.where(np.isnan(cells), 0, ranks)
+
+
+def _as_floats(values: Any) -> np.ndarray:
+    if values.dtype.kind == "f":
+        return np.asarray(values)
+    codes = pd.factorize(values, sort=True)[0]
+    return np.where(codes < 0, np.nan, codes)
+
+
+def sum_by_rank(ranks: Indices, weights: np.ndarray) -> np.ndarray:
+    """Add up the rows' weights for each column and rank."""
+    n_columns, width = len(ranks), ranks.max() + 1
+    places = ranks + width * np.arange(n_columns)[:, None]
+    sums = np.bincount(places.ravel(), np.tile(weights, n_columns), n_columns * width)
+    return sums.reshape(n_columns, width)
+
+
+def is_whole(column: Column) -> bool:
+    """Whether a column holds whole numbers, going by its first cells."""
+    if column.kind != "number" or column.values is None:
+        return False
+    return not np.any(column.values[:100] > np.floor(column.values[:100]))
+
+
+def identifier_cells(table: Table, name: str) -> pd.Series:
+    """Return a column's cells in lower case, with every way to write a blank as a blank."""
+    cells = table.written(name).str.strip().str.lower()
+    return cells.mask(cells.isin(MISSING))
+
+
+def one_per_group(group_ids: Indices, y: np.ndarray) -> np.ndarray:
+    """Mark one row of each class in each group. These count as independent evidence."""
+    return ~pd.Series(2 * group_ids + y).duplicated().to_numpy()

@@ -1,0 +1,114 @@
+"""How well each column tells the classes apart alone, and its values in each class."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.stats import rankdata
+from sklearn.feature_extraction.text import HashingVectorizer
+from sklearn.naive_bayes import MultinomialNB
+
+from pu_core.plumbing.sampling import Indices, assign_folds, from_each_class
+from pu_core.tables.labelling.ranks import identifier_cells, rank, sum_by_rank
+from pu_core.tables.labelling.shifts import in_words
+from pu_core.tables.reading.columns import Column
+from pu_core.tables.reading.table import Table
+
+_ROWS_PER_CLASS, _CELLS = 2_500, 2_000_000
+_MOST_COLUMNS = 5_000  # Only a LIBSVM file has more.
+_N_FOLDS, _N_BINS = 5, 10
+
+
+def held_out_auc(table: Table, rows: Indices, y: np.ndarray, group_ids: Indices) -> pd.Series:
+    """Return each column's area under the ROC curve, as a mean over folds of whole groups.
+
+    A category predicts by its rate of positives, text by naive Bayes, and a number by the better
+    of its order and the rate in each tenth. With too few rows for folds, all are NaN.
+    """
+    columns = table.columns[:_MOST_COLUMNS]
+    auc = pd.Series(np.nan, [column.name for column in columns])
+    sample = from_each_class(y, min(_ROWS_PER_CLASS, _CELLS // len(columns)))
+    rows, y, group_ids = rows[sample], y[sample], pd.factorize(group_ids[sample])[0]
+    if min(len(set(group_ids[y == k])) for k in (0, 1)) < _N_FOLDS:
+        return auc
+    cells = _cells(table, columns, rows)
+    ranks = rank(cells)
+    is_ordered = np.array([values.dtype.kind == "f" for values in cells])
+    tenths = np.ceil(_N_BINS * ranks / ranks.max(axis=1, keepdims=True).clip(min=1)).astype(int)
+    bins = np.where(is_ordered[:, None], tenths, ranks)
+    words = {
+        i: HashingVectorizer(n_features=2**14, alternate_sign=False, norm=None).transform(
+            cells[i].fillna("")
+        )
+        for i, column in enumerate(columns)
+        if column.kind in ("text", "list")
+    }
+    fold, by_fold = assign_folds(y, _N_FOLDS, group_ids), []
+    for held in (fold == k for k in range(_N_FOLDS)):
+        if np.ptp(y[held]) == 0 or np.ptp(y[~held]) == 0:
+            continue
+        excess = (y - y[~held].mean()) * ~held
+        rates = sum_by_rank(bins, excess) / (sum_by_rank(bins, ~held) + 1)
+        by_rate = np.take_along_axis(rates, bins[:, held], axis=1)
+        for i, counts in words.items():
+            model = MultinomialNB().fit(counts[~held], y[~held])
+            by_rate[i] = model.predict_log_proba(counts[held]) @ [-1, 1]
+        by_order = (np.sign(ranks @ excess) * is_ordered)[:, None] * ranks[:, held]
+        by_fold.append([_auc(scores, y[held]) for scores in (by_rate, by_order)])
+    return pd.Series(np.mean(by_fold, axis=0).max(axis=0), auc.index) if by_fold else auc
+
+
+def _auc(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
+    mean_rank = rankdata(scores, axis=1)[:, y == 1].mean(axis=1)
+    return (mean_rank - (y.sum() + 1) / 2) / np.sum(y == 0)
+
+
+def _cells(table: Table, columns: Sequence[Column], rows: Indices) -> list[Any]:
+    """Return the values of any columns, identifiers and a LIBSVM file's too."""
+    cells = []
+    matrix = None if table.grid.matrix is None else sparse.csc_array(table.grid.matrix[rows])
+    for column in columns:
+        if column.values is not None:
+            values = column.values[rows]
+        elif matrix is not None:
+            values = matrix[:, [int(column.name)]].toarray().ravel().astype(float)
+        else:
+            values = identifier_cells(table, column.name).array[rows]
+            with suppress(ValueError):
+                values = np.asarray(values.astype(float))
+        cells.append(values)
+    return cells
+
+
+def distribution(table: Table, column: Column, rows: Indices, y: np.ndarray) -> dict[str, Any]:
+    """Return what :meth:`Task.distribution` describes."""
+    sample = from_each_class(y, _ROWS_PER_CLASS)
+    values, y = pd.Series(_cells(table, [column], rows[sample])[0]), y[sample]
+    if column.kind in ("text", "list"):
+        values = values.str.len().astype(float)
+    is_ordered, filled = values.dtype.kind == "f", values.dropna()
+    if not is_ordered:
+        levels = filled.value_counts().index[: min(filled.nunique(), _N_BINS)]
+        places, bins = levels.get_indexer(values), [str(level) for level in levels]
+        if (places[values.notna()] < 0).any():
+            places, bins = np.where(places < 0, len(bins), places), [*bins, "(others)"]
+    else:
+        starts = np.unique(filled[np.isfinite(filled)])
+        if len(starts) > _N_BINS:
+            ends = filled.clip(starts[0], starts[-1]).quantile([0.01, 0.99])
+            starts = np.unique(np.linspace(*ends, _N_BINS, endpoint=False))
+        places = (np.searchsorted(starts, values, side="right") - 1).clip(min=0)
+        shown = starts.astype("datetime64[s]") if column.kind == "date" else starts
+        unit = " characters" if column.kind in ("text", "list") else ""
+        bins = [in_words(start) + unit for start in pd.Index(shown)]
+    result: dict[str, Any] = {"bins": bins, "ordered": is_ordered, "missing": {}}
+    for name, members in ("positive", y == 1), ("other", y == 0):
+        counts = np.bincount(places[members & values.notna()], minlength=len(bins))
+        result[name] = (counts / max(members.sum(), 1)).round(4).tolist()
+        result["missing"][name] = round(
+            float(values.isna()[members].sum() / max(members.sum(), 1)), 4
+        )
+    return result
