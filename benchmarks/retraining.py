@@ -14,7 +14,7 @@ from pu_core.studies.practice import hide_positives
 from pu_core.studies.your_margin.methods import METHODS
 from pu_core.tables import Task, make_task, read_table
 
-TABLES = [  # file, label, positive value
+TABLES: list[tuple[str, str | int, str]] = [  # file, label, positive value
     ("tables/adult.csv", 15, ">50K"),
     ("tables/bank-additional.csv", "y", "yes"),
     ("tables/banknote_authentication.csv", 5, "1"),
@@ -57,7 +57,7 @@ def run() -> Iterator[tuple[str, str, str]]:
     if not PUBLIC_DATA.is_dir():
         yield "PMPU retraining", "", f"not run: the data sets are not in {PUBLIC_DATA}"
         return
-    tasks = [make_task(read_table(PUBLIC_DATA / file), *label) for file, *label in TABLES]
+    tasks = [make_task(read_table(PUBLIC_DATA / file), label, yes) for file, label, yes in TABLES]
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
         f1 = measure(tasks)
 

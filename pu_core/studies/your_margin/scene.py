@@ -53,7 +53,7 @@ def _run(run: Run, sample: Sample, plane: Plane | None) -> dict[str, Any]:
     lows, highs = zip(*map(score_range, scores), strict=True)
     ends = min(lows), max(highs)
     # Ten runs hold 600,000 scores, so each is one byte: its place across the picture.
-    steps = np.linspace(*np.arcsinh(ends), 257)[1:-1]
+    steps = np.linspace(np.arcsinh(ends[0]), np.arcsinh(ends[1]), 257)[1:-1]
     scorers = (at.svm.decision_function for at in run.rounds)
     return {
         "tau": run.tau,

@@ -31,7 +31,7 @@ def run_trials(
     n_repeats: int = 5,
     progress: Progress = lambda done: None,
 ) -> pd.DataFrame:
-    """Return each method's scores on the unlabelled rows of each draw, unless it refused the draw.
+    """Return each method's scores on the unlabelled rows of each draw, unless it refused one.
 
     Without ``hide``, a draw unlabels some known positives, and its scores are about those.
     """
@@ -56,7 +56,7 @@ def run_trials(
             "rows of other groups, or turn the grouping off if the rows are independent."
         )
     found = pd.DataFrame(trials)
-    return found[found.groupby("method").draw.transform("size") > 1]
+    return found[found.groupby("method").draw.transform("size") == found.draw.nunique()]
 
 
 def _judge(truth: np.ndarray, scores: np.ndarray, flags: np.ndarray) -> dict[str, float]:
@@ -80,7 +80,7 @@ def summarise(trials: pd.DataFrame, has_truth: bool) -> pd.DataFrame:
 
 def is_higher(one: pd.Series, other: pd.Series) -> bool:
     """Whether ``one`` is clearly above ``other``, by a two-sided paired t-test at 5%."""
-    lead = (one - other).dropna()
+    lead = one - other
     return bool(lead.mean() > max(_LEAST_LEAD, stats.t.ppf(0.975, len(lead) - 1) * lead.sem()))
 
 
