@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+import xlwt
 from scipy import sparse
 from sklearn.datasets import dump_svmlight_file, load_svmlight_file
 
@@ -85,6 +86,18 @@ def _write_expanding(folder: Path) -> list[Path]:
     return [folder / name for name in ("stray.xlsx", "stray.ods", "long.ods", "long.parquet")]
 
 
+def _write_stray_xls(path: Path) -> Path:
+    """10 kB, with a stray cell in the far corner of each of five sheets."""
+    book = xlwt.Workbook()
+    for sheet in map(book.add_sheet, "abcde"):
+        for row, cells in enumerate([("x", "label"), *((i / 2, i % 2) for i in range(20))]):
+            sheet.write(row, 0, cells[0])
+            sheet.write(row, 1, cells[1])
+        sheet.write(65_535, 255, "x")
+    book.save(path)
+    return path
+
+
 def _peak(path: Path, status: int = 2) -> int:
     command = [*FROM_CHECKOUT, "penalties", str(path), "--label", "label", "--positive", "1"]
     return int(subprocess.check_output([sys.executable, "-c", _PEAK_OF, str(status), *command]))
@@ -96,6 +109,7 @@ def run() -> list[tuple[str, str, str]]:
         path = write_table(Path(folder) / "large.csv", ROWS, COLUMNS)
         numbers, mixed, wide = _write_others(Path(folder))
         peak, expanding = _peak(path, 0), max(map(_peak, _write_expanding(Path(folder))))
+        xls = _peak(_write_stray_xls(Path(folder) / "stray.xls"))
         size, parquet = f"10⁶ × {COLUMNS}", "Parquet, against `pandas.read_parquet`"
         return [
             (
@@ -112,4 +126,5 @@ def run() -> list[tuple[str, str, str]]:
             ),
             ("`pu-lab penalties` on the CSV, peak memory", "under 2 GB", f"{peak / 1e9:.2f} GB"),
             ("the same on small files that expand", "under 800 MB", f"{expanding / 1e6:.0f} MB"),
+            ("the same on a 10 kB .xls with stray cells", "under 800 MB", f"{xls / 1e6:.0f} MB"),
         ]

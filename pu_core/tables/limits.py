@@ -1,4 +1,4 @@
-"""How large a table may be."""
+"""The limits on a table's size, and the checks that enforce them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

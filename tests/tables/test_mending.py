@@ -147,7 +147,9 @@ def test_each_answer_of_a_multiple_choice_is_a_feature(write):
     assert read_table(frame, kinds=task.table.notes[0].undo).columns[0].kind == "category"
 
 
-@pytest.mark.parametrize("write", [lambda v: str(v.tolist()), str, lambda v: " ".join(map(str, v))])
+@pytest.mark.parametrize(
+    "write", [lambda v: str(v.tolist()), str, lambda v: " ".join(map("{:g}".format, v))]
+)
 def test_a_vector_in_a_cell_gives_what_a_column_for_each_number_gives(write):
     vectors = np.random.default_rng(0).normal(size=(300, 12)).round(3)
     apart = make_task(read(pd.DataFrame(vectors).add_prefix("v").assign(label=LABEL)))

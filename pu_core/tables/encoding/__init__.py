@@ -1,1 +1,1 @@
-"""From typed columns to the numbers that a model takes."""
+"""Encode typed columns as the numbers that a model takes."""

@@ -69,60 +69,62 @@ class TableEncoder(Encoder):
         self.set_output(transform="default")
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
-        self._fit(self._typed(X, {}))
+        self.fit_typed(self._typed(X, {}))
         return self
 
     def fit_transform(self, X: pd.DataFrame, y: Any = None) -> np.ndarray:
-        self._fit(X := self._typed(X, {}))
-        return self._encode(X)
+        self.fit_typed(X := self._typed(X, {}))
+        return self.transform_typed(X)
 
     def transform(self, X: pd.DataFrame) -> np.ndarray:
-        return self._encode(self._typed(X, self.kinds_))
+        return self.transform_typed(self._typed(X, self.kinds_))
 
-    def _fit(self, X: pd.DataFrame) -> None:
+    def fit_typed(self, X: pd.DataFrame) -> None:
         sample = X.sample(_BLOCK, random_state=0) if len(X) > _BLOCK else X
         self.kinds_ = dict(zip(X.columns.tolist(), X.dtypes.tolist(), strict=True))
         categories = [name for name, kind in self.kinds_.items() if kind.kind == "O"]
         budget = min(_INDICATORS, _DENSE_CELLS // 2 // len(X)) // max(len(categories), 1)
         indicators, levels = {}, {}
         for name in categories:
-            kept, indicators[name], levels[name] = _indicate(sample[name].array, budget)
+            kept, indicators[name], levels[name] = _one_hot(sample[name].array, budget)
             self.kinds_[name] = pd.CategoricalDtype(kept)
         # Columns with one feature come first.
         indicators = dict(sorted(indicators.items(), key=lambda item: item[1].shape[1] > 1))
         coded = self.schema.coded if self.schema else ()
-        self.steps_ = _Steps(self._plain(sample), self.kinds_, indicators, levels, coded)
+        self.steps_ = _Steps(self._as_floats(sample), self.kinds_, indicators, levels, coded)
         self._describe(self.steps_.features)
 
-    def _encode(self, X: pd.DataFrame) -> np.ndarray:
+    def transform_typed(self, X: pd.DataFrame) -> np.ndarray:
         matrix = np.empty((len(X), len(self.sources_)))
         # The steps that earlier releases pickled are scikit-learn's, and must pass on arrays.
         with config_context(transform_output="default"):
             for i in range(0, len(X), _BLOCK):
-                matrix[i : i + _BLOCK] = self.steps_.transform(self._plain(X[i : i + _BLOCK]))
+                matrix[i : i + _BLOCK] = self.steps_.transform(self._as_floats(X[i : i + _BLOCK]))
         return matrix
 
-    def _plain(self, X: pd.DataFrame) -> np.ndarray:
+    def _as_floats(self, X: pd.DataFrame) -> np.ndarray:
         """Return floats: numbers as they are, dates as seconds, and categories as codes."""
         names = np.array(list(self.kinds_), dtype=object)
         is_number = np.array([kind.kind == "f" for kind in self.kinds_.values()], dtype=bool)
-        plain = np.empty((len(X), len(names)), order="F")
-        plain[:, is_number] = X[names[is_number]].to_numpy(float)
+        floats = np.empty((len(X), len(names)), order="F")
+        floats[:, is_number] = X[names[is_number]].to_numpy(float)
         for i in np.flatnonzero(~is_number):
             values, kind = X[names[i]].array, self.kinds_[names[i]]
             if kind.kind == "M":
-                plain[:, i] = in_seconds(np.asarray(values))
+                floats[:, i] = in_seconds(np.asarray(values))
             else:
                 known = kind.categories.get_indexer(values.categories)
-                plain[:, i] = np.append(np.where(known < 0, _RARE, known), _MISSING)[values.codes]
+                floats[:, i] = np.append(np.where(known < 0, _RARE, known), _MISSING)[values.codes]
         if self.schema and self.schema.plausible:
             ranges = np.reshape([self.schema.plausible[name] for name in names], (-1, 2))
-            for i in np.flatnonzero(((plain < ranges[:, 0]) | (plain > ranges[:, 1])).any(axis=0)):
-                plain[is_code(plain[:, i], self.schema.kinds[names[i]], ranges[i]), i] = np.nan
-        return plain
+            for i in np.flatnonzero(
+                ((floats < ranges[:, 0]) | (floats > ranges[:, 1])).any(axis=0)
+            ):
+                floats[is_code(floats[:, i], self.schema.kinds[names[i]], ranges[i]), i] = np.nan
+        return floats
 
 
-def _indicate(values: Any, budget: int) -> tuple[pd.Index, np.ndarray, list[str]]:
+def _one_hot(values: Any, budget: int) -> tuple[pd.Index, np.ndarray, list[str]]:
     """Return the levels worth keeping, the features of each code, and the features' names.
 
     The other levels share one feature, and their names, which may be people's, are forgotten.
@@ -144,11 +146,11 @@ def _indicate(values: Any, budget: int) -> tuple[pd.Index, np.ndarray, list[str]
 
 
 class _Steps:
-    """From plain values to features: numbers, their gaps, dates' cycles, then categories."""
+    """From floats values to features: numbers, their gaps, dates' cycles, then categories."""
 
     def __init__(
         self,
-        plain: np.ndarray,
+        floats: np.ndarray,
         kinds: dict[str, Any],
         indicators: dict[str, np.ndarray],
         levels: dict[str, list[str]],
@@ -157,14 +159,14 @@ class _Steps:
         names, dates = list(kinds), [kind.kind == "M" for kind in kinds.values()]
         self.numbers = [i for i, name in enumerate(names) if name not in levels]
         # A rare code may mean "this or more", so its rows are always marked.
-        least = [1 / len(plain) if name in coded else 0.05 for name in names]
-        share = np.isnan(plain).mean(axis=0)
+        least = [1 / len(floats) if name in coded else 0.05 for name in names]
+        share = np.isnan(floats).mean(axis=0)
         self.gaps = np.flatnonzero((share >= least) & (share < 1)).tolist()
-        cycles = [(i, c) for i in self.numbers if dates[i] for c in _cycles_in(plain[:, i])]
+        cycles = [(i, c) for i in self.numbers if dates[i] for c in _cycles_in(floats[:, i])]
         self.cyclic = [i for i, _ in cycles]
         self.lengths = np.array([_CYCLES[cycle] for _, cycle in cycles])
         self.indicators = {names.index(name): table for name, table in indicators.items()}
-        self.scale = Standardiser().fit(plain[:, self.numbers])
+        self.scale = Standardiser().fit(floats[:, self.numbers])
         self.features = [
             *(Feature(names[i], "date" if dates[i] else "number") for i in self.numbers),
             *(Feature(names[i], "missing") for i in self.gaps),
@@ -172,14 +174,14 @@ class _Steps:
             *(Feature(name, "level", level) for name in indicators for level in levels[name]),
         ]
 
-    def transform(self, plain: np.ndarray) -> np.ndarray:
-        numbers = plain[:, self.numbers]
-        levels = [t.take(plain[:, i].astype(int), axis=0) for i, t in self.indicators.items()]
+    def transform(self, floats: np.ndarray) -> np.ndarray:
+        numbers = floats[:, self.numbers]
+        levels = [t.take(floats[:, i].astype(int), axis=0) for i, t in self.indicators.items()]
         return np.hstack(
             [
                 self.scale.transform(numbers) if self.numbers else numbers,
-                np.isnan(plain[:, self.gaps]),
-                _phases(self.lengths, plain[:, self.cyclic]),
+                np.isnan(floats[:, self.gaps]),
+                _phases(self.lengths, floats[:, self.cyclic]),
                 *levels,
             ]
         )

@@ -74,7 +74,7 @@ class TextEncoder(Encoder, auto_wrap_output_keys=None):
         lists = [name for name in strings if self.schema and self.schema.kinds[name] == "list"]
         texts = [name for name in strings if name not in lists]
         self.others_, self.words_ = TableEncoder(self.schema), {}
-        self.others_._fit(X.drop(columns=strings))
+        self.others_.fit_typed(X.drop(columns=strings))
         self.lists_ = tuple((name, ListEncoder(name, X[name])) for name in lists)
         parts = self._other_parts(X)
         features = self.others_.features_ + [f for _, e in self.lists_ for f in e.features]
@@ -105,7 +105,7 @@ class TextEncoder(Encoder, auto_wrap_output_keys=None):
 
     def _other_parts(self, X: pd.DataFrame) -> list[sparse.csr_matrix]:
         lists = (encoder.transform(X[name]) for name, encoder in self.lists_)
-        return [sparse.csr_matrix(self.others_._encode(X)), *lists]
+        return [sparse.csr_matrix(self.others_.transform_typed(X)), *lists]
 
     def _counts(self, name: str, X: pd.DataFrame) -> Any:
         return self.counted and self.counted[name].of(X[name])

@@ -43,7 +43,7 @@ _NAME_IT = (
 _EXPORT = "Open it in a program that reads that format, and save it as CSV."
 #: What the standard library raises for a damaged or encrypted archive.
 DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError
-_BESIDE_A_TABLE = r"(?i)/$|(^|/)(\.|__MACOSX|read.?me|licen[cs]e|index$)|\.(md|pdf|names|json)$"
+_NOT_DATA_FILE = r"(?i)/$|(^|/)(\.|__MACOSX|read.?me|licen[cs]e|index$)|\.(md|pdf|names|json)$"
 # What another alphabet, or damaged UTF-8, looks like in Windows-1252.
 _GARBLED = (
     r"[¡-ÿ]{3}|^[À-ÿ]{2}$|^[Â-ÇÌ-ÏÐ-ÒÞ]$|[ÃÂ][^\0-\x7f]|[a-z][ÈÌÊØ¯±³¹¿Ÿ][a-z]"
@@ -94,7 +94,7 @@ def _only_table(data: bytes) -> bytes:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if {"[Content_Types].xml", "content.xml", "xl/workbook.xml"} & {*archive.namelist()}:
             return data  # A workbook is a ZIP too.
-        names = [name for name in archive.namelist() if not re.search(_BESIDE_A_TABLE, name)]
+        names = [name for name in archive.namelist() if not re.search(_NOT_DATA_FILE, name)]
         if len(names) != 1:
             raise InputError(
                 f"The ZIP archive holds {listing(names) or 'no table'}. "

@@ -1,4 +1,4 @@
-"""A file's cells, before anything is guessed about what they mean."""
+"""``Grid``: a file's cells, before the header and the columns' kinds are known."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ Choices = Mapping[str, Any]
 class Grid:
     """Columns of text, or of the types that the file records.
 
-    Text and workbooks come with every row, empty ones too, until ``lay_out`` cuts out the table.
+    Text and workbooks come with every row, empty ones too, until ``extract_table`` is called.
     """
 
     cells: pa.Table

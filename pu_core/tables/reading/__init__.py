@@ -1,1 +1,1 @@
-"""From a grid of cells to a table with typed columns."""
+"""Find the table in a grid of cells, and type its columns."""

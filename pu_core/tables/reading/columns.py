@@ -13,7 +13,14 @@ import pyarrow.compute as pc
 from pu_core.tables.formats.grid import Grid, as_text
 from pu_core.tables.reading import identifiers, lists, missing_codes
 from pu_core.tables.reading.dates import in_seconds, read_dates, read_durations, read_serials
-from pu_core.tables.reading.numerals import ERRORS, Readings, as_array, read_numbers, read_plain
+from pu_core.tables.reading.numerals import (
+    ERRORS,
+    Readings,
+    as_array,
+    read_numbers,
+    read_plain,
+    trimmed,
+)
 
 KINDS = ("number", "category", "date", "id", "text", "list")
 
@@ -62,6 +69,8 @@ def parse(grid: Grid, name: str, kind: str | None) -> Column | Readings:
     if kind:
         parsers = [read_dates, read_serials] if kind == "date" else [read_numbers, read_durations]
         return max(parsers, key=lambda read: _share_read(read(sample)))(as_text(cells))
+    if pc.match_substring_regex(trimmed(sample), r"^\PN+$").true_count > 0.7 * len(sample):
+        return from_words(name, cells, None)
     # 20240131 is a date only under a name that says so.
     first = [read_dates, read_numbers] if _DATE_NAME.search(name) else [read_numbers, read_dates]
     for read in (read for read in (*first, read_durations) if _share_read(read(sample)) >= 0.3):
@@ -70,7 +79,7 @@ def parse(grid: Grid, name: str, kind: str | None) -> Column | Readings:
         if read is read_numbers and grid.stored(name) == "words" and len(pc.unique(cells)) <= 20:
             break
         readings = read(cells)
-        if readings.readable.any() and _words_are_strays(readings, cells):
+        if readings.readable.any() and _mostly_parsed(readings, cells):
             return readings
     return from_words(name, cells, None)
 
@@ -92,7 +101,7 @@ def _share_read(readings: Readings) -> float:
     return readings.readable.sum() / filled if filled else 1.0
 
 
-def _words_are_strays(readings: Readings, cells: pa.Array) -> bool:
+def _mostly_parsed(readings: Readings, cells: pa.Array) -> bool:
     """Whether the cells that could not be read are slips or remarks, rather than the rule."""
     words = ~readings.readable & ~readings.blank
     if not words.any():
@@ -121,7 +130,7 @@ def from_values(grid: Grid, name: str, kind: str, values: np.ndarray, chosen: bo
             mean = float(present.mean())
         elif len(finite := present[np.isfinite(present)]):
             mean = float((finite / len(finite)).sum())
-    reason = _uninformative(low < high, missing, len(values))
+    reason = _reason_unusable(low < high, missing, len(values))
     plausible = missing_codes.plausible_range(present, kind, low, high)
     return Column(name, kind, missing, mean, reason, values, plausible)
 
@@ -146,11 +155,11 @@ def from_words(name: str, cells: pa.ChunkedArray, kind: str | None) -> Column:
         start = pc.unique(as_text(cells[:20_000]))
         kind = _kind_of_words(name, start, 20_000) if len(start) > 19_990 else None
     if kind == "id":
-        return Column(name, kind, _words(as_text(cells)).null_count, reason=_IDENTIFIER)
+        return Column(name, kind, _stripped(as_text(cells)).null_count, reason=_IDENTIFIER)
     if not pa.types.is_dictionary(cells.type) and not pa.types.is_boolean(cells.type):
         cells = as_text(cells)
     coded = cells.dictionary_encode().combine_chunks()
-    words = _words(as_text(pa.chunked_array([coded.dictionary]))).combine_chunks()
+    words = _stripped(as_text(pa.chunked_array([coded.dictionary]))).combine_chunks()
     words = pa.concat_arrays([words, pa.nulls(1, pa.string())])
     codes = as_array(coded.indices.cast(pa.int32()).fill_null(len(words) - 1))
     counts = np.bincount(codes, minlength=len(words))
@@ -165,7 +174,7 @@ def from_words(name: str, cells: pa.ChunkedArray, kind: str | None) -> Column:
         values = _categories(words.to_pylist(), counts, codes)
         levels = len(values.categories)
     return Column(
-        name, kind, missing, None, _uninformative(levels > 1, missing, len(cells)), values
+        name, kind, missing, None, _reason_unusable(levels > 1, missing, len(cells)), values
     )
 
 
@@ -175,7 +184,7 @@ def _kind_of_words(name: str, distinct: pa.Array, filled: int) -> str:
     )
 
 
-def _words(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+def _stripped(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     cells = pc.utf8_trim_whitespace(cells)
     blank = pc.is_in(cells, pa.array(_NO_CATEGORY))
     return pc.if_else(blank, None, cells) if pc.any(blank).as_py() else cells
@@ -189,18 +198,18 @@ def fold(word: str) -> str:
 def _categories(words: list[str | None], counts: np.ndarray, codes: np.ndarray) -> pd.Categorical:
     """Merge spellings such as "Yes", "yes " and "yes.", each under its commonest form."""
     # One-letter codes are the one place where case tends to carry meaning.
-    keys = [word if word is None or len(word) == 1 else _key(word) for word in words]
+    keys = [word if word is None or len(word) == 1 else _spelling_key(word) for word in words]
     spelling = {keys[i]: words[i] for i in np.argsort(-counts, kind="stable")[::-1]}
     order = {key: i for i, key in enumerate(sorted(k for k in spelling if k is not None))}
     merged = np.array([-1 if key is None else order[key] for key in keys], np.int32)[codes]
     return pd.Categorical.from_codes(merged, pd.Index([spelling[k] for k in order], dtype="str"))
 
 
-def _key(word: str) -> str:
+def _spelling_key(word: str) -> str:
     return fold(word[:-1] if word.endswith(".") and word[-3:-1].isalpha() else word)
 
 
-def _uninformative(varies: bool, missing: int, n: int) -> str | None:
+def _reason_unusable(varies: bool, missing: int, n: int) -> str | None:
     if missing == n:
         return "empty"
     # One value beside many blanks is a tick box.

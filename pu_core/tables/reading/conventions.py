@@ -17,7 +17,7 @@ from pu_core.tables.reading.numerals import Readings
 DECIMALS = {".": "point", ",": "comma"}
 DATE_ORDERS = ("day-first", "month-first")
 
-_MOST_ALIKE = 4
+_MOST_KIND_WARNINGS = 4
 _OPTIONS = {"number": ("decimal", tuple(DECIMALS)), "date": ("dates", DATE_ORDERS)}
 
 
@@ -47,14 +47,16 @@ def read_columns(
             elif settled:
                 second = settled == ways[1]
             else:
-                second, worth_saying = _guess(grid, name, readings)
+                second, worth_saying = _guess_convention(grid, name, readings)
                 if worth_saying:
                     guessed.setdefault(second, []).append(name)
             values = readings.values(second)
             done[name] = columns.from_values(grid, name, kind, values, name in kinds)
             if done[name].kind == kind:
-                notes += _faults(grid, name, readings)
-        notes += [_doubt(grid, those, some[those[0]], way) for way, those in guessed.items()]
+                notes += _parsing_notes(grid, name, readings)
+        notes += [
+            _ambiguity_note(grid, those, some[those[0]], way) for way, those in guessed.items()
+        ]
     for name, column in done.items():
         if column.kind in _OPTIONS and "codes" in choices.get("as_written", ()):
             done[name] = replace(column, plausible=ANY_VALUE)
@@ -64,14 +66,16 @@ def read_columns(
     notes += [note for column in typed for note in column_notes(grid, column, kinds)]
     notes += codes_note(typed)
     # One odd row gives every column the same warning.
-    if more := [note for note in notes if note.warning and note.option == "kinds"][_MOST_ALIKE:]:
+    if more := [note for note in notes if note.warning and note.option == "kinds"][
+        _MOST_KIND_WARNINGS:
+    ]:
         notes = [note for note in notes if note not in more]
         text = f"There are such doubts about {count(len(more), 'more column')}."
         notes.append(Note(text, "kinds", warning=True))
     return typed, notes, conventions
 
 
-def _guess(grid: Grid, name: str, readings: Readings) -> tuple[bool, bool]:
+def _guess_convention(grid: Grid, name: str, readings: Readings) -> tuple[bool, bool]:
     """Return whether to take the second reading, and whether the doubt deserves a warning."""
     separator = grid.found.get("separator")
     if readings.kind == "date":
@@ -86,7 +90,7 @@ def _guess(grid: Grid, name: str, readings: Readings) -> tuple[bool, bool]:
     return False, separator != "," and beside_whole_numbers
 
 
-def _doubt(grid: Grid, names: list[str], readings: Readings, second: bool) -> Note:
+def _ambiguity_note(grid: Grid, names: list[str], readings: Readings, second: bool) -> Note:
     i = readings.doubtful.argmax()
     ways = [readings.first[i], readings.second[i]]
     if readings.kind == "date":
@@ -102,7 +106,7 @@ def _doubt(grid: Grid, names: list[str], readings: Readings, second: bool) -> No
     return Note(text, _OPTIONS[readings.kind][0], warning=True)
 
 
-def _faults(grid: Grid, name: str, readings: Readings) -> list[Note]:
+def _parsing_notes(grid: Grid, name: str, readings: Readings) -> list[Note]:
     kind = readings.kind
     notes = [
         Note(f"{quote(name)} has {text.format(grid.example(name, cells))}", warning=warning)

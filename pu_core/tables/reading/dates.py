@@ -1,4 +1,4 @@
-"""Dates, durations and times of day as people write them, in seconds. pandas does the parsing."""
+"""Parse dates, durations and times of day into seconds, with pandas."""
 
 import re
 
@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 from pu_core.tables.reading.numerals import (
     Readings,
     as_array,
+    cells_matching,
     distinct_cells,
-    holding,
+    for_each_cell,
     read_numbers,
-    spread,
     trimmed,
 )
 
@@ -46,11 +46,11 @@ def read_dates(cells: pa.Array) -> Readings:
     # Even a long column has few distinct days, times of day and zones, so each is read once.
     (days, which_day), (zones, which_zone) = distinct_cells(day), distinct_cells(zone)
     time = np.nan_to_num(read_durations(pc.binary_join_element_wise(clock, half, "")).first)
-    time += spread(_seconds([f"1970-01-01 00:00{z}" for z in zones.to_pylist()]), which_zone)
-    first, second = (spread(way, which_day) + time for way in _midnights(days.to_pylist()))
+    time += for_each_cell(_seconds([f"1970-01-01 00:00{z}" for z in zones.to_pylist()]), which_zone)
+    first, second = (for_each_cell(way, which_day) + time for way in _midnights(days.to_pylist()))
     # pandas puts a year of two digits within fifty years of today, but tables mostly look back.
     far = (pd.Timestamp.now() + pd.DateOffset(years=10)).timestamp()
-    moved = ~holding(days, r"\d{4}", which_day) & (np.fmin(first, second) > far)
+    moved = ~cells_matching(days, r"\d{4}", which_day) & (np.fmin(first, second) > far)
     first, second = (np.where(moved, way - 36_525 * DAY, way) for way in (first, second))
     said = "years of two digits, and {} was put in the 1900s. If that is wrong, write them in full."
     return Readings(first, second, as_array(cells.is_null()), "date", ((moved, said, True),))
@@ -78,7 +78,7 @@ def read_durations(cells: pa.Array) -> Readings:
     text = text.str.replace(r"^(-?)(\d+:\d\d)$", r"\g<1>0:\2" if long else r"\1\2:00", regex=True)
     seconds = pd.to_timedelta(text, errors="coerce").dt.total_seconds()
     seconds = seconds.where(half.isna(), seconds % (DAY / 2) + DAY / 2 * (half == "p"))
-    values = spread(seconds.to_numpy(), places)
+    values = for_each_cell(seconds.to_numpy(), places)
     remark = ~np.isnan(values), "times such as {}, which were read as a number of seconds.", False
     return Readings(values, values, as_array(cells.is_null()), "number", (remark,))
 

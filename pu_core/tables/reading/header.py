@@ -11,20 +11,24 @@ from pu_core.tables.reading.dates import read_dates
 from pu_core.tables.reading.numerals import read_numbers
 
 #: Enough rows to see what each column usually holds.
-HEAD_ROWS = 200
-_WIDEST = 60
+TOP_ROWS = 200
+_MOST_COLUMNS = 60
 _BRACKETS = "(", "[", "{"
-_NO_NAME = re.compile(r"(Open-Ended )?Response")
+_PLACEHOLDER = re.compile(r"(Open-Ended )?Response")
 
 
-class Head:
-    """The first non-empty rows of a grid, with each cell classed as a value, a word or blank."""
+class TopRows:
+    """The first non-empty rows of a grid, with each cell classed as a value, a word or blank.
+
+    A value is a number or a date. ``typed`` marks the columns of values, and ``full`` the rows
+    with enough cells to be data or a header.
+    """
 
     def __init__(self, rows: list[list[str]]) -> None:
         cells = np.array(rows, dtype=object)
         cells = cells[:, (cells != "").any(axis=0)]
-        if cells.shape[1] > _WIDEST:
-            cells = np.hstack([cells[:, : _WIDEST // 2], cells[:, -_WIDEST // 2 :]])
+        if cells.shape[1] > _MOST_COLUMNS:
+            cells = np.hstack([cells[:, : _MOST_COLUMNS // 2], cells[:, -_MOST_COLUMNS // 2 :]])
         flat = pa.array(cells.ravel(), pa.string())
         numbers = read_numbers(flat)
         self.cells = cells
@@ -45,17 +49,20 @@ class Head:
         """Return the header's position, if there is one, and that of the first row of data."""
         first_full = int(self.full.argmax())
         start = self._first_data_row()
-        naming = [i for i in range(start) if self._names_values(i)]
+        naming = [i for i in range(start) if self._names_value_columns(i)]
         # Under a whole row of names, a row with both words and values is data with a slip in it.
         whole = [i for i in naming if self.word[i, self.typed].all() and self.full[i]]
         later = [i for i in naming if whole and i > whole[0]]
         slips = [i for i in later if self.value[i].any() or self._like_those_below(i)]
         if naming := [i for i in naming if i not in slips]:
-            header = max(naming, key=self._merit)
+            header = max(naming, key=self._score_as_header)
             # A lone word over the first column is a title; over a later one, a name.
             if self.full[header] or (self.cells.shape[1] == 2 and not self.cells[header, 0]):
                 return header, self.data_after(header)
-        if any(t(first_full) for t in (self._is_series, self._names_categories, self._is_foreign)):
+        if any(
+            t(first_full)
+            for t in (self._is_numbered_header, self._names_word_columns, self._is_unlike_data)
+        ):
             return first_full, self.data_after(first_full)
         is_data = self.full | self.value[:, self.typed].any(axis=1)
         return None, int(is_data.argmax())
@@ -68,9 +75,9 @@ class Head:
             could = (
                 self.full[i] and self.word[i, self.typed].sum() <= self.value[i, self.typed].sum()
             )
-        if not could or self._is_ruled(i):
+        if not could or self._is_ruled_line(i):
             return False
-        return not any(_NO_NAME.fullmatch(c) or c.startswith(_BRACKETS) for c in self.cells[i])
+        return not any(_PLACEHOLDER.fullmatch(c) or c.startswith(_BRACKETS) for c in self.cells[i])
 
     def is_doubtful(self, header: int | None) -> bool:
         """Whether the header has values like those below it, or data starts with strange words."""
@@ -80,17 +87,17 @@ class Head:
             return bool(alone.any()) and not self._recurring(first).any()
         numbers, below = self.numbers[header], self.numbers[header + 1 :]
         within = (below <= numbers).any(axis=0) & (below >= numbers).any(axis=0)
-        return bool((within & self.typed).any()) and not self._is_series(header)
+        return bool((within & self.typed).any()) and not self._is_numbered_header(header)
 
     def data_after(self, header: int) -> int:
         """Skip units, a ruled line or a second row of names: words unlike those below them."""
         start = header + 1
-        while start < min(header + 4, self.body.start) and self._only_words(start):
+        while start < min(header + 4, self.body.start) and self._is_subheading(start):
             start += 1
         return start
 
-    def _only_words(self, i: int) -> bool:
-        if self._is_ruled(i):
+    def _is_subheading(self, i: int) -> bool:
+        if self._is_ruled_line(i):
             return True
         if self.value[i].any() or self._like_those_below(i):
             return False
@@ -103,9 +110,9 @@ class Head:
         blank, gap = ((self.cells[row] == "").any() for row in (i, i - 1))
         least = 1 if twice or (blank and gap) else np.inf if blank else 10
         unlike = sum(r > least for r in repeats)
-        return bool(words or unlike >= 2 or any(map(_NO_NAME.fullmatch, self.cells[i])))
+        return bool(words or unlike >= 2 or any(map(_PLACEHOLDER.fullmatch, self.cells[i])))
 
-    def _is_ruled(self, i: int) -> bool:
+    def _is_ruled_line(self, i: int) -> bool:
         return all(re.fullmatch(r":?[-=+]*:?", cell) for cell in self.cells[i])
 
     def _like_those_below(self, i: int) -> bool:
@@ -114,7 +121,7 @@ class Head:
         data = self.cells[i + 1 :][self.value[i + 1 :].any(axis=1) | ~self.typed.any()]
         return bool((forms(data) == forms(self.cells[i]))[:, self.word[i] & ~self.typed].any())
 
-    def _is_foreign(self, i: int) -> bool:
+    def _is_unlike_data(self, i: int) -> bool:
         """Whether a row's words are too unlike their columns to be data, whatever its numbers."""
         chance = 1.0
         for j in np.flatnonzero(self.word[i]):
@@ -134,7 +141,7 @@ class Head:
         runs = [i for i in range(len(data)) if data[i : i + 5].all()]
         return runs[0] if runs else self.body.start
 
-    def _names_values(self, i: int) -> bool:
+    def _names_value_columns(self, i: int) -> bool:
         words, values = self.word[i, self.typed].sum(), self.value[i, self.typed].sum()
         if words == 0 or (values and self._recurring(i).any()):
             return False
@@ -143,12 +150,12 @@ class Head:
         alone = self.word[:, self.typed & self.word[i]].sum() == words
         return bool(words >= values or (alone and (numbers[1:] > numbers[:-1]).all()))
 
-    def _merit(self, i: int) -> tuple[int, int]:
+    def _score_as_header(self, i: int) -> tuple[int, int]:
         """Names are distinct words, and longer than units or codes such as X1."""
         names = {cell for cell in self.cells[i] if cell and not cell.startswith(_BRACKETS)}
         return len(names), sum(len(name) for name in names)
 
-    def _is_series(self, i: int) -> bool:
+    def _is_numbered_header(self, i: int) -> bool:
         """Columns named by numbers: 0, 1, 2, or years, or wavelengths."""
         numeric = np.isfinite(self.numbers[i])
         row, below = self.numbers[i, numeric], self.numbers[i + 1 :, numeric]
@@ -171,7 +178,7 @@ class Head:
         columns = ~self.typed & (self.cells[i] != "")
         return (self.cells[i + 1 :, columns] == self.cells[i, columns]).any(axis=0)
 
-    def _names_categories(self, i: int) -> bool:
+    def _names_word_columns(self, i: int) -> bool:
         if self.value[i, self.typed].any():
             return False
         if not self.word[i].any():
@@ -193,7 +200,7 @@ def join_headings(upper: list[str], lower: list[str], upper_chosen: bool) -> lis
     """
     chosen, other = (upper, lower) if upper_chosen else (lower, upper)
     times = Counter(chosen)
-    weak = [not name or times[name] > 1 or bool(_NO_NAME.fullmatch(name)) for name in chosen]
+    weak = [not name or times[name] > 1 or bool(_PLACEHOLDER.fullmatch(name)) for name in chosen]
     # A lone cell is a title.
     if sum(map(bool, upper)) < 2 or not any(
         w and name for w, name in zip(weak, other, strict=True)
@@ -202,7 +209,7 @@ def join_headings(upper: list[str], lower: list[str], upper_chosen: bool) -> lis
     names, group = [], ""
     for above, below in zip(upper, lower, strict=True):
         group = above or group
-        if not below or _NO_NAME.fullmatch(below):
+        if not below or _PLACEHOLDER.fullmatch(below):
             names.append(above)
         else:
             names.append(f"{group}: {below}" if group and lower.count(below) > 1 else below)

@@ -22,25 +22,25 @@ _CONTACT = re.compile(
 )
 _MOSTLY_DIGITS = re.compile(r"^\W*\d|\d[.,]\d|^\D{0,5}\d\d\d")
 # Where no spaces part the words, as in Chinese or Thai, a few characters stand for one.
-_DENSE, _SPELLED = "\u3040-\u9fff", "\u0e00-\u109f\u1780-\u17ff"
-_WORD = re.compile(rf"[{_DENSE}]{{1,2}}|[{_SPELLED}]{{1,5}}|[^\s{_DENSE}{_SPELLED}]+")
+_CJK, _THAI_LIKE = "\u3040-\u9fff", "\u0e00-\u109f\u1780-\u17ff"
+_WORD = re.compile(rf"[{_CJK}]{{1,2}}|[{_THAI_LIKE}]{{1,5}}|[^\s{_CJK}{_THAI_LIKE}]+")
 # Leading zeros, a dialling code, or letters and digits run together.
 _CODE = re.compile(r"0\d.*|\+\d+ \d.*|(#|[^\W\d])[\w/-]*\d[\w/-]*")
 
 
-def _spelled_out(name: str) -> str:
+def _as_words(name: str) -> str:
     """ "customerID" and "Customer_id" as "customer id"."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).strip().lower()
 
 
 def named_as_identifier(name: str) -> bool:
     """Whether a name, such as "customerID" or "Order No.", is that of an identifier or a code."""
-    return bool(re.search(f"{_ID_NAME}|{_CODE_NAME}", _spelled_out(name)))
+    return bool(re.search(f"{_ID_NAME}|{_CODE_NAME}", _as_words(name)))
 
 
 def numbers_identify(grid: Grid, name: str, values: np.ndarray) -> bool:
     """Whether a column's filled cells number its rows or name something, by its name and place."""
-    n, words, first = len(values), _spelled_out(name), name == grid.cells.field(0).name
+    n, words, first = len(values), _as_words(name), name == grid.cells.field(0).name
     if n < 2 or (values[:100] != np.floor(values[:100])).any():
         return False
     named, coded = re.search(_ID_NAME, words), re.search(_CODE_NAME, words)
@@ -67,7 +67,7 @@ def numbers_identify(grid: Grid, name: str, values: np.ndarray) -> bool:
 
 def may_be_a_measurement(grid: Grid, name: str) -> bool:
     """Whether a column taken for an identifier is mostly digits, with no clear sign of a code."""
-    words = _spelled_out(name)
+    words = _as_words(name)
     if re.search(f"{_ID_NAME}|{_CODE_NAME}|{_PERSONAL_NAME}|^({_ROW_NAME})$", words):
         return False
     cells = [cell for c in as_text(grid.cells[name][:200]).to_pylist() if (cell := c.strip())]
@@ -85,7 +85,7 @@ def may_be_a_measurement(grid: Grid, name: str) -> bool:
 
 def kind_of_words(name: str, distinct: pa.Array, filled: int) -> str:
     """Whether a column is a "category", an "id" or "text", from its distinct cells."""
-    n, words = len(distinct), _spelled_out(name)
+    n, words = len(distinct), _as_words(name)
     if n == 0:
         return "category"
     if re.search(_ID_NAME, words) and (n == filled or n > 20):

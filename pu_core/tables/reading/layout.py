@@ -1,4 +1,4 @@
-"""Cut the table out of a grid, and say what was left around it."""
+"""Separate a grid's header and rows of data from its titles, comments and footers."""
 
 import re
 from collections import Counter
@@ -16,22 +16,22 @@ from pu_core.tables.export import unguarded
 from pu_core.tables.formats.grid import Grid, as_text, filled
 from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
 from pu_core.tables.reading.dates import read_dates
-from pu_core.tables.reading.header import HEAD_ROWS, Head, join_headings, name_columns
+from pu_core.tables.reading.header import TOP_ROWS, TopRows, join_headings, name_columns
 from pu_core.tables.reading.numerals import read_numbers
 
 _TOTAL = re.compile(
     r"(?i)((grand |sub-?)?total(s|e| g[eé]n[eé]ral| \(.*\))?|sum|summe|gesamt\w*|average|mean):?"
 )
-ON_ITS_SIDE = "If each column is a case, the table needs turning on its side: transpose it."
+TRANSPOSE_ADVICE = "If each column is a case, the table needs turning on its side: transpose it."
 
 
-def lay_out(grid: Grid, header: int | None) -> Grid:
+def extract_table(grid: Grid, header: int | None) -> Grid:
     """Return the rows of data under tidy names.
 
     ``header`` is a row number, 0 for none, or None to look for it.
     """
     if grid.row_numbers is None:
-        grid = _cut_out(grid, header)
+        grid = _data_rows(grid, header)
     names = name_columns(grid.headings)
     pairs = zip(names, grid.headings, strict=True)
     if renamed := [name for name, h in pairs if h.strip() and name != name_columns([h])[0]]:
@@ -50,7 +50,7 @@ def without_totals(grid: Grid, totals: np.ndarray) -> Grid:
     return replace(grid, cells=cells, row_numbers=numbers, notes=notes)
 
 
-def _cut_out(grid: Grid, header: int | None) -> Grid:
+def _data_rows(grid: Grid, header: int | None) -> Grid:
     grid.cells = pa.table([*map(unguarded, grid.cells.columns)], schema=grid.cells.schema)
     rows = _filled_rows(grid.cells)
     if not len(rows):
@@ -58,8 +58,8 @@ def _cut_out(grid: Grid, header: int | None) -> Grid:
     if empty := int(rows[-1] - rows[0] + 1 - len(rows)):
         grid.notes.append(Note(f"Skipped {count(empty, 'empty row')}."))
     grid.first_column = grid.cells[0]
-    grid.notes += islice(_on_its_side(grid, rows), 1)
-    rows = _without_asides(grid, rows if grid.headings else _take_header(grid, rows, header))
+    grid.notes += islice(_transposed_warning(grid, rows), 1)
+    rows = _without_non_data(grid, rows if grid.headings else _take_header(grid, rows, header))
     if not len(rows):
         raise InputError("The file has a header but no rows of data. Add a row for each case.")
     if grid.lengths is not None:
@@ -74,7 +74,7 @@ def _cut_out(grid: Grid, header: int | None) -> Grid:
     return replace(grid, cells=cells.select(kept), headings=headings, row_numbers=rows + 1)
 
 
-def _on_its_side(grid: Grid, rows: np.ndarray) -> Iterator[Note]:
+def _transposed_warning(grid: Grid, rows: np.ndarray) -> Iterator[Note]:
     """Look near both ends for a label that runs along a row, unlike the cells in its columns."""
     ends = np.union1d(rows[:10], rows[-10:])
     cells = np.array(grid.rows(ends[:10]) + grid.rows(ends[10:]), dtype=object)
@@ -85,7 +85,7 @@ def _on_its_side(grid: Grid, rows: np.ndarray) -> Iterator[Note]:
             elsewhere = np.delete(cells, i, axis=0) == cells[i]
             if few and name and elsewhere.mean() < 0.02 and not _is_value([name]):
                 text = f"Row {ends[i] + 1:,}, {quote(name)}, holds only {listing([*times])}"
-                yield Note(f"{text}, as a label would. {ON_ITS_SIDE}", warning=True)
+                yield Note(f"{text}, as a label would. {TRANSPOSE_ADVICE}", warning=True)
 
 
 def _filled_rows(cells: pa.Table) -> np.ndarray:
@@ -100,14 +100,16 @@ def _take_header(grid: Grid, rows: np.ndarray, header: int | None) -> np.ndarray
     """Give the grid its headings, and return the rows under them."""
     two_rows, doubtful = None, rows[:0]
     if header is None:
-        head = Head(grid.rows(rows[:HEAD_ROWS]))
+        head = TopRows(grid.rows(rows[:TOP_ROWS]))
         position, start = head.find()
         doubtful = rows[[i for i in range(start) if head.like_data(i, position)]]
         header = 0 if position is None else int(rows[position]) + 1
         if head.is_doubtful(position):
             row = rows[start if position is None else position]
             text = f"Row {row + 1} mixes names and values, and was taken as "
-            text += f"{'the header' if header else 'data'}: {_shown(grid, row)}. Check that it is."
+            text += (
+                f"{'the header' if header else 'data'}: {_quoted_row(grid, row)}. Check that it is."
+            )
             grid.notes.append(Note(text, "header", warning=True))
         pair = rows[:start][abs(rows[:start] - (header - 1)) <= 1][-2:]
         if header and len(pair) == 2:
@@ -131,17 +133,17 @@ def _take_header(grid: Grid, rows: np.ndarray, header: int | None) -> np.ndarray
     if not header:
         grid.notes.append(Note("There is no header row, so the columns are numbered.", "header"))
     what = "a title, note or second heading"
-    _leave_out(grid, np.setdiff1d(above, doubtful), what, "header")
+    _note_left_out(grid, np.setdiff1d(above, doubtful), what, "header")
     remedy = " If it is data, set the header row to the row of names, or to 0 if there is none."
-    _leave_out(grid, np.intersect1d(above, doubtful), what, "header", remedy)
+    _note_left_out(grid, np.intersect1d(above, doubtful), what, "header", remedy)
     return rows[start:]
 
 
-def _leave_out(
+def _note_left_out(
     grid: Grid, rows: np.ndarray, what: str, option: str | None = None, doubt: str = ""
 ) -> None:
     if len(rows):
-        text = f"Left out {_rows(rows + 1)} as {what}: {_shown(grid, rows[0])}.{doubt}"
+        text = f"Left out {_rows(rows + 1)} as {what}: {_quoted_row(grid, rows[0])}.{doubt}"
         grid.notes.append(Note(text, option, warning=bool(doubt)))
 
 
@@ -149,11 +151,11 @@ def _rows(numbers: np.ndarray) -> str:
     return f"{'rows' if len(numbers) > 1 else 'row'} {listing(numbers.tolist())}"
 
 
-def _shown(grid: Grid, row: int) -> str:
+def _quoted_row(grid: Grid, row: int) -> str:
     return quote(" ".join(filter(None, grid.rows(np.array([row]))[0])))
 
 
-def _without_asides(grid: Grid, rows: np.ndarray) -> np.ndarray:
+def _without_non_data(grid: Grid, rows: np.ndarray) -> np.ndarray:
     """Remove repeated headers, comment lines, and the totals and notes under the table."""
     repeats = rows if any(grid.headings) else rows[:0]
     for column, heading in zip(grid.cells.columns, grid.headings, strict=True):
@@ -167,9 +169,9 @@ def _without_asides(grid: Grid, rows: np.ndarray) -> np.ndarray:
         comments = comments[pc.starts_with(grid.cells[0].take(comments), "#").to_numpy()]
     rows = rows[~np.isin(rows, np.concatenate([repeats, comments]))]
     end = len(rows) - _footer_length(grid, rows[-30:])
-    _leave_out(grid, repeats, "a repeat of the header")
-    _leave_out(grid, comments, "a comment")
-    _leave_out(grid, rows[end:], "a total or note under the table")
+    _note_left_out(grid, repeats, "a repeat of the header")
+    _note_left_out(grid, comments, "a comment")
+    _note_left_out(grid, rows[end:], "a total or note under the table")
     return rows[:end]
 
 
@@ -178,7 +180,7 @@ def _footer_length(grid: Grid, tail: np.ndarray) -> int:
     written = [[cell for cell in row if cell] for row in cells]
     usual = np.median([len(row) for row in written[: len(written) // 2 + 1]] or [0])
 
-    def is_aside(i: int) -> bool:
+    def is_footer(i: int) -> bool:
         text, column = written[i][0], cells[i].index(written[i][0])
         if _TOTAL.fullmatch(text):
             whole = pc.utf8_trim_whitespace(grid.cells[column])
@@ -194,7 +196,7 @@ def _footer_length(grid: Grid, tail: np.ndarray) -> int:
         return bool(after_gap or text.count(" ") > max(cell.count(" ") for cell in above[:5]))
 
     end = len(tail)
-    while end > 1 and is_aside(end - 1):
+    while end > 1 and is_footer(end - 1):
         end -= 1
     return len(tail) - end
 

@@ -4,8 +4,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
-_NUMBERS = rf"\s*{_NUMBER}([,;|\s]+{_NUMBER})+\s*"
-_DECIMALS = r"-?\d*\.\d\S*([,;|\s]+-?\d*\.\d\S*)+"
+_NUMBERS = rf"^{_NUMBER}([,;|\s]+{_NUMBER})+$"
 _EDGES = " \t\r\n[]{}'\""
 
 
@@ -17,7 +16,7 @@ def answers_in(cells: pa.Array) -> pa.ListArray:
 def numbers_in(cells: pa.Array) -> pa.ListArray:
     """Split each cell into its numbers. A cell that is no list of numbers gives null."""
     cells = pc.utf8_trim(cells, _EDGES + "()")
-    cells = pc.if_else(pc.match_substring_regex(cells, f"^{_NUMBERS}$"), cells, None)
+    cells = pc.if_else(pc.match_substring_regex(cells, _NUMBERS), cells, None)
     return pc.split_pattern_regex(cells, r"[,;|\s]+").cast(pa.list_(pa.float64()))
 
 
@@ -25,11 +24,9 @@ def vector_length(cells: pa.Array) -> int:
     """How many numbers each cell holds, if nearly all hold equally many, or else 0."""
     cells = cells.drop_null()[:100]
     # Without brackets or decimals, "020 7946 0958" is no vector, and "1;3" is a pair of answers.
-    marked = pc.match_substring_regex(cells, rf"^[\[(]{_NUMBERS}[\])]$|^{_DECIMALS}$")
-    if marked.true_count <= 0.9 * len(cells):
-        return 0
-    lengths = pc.unique(pc.list_value_length(numbers_in(cells)).drop_null()).to_pylist()
-    return lengths[0] if len(lengths) == 1 else 0
+    marked = cells.filter(pc.match_substring_regex(cells, r"[\])]$|\.|([,;|].*){3}"))
+    lengths = pc.list_value_length(numbers_in(marked)).drop_null().to_pylist()
+    return lengths[0] if len(lengths) > 0.9 * len(cells) and len(set(lengths)) == 1 else 0
 
 
 def are_lists(distinct: pa.Array) -> bool:

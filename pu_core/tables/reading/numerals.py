@@ -1,4 +1,4 @@
-"""Numbers as people write them.
+"""Parse numbers with separators, currencies and units.
 
 Each parser in this package returns two readings of a column, because ``1,234`` and ``01/02/2024``
 have two. Which one holds is settled later, with the whole table in view.
@@ -30,9 +30,9 @@ _CURRENCY = (
     r"|HUF|RUB|TRY|BRL|MXN|ZAR|NGN|KES|AED|SAR|PKR|IDR|MYR|PHP|THB|KRW|TWD|RON|ILS|EGP"
     r"|RM|K[Ss]h|(?:[Kk]r|Rs|Rp)\.?|zł|Kč)"
 )
-_SIDE = r"^{0}\.? ([^\pL].*)$|^(.*[^\pL ]) ?{0}\.?$"
+_LEDGER_MARK = r"^{0}\.? ([^\pL].*)$|^(.*[^\pL ]) ?{0}\.?$"
 _FOOTNOTE = r"([\d%)]) ?(?:[*†‡]+|\[\w{1,3}\])$"
-_REWRITES = [
+_CLEANUPS = [
     (_FOOTNOTE, r"\1"),
     (r"[\p{Zs}'’]+", " "),
     (r"[−–]", "-"),
@@ -97,12 +97,12 @@ def distinct_cells(cells: Any) -> tuple[pa.Array, Any]:
     return distinct, pc.index_in(cells, distinct)
 
 
-def spread(values: Any, places: Any) -> np.ndarray:
+def for_each_cell(values: Any, places: Any) -> np.ndarray:
     """From a value for each distinct cell to one for every cell."""
     return as_array(pa.array(values).take(places))
 
 
-def holding(distinct: pa.Array, pattern: str, places: Any) -> np.ndarray:
+def cells_matching(distinct: pa.Array, pattern: str, places: Any) -> np.ndarray:
     return as_array(pc.match_substring_regex(distinct, pattern).take(places).fill_null(False))
 
 
@@ -113,18 +113,22 @@ def read_numbers(cells: pa.Array) -> Readings:
     text, places = distinct_cells(cells)
     text = pc.utf8_normalize(text, "NFKC")
     # A ledger marks one side or both. Credits are negative, unless only debits are marked.
-    credit, debit = (holding(text, _SIDE.format(mark), places) for mark in ("C[Rr]", "D[Rr]"))
+    credit, debit = (
+        cells_matching(text, _LEDGER_MARK.format(mark), places) for mark in ("C[Rr]", "D[Rr]")
+    )
     minus = credit if credit.any() else debit
     if minus.any() and _are_amounts(text):
-        text = pc.replace_substring_regex(text, _SIDE.format("[CD][Rr]"), r"\1\2")
+        text = pc.replace_substring_regex(text, _LEDGER_MARK.format("[CD][Rr]"), r"\1\2")
     text = _without_unit(text)
-    starred, percent = (holding(text, pattern, places) for pattern in (_FOOTNOTE, r"\d ?%"))
-    for pattern, replacement in _REWRITES:
+    starred, percent = (cells_matching(text, pattern, places) for pattern in (_FOOTNOTE, r"\d ?%"))
+    for pattern, replacement in _CLEANUPS:
         # Finding is far quicker than replacing.
         if pc.any(pc.match_substring_regex(text, pattern)).as_py():
             text = pc.replace_substring_regex(text, pattern, replacement)
     sign = np.where(minus, -1, 1)
-    first, second = (sign * spread(_read(text, *marks), places) for marks in (".,", ",."))
+    first, second = (
+        sign * for_each_cell(_to_floats(text, *marks), places) for marks in (".,", ",.")
+    )
     remarks = [
         (starred, "numbers with stars or other marks, such as {}. They were ignored.", False),
         (minus & ~np.isnan(np.fmin(first, second)), "amounts such as {}, read as negative.", False),
@@ -181,7 +185,7 @@ def read_plain(cells: pa.Array) -> Readings | None:
     return Readings(*((values, other) if mark == "." else (other, values)), np.isnan(values))
 
 
-def _read(text: pa.Array, decimal: str, group: str) -> pa.Array:
+def _to_floats(text: pa.Array, decimal: str, group: str) -> pa.Array:
     # Groups of three, or the Indian 12,34,567.
     whole = rf"\d+|[1-9]\d{{0,2}}([{group} ]\d{{3}})+|[1-9]\d?([{group}]\d\d)+[{group}]\d{{3}}"
     number = rf"(({whole})([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?"

@@ -16,7 +16,7 @@ from pu_core.tables.formats.grid import Grid
 from pu_core.tables.messages import ChoiceError, listing, quote
 from pu_core.tables.reading.columns import KINDS, Column, from_values
 from pu_core.tables.reading.conventions import DATE_ORDERS, DECIMALS, read_columns
-from pu_core.tables.reading.layout import lay_out, without_totals
+from pu_core.tables.reading.layout import extract_table, without_totals
 from pu_core.tables.reading.numerals import read_numbers
 from pu_core.tables.reading.table import SparseTable, Table, position_of
 from pu_core.tables.reading.totals import total_rows
@@ -95,7 +95,7 @@ def read_table(
         data, name, origin = _fetch(source, name)
         grid = read_grid(data, choices)
         del data
-    grid = lay_out(grid, header)
+    grid = extract_table(grid, header)
     if grid.matrix is not None:
         return SparseTable(name, origin, grid, choices, _sparse_columns(grid), (), grid.found)
     if kinds:

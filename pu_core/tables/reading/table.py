@@ -19,7 +19,7 @@ from pu_core.tables.formats.grid import Grid, as_text
 from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
 from pu_core.tables.reading.columns import Column, fold
 from pu_core.tables.reading.conventions import read_columns
-from pu_core.tables.reading.layout import ON_ITS_SIDE
+from pu_core.tables.reading.layout import TRANSPOSE_ADVICE
 from pu_core.tables.reading.notes import codes_note
 
 
@@ -132,7 +132,7 @@ class Table:
         except InputError as error:
             first = as_text(self.grid.first_column or self.grid.cells[0])[:100_000]
             if [*map(fold, first.to_pylist())].count(fold(str(name))) == 1:
-                error.args = (f"{quote(name)} is a row, not a column. {ON_ITS_SIDE}",)
+                error.args = (f"{quote(name)} is a row, not a column. {TRANSPOSE_ADVICE}",)
             raise
 
     def features(self, columns: list[Column], rows: np.ndarray) -> Any:
