@@ -1,7 +1,6 @@
 """Builds the lesson: the teaching pages and the two table pictures, as one offline file."""
 
 import html
-import json
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
 from dataclasses import asdict, dataclass
@@ -19,7 +18,7 @@ from pages.margin import page as margin
 from pages.one_c_or_two import page as one_c_or_two
 from pu_core.plumbing.progress import Progress
 from pu_core.studies.answer import Answer
-from pu_core.studies.offline import offline_html, to_json
+from pu_core.studies.offline import offline_html, pack, to_json
 from pu_core.studies.penalties.compare import compare_penalties
 from pu_core.studies.report import report_body
 from pu_core.studies.your_margin.compare import default_answer
@@ -102,7 +101,7 @@ def build(
         carried.add(opening[0], PAGES[opening[0]].without_live(opening[1]))
     content = {
         "pages": {name: _describe(PAGES[name], carried.computed[name]) for name in PAGES},
-        "values": [json.loads(text) for text in carried.values],
+        "values": pack(f"[{','.join(carried.values)}]".encode()),
         "scenes": {name: page.scene for name, page in tables.items()},
         "opening": opening and [opening[0], asdict(opening[1])],
     }

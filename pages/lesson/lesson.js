@@ -2,7 +2,7 @@
 
 import { Control } from "../kit/static/controls.js";
 import { find, tag } from "../kit/static/dom.js";
-import { redrawForThemeAndPrint } from "../kit/static/offline.js";
+import { redrawForThemeAndPrint, unpack } from "../kit/static/offline.js";
 import { showPicture } from "../kit/static/picture.js";
 import { fromQuery, toQuery } from "../kit/static/settings.js";
 import { nearest, offered } from "./presets.js";
@@ -14,14 +14,16 @@ import { nearest, offered } from "./presets.js";
  * @typedef {Record<string, { default: PictureClass, subject?(named: Values): Values }>} Pictures
  *
  * What export.py sends. The teaching `pages` point to `values`; a table page has only its scene.
- * @typedef {{ pages: Record<string, Page>, values: unknown[], scenes: Record<string, object>,
+ * @typedef {{ pages: Record<string, Page>, values: string, scenes: Record<string, object>,
  *   opening: [string, Values] | null, theme: object }} Content
  */
 
 const NOTICE_MS = 6000;
 
 /** @param {Content} content @param {Pictures} pictures */
-export const start = (content, pictures) => new OfflineLesson(content, pictures);
+export async function start(content, pictures) {
+  new OfflineLesson(content, JSON.parse(await unpack(content.values)), pictures);
+}
 
 class OfflineLesson {
   main = find(document, "main");
@@ -35,8 +37,8 @@ class OfflineLesson {
   shown;
   redraw = () => {};
 
-  /** @param {Content} content @param {Pictures} pictures */
-  constructor({ pages, values, scenes, opening, theme }, pictures) {
+  /** @param {Content} content @param {unknown[]} values @param {Pictures} pictures */
+  constructor({ pages, scenes, opening, theme }, values, pictures) {
     this.pages = pages;
     this.scenes = scenes;
     this.theme = theme;

@@ -10,7 +10,6 @@ import json
 import posixpath
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
@@ -58,7 +57,7 @@ def offline_html(
         content=to_json({**content, "theme": THEME}),
         import_map=to_json({"imports": modules}),
         script=script,
-        plotly=_plotly(),
+        plotly=pack(PLOTLY_JS.read_bytes()),
         pictures=to_json(list(pictures)),
     )
 
@@ -73,6 +72,11 @@ def to_json(value: object) -> str:
     return json.dumps(value, separators=(",", ":"), ensure_ascii=False).replace("<", "\\u003c")
 
 
+def pack(content: bytes) -> str:
+    """Return a compressed data URL, for ``unpack`` in the browser."""
+    return _data_url("application/gzip", gzip.compress(content, 6, mtime=0))
+
+
 def _add_module(name: str, modules: dict[str, str]) -> None:
     """Add a module after those it imports. A data URL has no folder, so paths are made whole."""
 
@@ -83,11 +87,6 @@ def _add_module(name: str, modules: dict[str, str]) -> None:
 
     if name not in modules:
         modules[name] = _data_url("text/javascript", _IMPORT.sub(add_imported, read(name)).encode())
-
-
-@cache
-def _plotly() -> str:
-    return _data_url("application/gzip", gzip.compress(PLOTLY_JS.read_bytes(), 6, mtime=0))
 
 
 def _font() -> str:
