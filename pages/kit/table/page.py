@@ -13,17 +13,18 @@ from pages.kit.server import assets
 from pages.kit.table import render
 from pages.kit.table.address import TableLink
 from pages.kit.table.picker import choose_file, choose_task
-from pages.kit.table.preview import show_reading
+from pages.kit.table.columns import show_columns
 from pages.kit.table.results import do_next
 from pages.kit.table.state import workspace
-from pages.kit.table.warnings import show_warnings
+from pages.kit.table.warnings import COLUMNS, open_columns, show_failure, show_warnings
 from pages.kit.teaching.links import S
 from pages.kit.text import literal
+from pu_core.errors import InputError
 from pu_core.studies.answer import Answer
 from pu_core.tables import Task
 from pu_core.tables.task import NewRows
 
-COLUMNS, TAKE_AWAY = "Columns", "Take it away"
+TAKE_AWAY = "Take it away"
 
 _END_OF_RUN = f"""
     const [{{ endRun }}] = {assets.importing("kit/table/browser_tab.js")};
@@ -80,19 +81,24 @@ class TablePage(Generic[S]):
         with st.sidebar:
             for name in self.sidebar:
                 self.link.widget(name)
-        with showing_input_errors():
+        try:
             return self.view(task, self.link.visit.settings)
-        return None
+        except InputError as error:
+            show_failure(error)
+            return None
 
     def _show_failure(self, task: Task | None) -> Any:
         if table := workspace().file.table:
             show_warnings(task.notes if task else table.notes)
-            show_reading(task)
+            self._show_columns(task)
         return st.container()
 
     def _show_view(self, task: Task, view: View) -> Any:
         """Draw the view, and return the place for the progress bar of later work."""
         with st.container(gap="xsmall", key="answer"):
+            with st.container(horizontal=True, vertical_alignment="center", key="description"):
+                st.caption(literal(task.description), width="stretch")
+                st.button(COLUMNS, icon=":material/view_column:", on_click=open_columns)
             answer = workspace().answers[self.link.name] = view.answer
             st.markdown(f"**{literal(answer.headline)}** {literal(answer.support)}")
             show_warnings(answer.warnings)
@@ -113,7 +119,7 @@ class TablePage(Generic[S]):
 
     def _show_tabs(self, task: Task, view: View) -> None:
         tabs = {title: show for title, show in view.tabs.items() if title != TAKE_AWAY}
-        tabs[COLUMNS] = lambda: show_reading(task)
+        tabs[COLUMNS] = lambda: self._show_columns(task)
         tabs[TAKE_AWAY] = view.tabs.get(TAKE_AWAY) or (
             lambda: render.take_away(task, view.answer, view.score)
         )
@@ -122,6 +128,9 @@ class TablePage(Generic[S]):
             if place.open:
                 with place, showing_input_errors():
                     show()
+
+    def _show_columns(self, task: Task | None) -> None:
+        show_columns(task, "unlabelled" if self.is_positive_unlabelled else "negative")
 
     def _end_run(self, query: str, progress: Any) -> None:
         """Write the address, and do the work that was left for later once the browser asks.

@@ -10,7 +10,7 @@ from pages.kit.table.results import cached
 from pages.kit.table.shared import shared_table, shared_titles
 from pages.kit.table.state import OpenFile, workspace
 from pages.kit.table.uploads import accept, attached, uploader
-from pages.kit.table.warnings import show_remedy
+from pages.kit.table.warnings import show_failure
 from pages.kit.text import literal
 from pu_core.errors import InputError
 from pu_core.tables import Table, Task, make_task
@@ -78,17 +78,11 @@ def choose_task(file: Any, searching: bool = False) -> Any:
     except InputError as error:
         failure = error
     with controls:
-        for option in (
-            "label",
-            "positive",
-            *(["negative", "key"] if searching else ["blank"]),
-            "group",
-        ):
+        for option in "label", "positive", "negative" if searching else "blank":
             label_control(option, "sidebar")
-    if space.task is None:
-        with notices, st.container(horizontal=True, vertical_alignment="center"):
-            st.error(literal(failure))
-            show_remedy(getattr(failure, "option", None), "failure")
+    if failure is not None:
+        with notices:
+            show_failure(failure)
     elif file in space.files[:1]:
         space.keep_only(file)
     return space.task
@@ -109,9 +103,7 @@ def _task(file: OpenFile, searching: bool, positives: Table | None) -> Task:
     if searching:
         choices |= {"blank": "negative", "positives": positives}
     else:
-        choices.pop("negative", None)
-        choices.pop("key", None)
-
+        choices = {o: value for o, value in choices.items() if o not in ("negative", "key", "lag")}
     return file.made(tuple(choices.items()), lambda table: cached(_make, table, choices, searching))
 
 

@@ -61,7 +61,7 @@ def show_rows(answer: Answer, new: bool = False, truth: np.ndarray | None = None
     rows = answer.new_rows if new else answer.rows
     assert rows is not None
     st.markdown(literal(f"{rows.summary} {rows.about_list}"))
-    show_warnings(rows.notes, role="score")
+    show_warnings(rows.notes)
     if len(top := cached_in_worker("Finding the reasons…", _top_rows, answer, new)):
         if truth is not None:
             top = top.copy()
