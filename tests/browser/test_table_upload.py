@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -40,7 +41,11 @@ def choose(page, label, option):
 
 
 def go_to(page, name):
-    page.get_by_test_id("stHeader").get_by_role("link", name=ROUTES[name].label).click()
+    route = ROUTES[name]
+    if route.group:
+        page.get_by_test_id("stHeader").get_by_role("button", name=route.group).click()
+    links = page.locator("[data-testid=stTopNavLink], [data-testid=stTopNavDropdownLink]")
+    links.filter(has_text=route.label).click()
     expect(page.get_by_role("heading", name=ROUTES[name].title)).to_be_visible()
 
 
@@ -49,13 +54,21 @@ def saved(frame, writer, **options):
     return buffer.getvalue()
 
 
-def open_reading(page):
+def open_columns(page):
     settle(page)
-    for closed in page.locator("details:not([open])").get_by_text("How the table was read").all():
-        closed.click()
+    page.get_by_role("button", name="Columns").click()
+    expect(page.get_by_role("button", name="Reset the roles")).to_be_in_viewport()
 
 
-def test_a_table_and_its_choices_last_until_the_next_upload_and_stay_private(page, browser, url):
+def role(page, column):
+    return page.get_by_role("combobox", name=f"Role of {column}", exact=True)
+
+
+def described(page):
+    return page.locator(".st-key-description")
+
+
+def test_a_table_and_its_choices_outlast_a_reload_and_stay_private(page, context, url):
     page.goto(f"{url}/penalties")
     upload(page, "mine.csv", table())
     expect(box(page, "Table")).to_have_value("mine.csv")
@@ -68,9 +81,14 @@ def test_a_table_and_its_choices_last_until_the_next_upload_and_stay_private(pag
     expect(box(page, "Table")).to_have_value("mine.csv")
     expect(box(page, "Label column")).to_have_value("side")
 
-    with browser.new_context() as context:
-        other = context.new_page()
-        other.goto(f"{url}/penalties")
+    expect(page).to_have_url(f"{url}/penalties?upload=1")
+    page.reload()
+    expect(box(page, "Table")).to_have_value("mine.csv")
+    expect(box(page, "Label column")).to_have_value("side")
+
+    with context.new_page() as other:
+        other.goto(page.url)
+        other.get_by_role("button", name="Go on with the example").click()
         expect(box(other, "Table")).to_have_value("Customer churn")
         box(other, "Table").click()
         expect(other.get_by_role("option", name="Wine")).to_be_visible()
@@ -94,31 +112,48 @@ def test_names_that_look_like_markup_show_as_written(penalties):
     expect(box(page, "Label column")).to_have_value("__label__")
     expect(box(page, "Positive value")).to_have_value("*a* (31 rows)")
     expect(page.get_by_role("alert").filter(has_text="oops")).to_contain_text(ODD_NAME)
-    open_reading(page)
+    open_columns(page)
+    expect(role(page, ODD_NAME)).to_have_value("number")
+    page.get_by_text("How the file was read").click()
     expect(page.get_by_text("**t**.csv: 91 rows, 3 columns")).to_be_visible()
     settle(page)
     assert not [address for address in asked if "seen.png" in address]
 
 
-def test_quick_unticks_all_count_and_the_list_keeps_its_place(penalties):
+def test_a_leak_is_left_out_and_on_top_and_quick_changes_of_role_all_count(penalties):
     page = penalties
     frame = pd.read_csv(io.BytesIO(table()))
-    noise = pd.DataFrame(np.random.default_rng(1).normal(size=(90, 30))).add_prefix("x")
-    upload(page, "wide.csv", saved(noise.join(frame), "to_csv"))
-    expect(box(page, "Table")).to_have_value("wide.csv")
-    open_reading(page)
-    grid = page.get_by_test_id("stExpander").filter(has_text="Untick").locator(".dvn-scroller")
-    expect(grid).to_have_count(2)
-    settle(page)
-    grid.first.scroll_into_view_if_needed()
-    grid.first.evaluate("list => list.scrollTo(0, 350)")
-    page.wait_for_timeout(500)
-    for row in (1, 3, 5):
-        grid.first.click(position={"x": 40, "y": 35 * row + 52})
-        page.wait_for_timeout(200)  # The list takes quicker clicks for one double click.
-    expect(page.get_by_text("“x11”, “x13” and “x15” (your choice)")).to_be_visible()
-    settle(page)
-    assert grid.first.evaluate("list => list.scrollTop") == 350
+    frame.insert(0, "reason", frame["label"].map({"yes": "moved", "no": None}))
+    noise = pd.DataFrame(np.random.default_rng(1).normal(size=(90, 4))).add_prefix("x")
+    upload(page, "leaky.csv", saved(noise.join(frame), "to_csv"))
+    expect(box(page, "Table")).to_have_value("leaky.csv")
+    open_columns(page)
+    names = page.locator(".columns .name")
+    expect(names).to_contain_text(["label", "reason", "size"])
+    expect(role(page, "reason")).to_have_value("left out")
+
+    for name in "x0", "x1", "x2":
+        role(page, name).select_option("left out")
+    expect(names.filter(has_text="your choice")).to_have_count(3)
+    page.get_by_role("button", name="Undo").click()
+    expect(role(page, "reason")).to_have_value("category")
+
+    for name in "size", "x3":
+        names.filter(has_text=name).get_by_role("checkbox").check()
+    page.get_by_role("button", name="Use only these 2").click()
+    expect(role(page, "side")).to_have_value("left out")
+    page.get_by_role("button", name="Reset the roles").click()
+    expect(role(page, "x0")).to_have_value("number")
+    expect(page).to_have_url(re.compile(r"\?upload=1$"))
+
+
+def test_an_address_opens_a_view_and_follows_it(page, url):
+    page.goto(f"{url}/penalties?table=wine&label=class&positive=class_0&C=10&miss_cost=-1")
+    expect(box(page, "Table")).to_have_value("Wine")
+    expect(box(page, "Positive value")).to_have_value("class_0 (59 rows)")
+    expect(page.get_by_text("no valid value for miss_cost")).to_be_visible()
+    choose(page, "Positive value", "class_1")
+    expect(page).to_have_url(f"{url}/penalties?table=wine&label=class&positive=class_1&C=10")
 
 
 def test_a_second_files_refusal_is_on_the_screen_and_its_sheet_is_by_its_box(penalties):

@@ -22,8 +22,9 @@ LAST_THING_DRAWN = {
     "intro": "Next: Why the margin matters",
     "convergence": "Medians of 21 random samples",
     "one_c_or_two": "fresh points. Pick a rule",
-    "penalties": "Download the report",
-    "find": "Watch PMPU on this table",
+    "penalties": "Take it away",
+    "your_margin": "F1 by the share known",
+    "find": "Take it away",
     "papers": "Rerun the quick set now",
 }
 
@@ -63,6 +64,7 @@ def test_every_command_and_example(pu_lab, tmp_path, page):
     commands = [
         *(f"inspect example:{name}" for name in EXAMPLES),
         "penalties example:machines --report report.html",
+        "margin example:machines --hide 0.5",
         "find example:claims --out ranked.csv",
         "reproduce density --datasets digits",
         "lesson --out lesson.html",
