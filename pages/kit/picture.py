@@ -25,12 +25,10 @@ class Picture:
     def _mount(self) -> Callable[..., Any]:
         script = f"""
             const [kit, own] = {assets.importing("kit/static/picture.js", self.module)};
-            export default async ({{ parentElement, data, setStateValue, setTriggerValue }}) => {{
+            export default ({{ parentElement, data, setTriggerValue }}) => {{
               const send = (settings, page) =>
                 setTriggerValue(page ? "leave" : "settings", page ? [page, settings] : settings);
-              const takeDown = await kit.showPicture(parentElement, own.default, data, send);
-              kit.reportDraft(data.draft, (draft) => setStateValue("drawn", draft));
-              return takeDown;
+              return kit.showPicture(parentElement, own.default, data, send);
             }};
         """
         # Plotly's styles do not reach into a shadow root.
@@ -43,19 +41,9 @@ class Picture:
 
         Return another page's name and settings, if the picture has asked to go there.
         """
-        draft = None if self.has_drawn(data) else data.get("draft")
         return self._mount(
             key=self.name,
-            data={**data, "theme": THEME, "offline": False, "draft": draft},
-            on_drawn_change=lambda: None,
+            data={**data, "theme": THEME, "offline": False},
             on_settings_change=lambda: changed(st.session_state[self.name]["settings"] or {}),
             on_leave_change=lambda: None,
         ).get("leave")
-
-    def has_drawn(self, data: Mapping[str, Any]) -> bool:
-        """Whether the browser has drawn ``data``, which names itself as a ``draft``.
-
-        It says so with a new run of the page, which can then work out the rest. The first run must
-        end without that, since only its end clears away what was on the page before.
-        """
-        return "draft" in data and st.session_state.get(self.name, {}).get("drawn") == data["draft"]

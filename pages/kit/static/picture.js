@@ -49,17 +49,3 @@ export async function showPicture(parent, Class, data, send) {
   root.dataset.ready = "";
   return onceGone(root, () => entry.picture.destroy());
 }
-
-/** @type {ReturnType<typeof setTimeout> | undefined} */
-let reporting;
-
-/**
- * Report the latest draft once the page's run has ended, since a report would cut that run short.
- * @param {string | null} draft @param {(draft: string) => void} report
- */
-export function reportDraft(draft, report) {
-  clearTimeout(reporting);
-  if (!draft) return;
-  const ended = document.querySelector("[data-test-script-state=notRunning]");
-  reporting = setTimeout(() => ended ? report(draft) : reportDraft(draft, report), 30);
-}

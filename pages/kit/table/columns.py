@@ -13,7 +13,6 @@ from pages.kit.table.state import OpenFile, workspace
 from pages.kit.text import literal
 from pu_core.studies.theme import THEME
 from pu_core.tables import Table, Task
-from pu_core.tables.labelling.summary import distribution
 from pu_core.tables.limits import MAX_COLUMNS
 from pu_core.tables.messages import Note
 from pu_core.tables.reading.table import describe
@@ -65,7 +64,7 @@ def _measure(task: Task) -> list[dict[str, Any]]:
     frame = frame.assign(missing=frame["missing"] / task.table.n_rows)
     columns = frame.astype(object).where(frame.notna(), None).to_dict("records")
     for column in columns[:_MOST_PICTURES]:
-        column["values"] = distribution(task, column["name"])
+        column["values"] = task.distribution(column["name"])
     return columns
 
 

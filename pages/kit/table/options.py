@@ -15,7 +15,6 @@ from pu_core.tables.messages import count
 from pu_core.tables.reading.conventions import DECIMALS
 
 _AUTOMATIC = ""
-_PROPOSED = " "  # No column has this name, and "" turns grouping off.
 _CODE_PAGES = {
     "cp1250": "Central European",
     "cp1251": "Cyrillic",
@@ -40,12 +39,7 @@ LABELLING = {
     "positive": ("Positive value", "The class you are looking for."),
     "negative": ("Known negatives", "Rows known not to be positive are never counted or flagged."),
     "blank": ("Blank labels", None),
-    "key": ("Identifier", "A column that names each row, in sheets and in a file of positives."),
-    "group": (
-        "Rows belong together by",
-        "Rows of one customer or patient, or of one stretch of time, are alike. Models are tested "
-        "on groups that they have not seen, and a group counts for less than its rows.",
-    ),
+    "key": ("Identifier", "The column that names each row."),
 }
 
 
@@ -59,7 +53,7 @@ def select(
 ) -> None:
     """A select box that shows ``value`` and reports a change, keeping no state of its own."""
     # The key changes with what is offered, so a box never carries a choice to another table.
-    key = f"{place}-{label}-{hash(tuple(options.items()))}"
+    key = f"{place}-{label}-{hash((workspace().file.key, *options.items()))}"
     st.session_state[key] = shown = value if value in options else None
     st.selectbox(
         label,
@@ -72,12 +66,12 @@ def select(
     )
 
 
-def reading_controls(file: OpenFile, place: str = "") -> None:
+def reading_controls(file: OpenFile) -> None:
     """Sheet, separator, encoding and the like: those that apply to this kind of file."""
     with st.container(horizontal=True):
         for option in READING:
             if file.table is None or option in file.table.options:
-                reading_control(file, option, place, width=160)
+                reading_control(file, option, file.key, width=160)
 
 
 def reading_control(file: OpenFile, option: str, place: str, **more: Any) -> None:
@@ -93,7 +87,7 @@ def reading_control(file: OpenFile, option: str, place: str, **more: Any) -> Non
         file.read(**{option: None if value == _AUTOMATIC else value})
 
     value = file.reading.get(option, _AUTOMATIC)
-    select(label, {_AUTOMATIC: automatic, **options}, value, choose, file.key + place, **more)
+    select(label, {_AUTOMATIC: automatic, **options}, value, choose, place, **more)
 
 
 def label_control(option: str, place: str, **more: Any) -> None:
@@ -105,22 +99,16 @@ def label_control(option: str, place: str, **more: Any) -> None:
     def choose(value: str) -> None:
         if option == "label":
             file.choose(positive=None, negative=None, blank=None)
-        elif option not in ("key", "group"):
+        else:
             file.choose(label=_label(file))
         if option == "positive" and value == file.choices.get("negative"):
             file.choose(negative=None)
-        if option == "group":
-            file.choose(group=None if value == _PROPOSED else value)
-        else:
-            file.choose(**{option: value if option in ("label", "negative") else value or None})
+        file.choose(**{option: value if option in ("label", "negative") else value or None})
 
-    value = file.choices.get(option, getattr(task, option, None))
-    if option == "label":
-        value = _label(file)
-    elif option == "group":
-        value = file.choices.get(option, _PROPOSED)
+    proposed = getattr(task, option, None) or (task and task.choices.get(option))
+    value = _label(file) if option == "label" else file.choices.get(option, proposed)
     title, about = LABELLING[option]
-    select(title, options, value or "", choose, file.key + place, help=about, **more)
+    select(title, options, value or "", choose, place, help=about, **more)
 
 
 def _label(file: OpenFile) -> str | None:
@@ -142,13 +130,6 @@ def _offered(file: OpenFile, option: str) -> dict[str, str]:
         names = {column.name: column.name for column in table.label_columns}
         return {"": "the columns they share" if positives else "auto"} | names
     label = _label(file)
-    if option == "group":
-        found = task and task.group_given is None and task.group
-        proposed = f"auto: {found}" if found else "auto"
-        names = {
-            c.name: c.name for c in table.label_columns if c.name != label and c.kind != "text"
-        }
-        return {_PROPOSED: proposed, "": "nothing (off)"} | names if names else {}
     if not label:
         return {}
     named = [file.choices[value] for value in ("positive", "negative") if value in file.choices]

@@ -12,8 +12,8 @@ from pages.kit.routes import ROUTES
 from pages.kit.server import assets
 from pages.kit.table import render
 from pages.kit.table.address import TableLink
-from pages.kit.table.picker import choose_file, choose_task
 from pages.kit.table.columns import show_columns
+from pages.kit.table.picker import choose_file, choose_task
 from pages.kit.table.results import do_next
 from pages.kit.table.state import workspace
 from pages.kit.table.warnings import COLUMNS, open_columns, show_failure, show_warnings

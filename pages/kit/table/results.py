@@ -56,11 +56,6 @@ def do_next() -> None:
     next(iter(workspace().later.values()))()
 
 
-def peek(work: Callable[..., T], *inputs: Any) -> T | None:
-    """Return what `cached_in_worker` has already given this visitor, if it has."""
-    return _results_of(work).get(_identify((work, *inputs)))
-
-
 def cached(work: Callable[..., T], *inputs: Any) -> T:
     """Return ``work(*inputs)``, which is quick. It can then be an input to other work."""
     identity = _identify((work, *inputs))

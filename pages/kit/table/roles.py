@@ -3,8 +3,8 @@
 from pages.kit.table.state import OpenFile
 from pu_core.tables import Task
 
-ROLES = ["label", "number", "category", "date", "text", "identifier", "group", "left out"]
-_KINDS = {"number", "category", "date", "text"}
+_KINDS = ["number", "category", "date", "text", "list"]
+ROLES = ["label", *_KINDS, "identifier", "group", "left out"]
 
 
 def set_role(file: OpenFile, task: Task | None, name: str, role: str) -> None:

@@ -82,7 +82,7 @@ def attached(
     remove = partial(st.button, "Remove", on_click=_drop, args=(owner.attached, role))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.caption(f"Using {literal(file.title)}", width="stretch")
-        reading_control(file, "sheet", "upload", width=220)
+        reading_control(file, "sheet", role, width=220)
         remove(key=f"remove-{role}")
     if file.error:
         st.error(literal(file.error))

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from pages.kit.errors import show_error
 from pages.kit.table.options import LABELLING, READING, label_control, reading_control
 from pages.kit.table.state import OpenFile, workspace
 from pages.kit.text import literal
@@ -31,7 +32,8 @@ def show_failure(error: InputError) -> None:
     file = workspace().file
     if not isinstance(error, AmbiguityError):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.container().error(literal(error))
+            with st.container():
+                show_error(error)
             _show_remedy(error, file)
         return
     with st.container(border=True, key="question"):
@@ -71,5 +73,5 @@ def _show_remedy(note: object, file: OpenFile) -> None:
         reading_control(file, option, place, width=180, label_visibility="collapsed")
     elif option in LABELLING:
         label_control(option, place, width=220, label_visibility="collapsed")
-    elif option in ("exclude", "include", "only", "kinds") and workspace().task:
+    elif option in ("exclude", "include", "only", "kinds", "group") and workspace().task:
         st.button("Show the columns", place, on_click=open_columns)
