@@ -4,7 +4,9 @@ import datetime
 import gzip
 import io
 import re
+import sys
 import zipfile
+from types import SimpleNamespace
 from unittest.mock import Mock
 
 import numpy as np
@@ -17,8 +19,9 @@ import python_calamine as calamine
 import xlwt
 
 from pu_core import InputError
-from pu_core.tables import limits, read_table
-from pu_core.tables.formats import extent
+from pu_core.plumbing.file_formats import FileFormat
+from pu_core.tables import formats, limits, read_table
+from pu_core.tables.formats import extent, frames
 from pu_core.tables.formats.libsvm import parse_libsvm
 from pu_core.tables.reading.table import describe
 
@@ -46,6 +49,18 @@ def zipped(**parts):
 
 def warnings_of(table):
     return [note for note in table.notes if note.warning]
+
+
+def test_a_new_format_is_one_entry_and_one_module(monkeypatch):
+    def read(data, choices):
+        return frames.read_frame(pd.read_feather(io.BytesIO(data)))
+
+    module = SimpleNamespace(recognises=lambda data: data.startswith(b"ARROW1"), read=read)
+    monkeypatch.setitem(sys.modules, "pu_core.tables.formats.feather", module)
+    entry = FileFormat("Feather", "feather", is_text=False)
+    monkeypatch.setattr(formats, "FORMATS", (*formats.FORMATS, entry))
+    pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_feather(file := io.BytesIO())
+    assert read_table(file.getvalue()).columns[0].mean == 3
 
 
 def test_merged_cells_hold_their_value_but_a_merged_title_or_note_is_no_row():

@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pu_core import InputError
-from pu_core.tables import make_task, read_table
+from pu_core.tables import read_table
 
 RNG = np.random.default_rng(0)
 AMOUNTS = RNG.lognormal(6, 1, 60).round(2)
@@ -133,5 +132,3 @@ def test_a_table_on_its_side_is_named(classes, place):
     table = read(rows)
     assert f"Row {place + 1}, “class”" in warnings_of(table)[0]
     assert len(warnings_of(table)) <= 6
-    with pytest.raises(InputError, match=r"“Class” is a row.*on its side"):
-        make_task(table, label="Class")

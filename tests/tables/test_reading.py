@@ -220,7 +220,6 @@ def test_day_and_month_are_settled_by_any_cell_or_else_reported():
         ("network", ["3G", "4G", "5G"] * 10, "category", None),
         ("version", ["1.2.10", "1.3.11"] * 10, "category", None),
         ("range", ["12 and 14", "5 to 10", "1-2-3"] * 10, "category", None),
-        ("zip", ["08123", "90210"] * 10, "category", None),
         ("customerID", range(500, 560, 2), "id", "an identifier"),
         ("ticket", [f"T{i}" for i in range(30)], "id", "an identifier"),
         ("account", [f"{7 * i:05}" for i in range(30)], "id", "an identifier"),

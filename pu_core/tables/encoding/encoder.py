@@ -117,9 +117,8 @@ class TableEncoder(Encoder):
                 floats[:, i] = np.append(np.where(known < 0, _RARE, known), _MISSING)[values.codes]
         if self.schema and self.schema.plausible:
             ranges = np.reshape([self.schema.plausible[name] for name in names], (-1, 2))
-            for i in np.flatnonzero(
-                ((floats < ranges[:, 0]) | (floats > ranges[:, 1])).any(axis=0)
-            ):
+            outside = (floats < ranges[:, 0]) | (floats > ranges[:, 1])
+            for i in np.flatnonzero(outside.any(axis=0)):
                 floats[is_code(floats[:, i], self.schema.kinds[names[i]], ranges[i]), i] = np.nan
         return floats
 
@@ -146,7 +145,7 @@ def _one_hot(values: Any, budget: int) -> tuple[pd.Index, np.ndarray, list[str]]
 
 
 class _Steps:
-    """From floats values to features: numbers, their gaps, dates' cycles, then categories."""
+    """The features of typed columns: numbers, their gaps, dates' cycles, then categories."""
 
     def __init__(
         self,
@@ -205,9 +204,8 @@ class Standardiser(_PullInStrays):
         n = np.maximum((~np.isnan(X)).sum(axis=0), 1)
         tail = np.maximum(n // 100, n >= 20)
         ranks = np.array([tail, n - 1 - tail, 0 * n, n - 1, (n - 1) // 2, n // 2])
-        inner, extremes, middle = np.split(
-            np.nan_to_num(np.take_along_axis(np.sort(X, axis=0), ranks, axis=0)), 3
-        )
+        at_ranks = np.nan_to_num(np.take_along_axis(np.sort(X, axis=0), ranks, axis=0))
+        inner, extremes, middle = np.split(at_ranks, 3)
         ends = np.where(inner[0] < inner[1], inner, extremes)
         # Dividing by this first keeps squares from overflowing.
         self.unit_ = np.where(ends.any(axis=0), np.abs(ends).max(axis=0), 1)

@@ -17,7 +17,7 @@ from pu_core.tables.messages import ChoiceError, Note, listing, quote
 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 
-_NOT_TABLES = {
+_OTHER_FILES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*|BM....\x00{4}": "an image",
     rb"%PDF-": "a PDF document",
     rb"\s*<(?i:!doctype|html|\?xml|table|svg)": "a web page or XML",
@@ -109,7 +109,7 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     for signature, what in _OTHER_FORMATS.items():
         if re.match(signature, data[:300], re.DOTALL):
             raise InputError(f"The file is in {what} format. {_EXPORT}")
-    for signature, what in _NOT_TABLES.items():
+    for signature, what in _OTHER_FILES.items():
         if re.match(signature, data[:300], re.DOTALL):
             raise InputError(f"The file is {what}, not a table. Use {ANY_FORMAT}.")
     text, encoding = _decode(data, encoding)

@@ -30,8 +30,6 @@ class Grid:
     found: dict[str, Any] = field(default_factory=dict)
     #: Cells written in each row of delimited text, which was padded or cut to fit.
     lengths: Any = None
-    #: The first cell of every row, those around the table too.
-    first_column: Any = None
     sheets: tuple[str, ...] = ()
     notes: list[Note] = field(default_factory=list)
     #: The features of a LIBSVM file.

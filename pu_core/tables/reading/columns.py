@@ -27,7 +27,6 @@ KINDS = ("number", "category", "date", "id", "text", "list")
 _IDENTIFIER = "an identifier"
 # "None", "NA" and "-" can be real categories. These never are.
 _NO_CATEGORY = {"", "?", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "\\N", *ERRORS}
-_POSTCODE_NAME = re.compile(r"(^|[\W_])(zip|plz|(zip|post|postal).?code)$", re.IGNORECASE)
 _DATE_NAME = re.compile(r"date|datum|day|dob|birth|time|created|updated", re.IGNORECASE)
 
 
@@ -114,15 +113,12 @@ def _mostly_parsed(readings: Readings, cells: pa.Array) -> bool:
 
 
 def from_values(grid: Grid, name: str, kind: str, values: np.ndarray, chosen: bool) -> Column:
-    """Describe numbers or dates. Unless ``chosen``, numbers may be postcodes or identifiers."""
+    """Describe numbers or dates. Unless ``chosen``, numbers may be identifiers."""
     gaps = np.isnan(values)
     missing = int(np.count_nonzero(gaps))
     present = values[~gaps] if missing else values
-    if kind == "number" and not chosen:
-        if _POSTCODE_NAME.search(name):
-            return from_words(name, grid.cells[name], "category")
-        if identifiers.numbers_identify(grid, name, present):
-            return Column(name, "id", missing, reason=_IDENTIFIER)
+    if kind == "number" and not chosen and identifiers.numbers_identify(grid, name, present):
+        return Column(name, "id", missing, reason=_IDENTIFIER)
     low, high = (float(present.min()), float(present.max())) if len(present) else (0, 0)
     mean = None
     if kind == "number" and len(present):

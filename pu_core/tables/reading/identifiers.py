@@ -11,8 +11,7 @@ from pu_core.tables.formats.grid import Grid, as_text
 
 _ID_NAME = r"(^| )(id|uuid|guid|key|rowid|serial|ssn)$|^id |^(row ?names?|unnamed 0|index level)"
 # These may also be a count or a measurement, as "calls by phone" is, so the values must agree.
-_ROW_NAME = r"|no|nr|row|row ?(num|number)|index|idx"
-_CODE_NAME = r"(^| )(no|nr|num|number|ref|code|phone|mobile|tel|idx)$"
+_CODE_NAME = r"(^| )(no|nr|num|number|ref|code|phone|mobile|tel|idx)$|^(row|index)$"
 _PERSONAL_NAME = r"(name|address|addr|street|url|phone)( line)? ?\d?$"
 _PROSE_NAME = r"title|subject|comment|descr|note|text|message|review|remark|summary|query|reason"
 _CONTACT = re.compile(
@@ -33,42 +32,35 @@ def _as_words(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).strip().lower()
 
 
-def named_as_identifier(name: str) -> bool:
-    """Whether a name, such as "customerID" or "Order No.", is that of an identifier or a code."""
-    return bool(re.search(f"{_ID_NAME}|{_CODE_NAME}", _as_words(name)))
-
-
 def numbers_identify(grid: Grid, name: str, values: np.ndarray) -> bool:
-    """Whether a column's filled cells number its rows or name something, by its name and place."""
-    n, words, first = len(values), _as_words(name), name == grid.cells.field(0).name
-    if n < 2 or (values[:100] != np.floor(values[:100])).any():
+    """Whether a column of numbers names its rows or their owners. ``values`` are its filled cells.
+
+    Counters and repeating codes that this misses are judged later, with the label in view.
+    """
+    words, is_first = _as_words(name), name == grid.cells.field(0).name
+    if len(values) < 2 or (values[:100] != np.floor(values[:100])).any():
         return False
     named, coded = re.search(_ID_NAME, words), re.search(_CODE_NAME, words)
-    headless = first and not any(grid.headings)
-    of_rows = re.fullmatch(_ROW_NAME, words) or (
-        first and not (headless or grid.headings[0].strip())
-    )
-    padded = any(
-        re.fullmatch(r"\s*0\d+\s*", c) for c in as_text(grid.cells[name][:200]).to_pylist()
-    )
-    if not (named or coded or of_rows or padded or first):
+    padded = pc.match_substring_regex(as_text(grid.cells[name][:200]), r"^\s*0\d+\s*$")
+    is_padded = pc.any(padded).as_py() and len(values) >= 10
+    if not (named or coded or is_padded or is_first):
         return False
     if not np.isfinite(values).all() or (values != np.floor(values)).any():
         return False
-    distinct = len(pd.unique(values))
+    n, distinct, has_header = len(values), len(pd.unique(values)), any(grid.headings)
     if named:
         return distinct == n or distinct > 20
-    if distinct == n and (of_rows or (padded and n >= 10)):
+    if distinct == n and (is_padded or (is_first and has_header and not grid.headings[0].strip())):
         return True
-    counts_rows = distinct == n and values.max() == values.min() + n - 1 and "year" not in words
-    is_long = values.min() >= (10_000 if distinct >= 0.9 * n else 1e6 if coded else np.inf)
-    return bool(distinct >= 20 and (counts_rows or (is_long and (coded or headless))))
+    counts_rows = distinct == n == np.ptp(values) + 1 and "year" not in words
+    is_long = values.min() >= 10_000 and distinct >= 0.9 * n
+    return bool(distinct >= 20 and (counts_rows or (is_long and (coded or not has_header))))
 
 
 def may_be_a_measurement(grid: Grid, name: str) -> bool:
     """Whether a column taken for an identifier is mostly digits, with no clear sign of a code."""
     words = _as_words(name)
-    if re.search(f"{_ID_NAME}|{_CODE_NAME}|{_PERSONAL_NAME}|^({_ROW_NAME})$", words):
+    if re.search(f"{_ID_NAME}|{_CODE_NAME}|{_PERSONAL_NAME}", words):
         return False
     cells = [cell for c in as_text(grid.cells[name][:200]).to_pylist() if (cell := c.strip())]
     numeric = [cell for cell in cells if _MOSTLY_DIGITS.search(cell)]

@@ -22,7 +22,7 @@ from pu_core.tables.reading.numerals import read_numbers
 _TOTAL = re.compile(
     r"(?i)((grand |sub-?)?total(s|e| g[eé]n[eé]ral| \(.*\))?|sum|summe|gesamt\w*|average|mean):?"
 )
-TRANSPOSE_ADVICE = "If each column is a case, the table needs turning on its side: transpose it."
+_TRANSPOSE = "If each column is a case, the table needs turning on its side: transpose it."
 
 
 def extract_table(grid: Grid, header: int | None) -> Grid:
@@ -57,7 +57,6 @@ def _data_rows(grid: Grid, header: int | None) -> Grid:
         raise InputError("The file is empty: no cell holds anything. Choose another.")
     if empty := int(rows[-1] - rows[0] + 1 - len(rows)):
         grid.notes.append(Note(f"Skipped {count(empty, 'empty row')}."))
-    grid.first_column = grid.cells[0]
     grid.notes += islice(_transposed_warning(grid, rows), 1)
     rows = _without_non_data(grid, rows if grid.headings else _take_header(grid, rows, header))
     if not len(rows):
@@ -85,7 +84,7 @@ def _transposed_warning(grid: Grid, rows: np.ndarray) -> Iterator[Note]:
             elsewhere = np.delete(cells, i, axis=0) == cells[i]
             if few and name and elsewhere.mean() < 0.02 and not _is_value([name]):
                 text = f"Row {ends[i] + 1:,}, {quote(name)}, holds only {listing([*times])}"
-                yield Note(f"{text}, as a label would. {TRANSPOSE_ADVICE}", warning=True)
+                yield Note(f"{text}, as a label would. {_TRANSPOSE}", warning=True)
 
 
 def _filled_rows(cells: pa.Table) -> np.ndarray:

@@ -17,9 +17,6 @@ def column_notes(grid: Grid, column: Column, chosen: Container[str]) -> Iterator
     """``chosen`` names the columns whose kind is not a guess."""
     name, cells = quote(column.name), grid.cells[column.name]
     if column.kind == "number":
-        if (infinite := np.isinf(column.values)).any():
-            text = f"{name} has an infinite value: {grid.example(column.name, infinite)}."
-            yield Note(f"{text} Correct it, or leave the column out.", warning=True)
         head = column.values[:1000][~np.isnan(column.values[:1000])]
         if len(head) >= 10 and ((head > 36_526) & (head < 47_484)).all():  # From 2000 to 2030.
             text = "may hold a spreadsheet's dates as numbers. If so, make it a date."

@@ -78,14 +78,12 @@ def read_table(
     _check_choice("dates", dates, DATE_ORDERS)
     for kind in (kinds or {}).values():
         _check_choice("kinds", kind, KINDS)
-    as_written = (as_written,) if isinstance(as_written, str) else tuple(as_written or ())
-    for what in as_written:
+    kept = (as_written,) if isinstance(as_written, str) else tuple(as_written or ())
+    for what in kept:
         _check_choice("as_written", what, AS_WRITTEN)
-    given = {"sheet": sheet, "encoding": encoding, "separator": separator, "header": header}
-    given |= {"decimal": decimal, "dates": dates}
-    choices: dict[str, Any] = {k: v for k, v in given.items() if v is not None}
-    if as_written:
-        choices["as_written"] = as_written
+    choices: dict[str, Any] = {"sheet": sheet, "encoding": encoding, "separator": separator}
+    choices |= {"header": header, "decimal": decimal, "dates": dates, "as_written": kept or None}
+    choices = {option: value for option, value in choices.items() if value is not None}
 
     frame = None
     if isinstance(source, pd.DataFrame):
@@ -102,7 +100,7 @@ def read_table(
         names = grid.cells.column_names
         choices["kinds"] = {names[position_of(n, names, "kinds")]: k for n, k in kinds.items()}
     columns, notes, conventions = read_columns(grid, choices, {})
-    if "totals" not in as_written and (totals := total_rows(grid, columns)).any():
+    if "totals" not in kept and (totals := total_rows(grid, columns)).any():
         grid, frame = without_totals(grid, totals), None if frame is None else frame[~totals]
         columns, notes, conventions = read_columns(grid, choices, {})
     # Arrow would otherwise keep its scratch space, hundreds of megabytes for a large file.

@@ -19,7 +19,6 @@ from pu_core.tables.formats.grid import Grid, as_text
 from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
 from pu_core.tables.reading.columns import Column, fold
 from pu_core.tables.reading.conventions import read_columns
-from pu_core.tables.reading.layout import TRANSPOSE_ADVICE
 from pu_core.tables.reading.notes import codes_note
 
 
@@ -127,13 +126,7 @@ class Table:
 
     def column(self, name: object, option: str | None = None) -> Column:
         """Find a column by its name, in any case and padding, or by its position from 1."""
-        try:
-            return self.columns[position_of(name, [c.name for c in self.columns], option)]
-        except InputError as error:
-            first = as_text(self.grid.first_column or self.grid.cells[0])[:100_000]
-            if [*map(fold, first.to_pylist())].count(fold(str(name))) == 1:
-                error.args = (f"{quote(name)} is a row, not a column. {TRANSPOSE_ADVICE}",)
-            raise
+        return self.columns[position_of(name, [c.name for c in self.columns], option)]
 
     def features(self, columns: list[Column], rows: np.ndarray) -> Any:
         """The values of some columns at some rows, given in order."""
