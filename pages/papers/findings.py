@@ -41,7 +41,7 @@ def of_pmpu(records: Records) -> list[PaperFinding]:
             + (f": {', '.join(refuted)}." if refuted else "."),
         ),
         PaperFinding(
-            "Does retraining on its own guesses help on real data?",
+            "Does the paper's retraining on guessed labels help on real data?",
             _verdict(pmpu_claims.gain(table)),
             f"It changes accuracy by {span(pmpu_claims.gain(table).values, 1)} points, where the "
             f"paper gains {span(pmpu_views.gains(table)[pmpu_views.PAPER], 1)}.",
@@ -73,8 +73,8 @@ def of_density(records: Records) -> list[PaperFinding]:
         PaperFinding(
             "Do they balance misses and false alarms better than count weights?",
             _verdict(f1),
-            f"They lead by {span(f1.values, 1)} points of F1, though not weighting at all is "
-            f"better still on {beaten.sum()} of {len(beaten)} data sets.",
+            f"They lead by {span(f1.values, 1)} points of F1, but trail no weighting on "
+            f"{beaten.sum()} of {len(beaten)} data sets.",
         ),
     ]
 
@@ -104,6 +104,6 @@ def density_chart(records: Records) -> tuple[Chart, str]:
     found = pd.DataFrame({"Census": recall(CENSUS_SETS), "Web pages": recall(WEB_SETS)}).T
     return (
         Chart("data set", "Positives found (%)", {"": found}, "bars"),
-        "Averaged over the paper's data sets and five values of C. A quarter of the census rows "
-        "are positive, and 3% of the web pages.",
+        "Count weights favour the rarer class, and density weights the more thinly spread. Means "
+        "over the paper's runs. A quarter of the census rows are positive, and 3% of the pages.",
     )

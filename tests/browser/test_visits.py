@@ -1,4 +1,4 @@
-"""Nothing is lost in silence, and nothing is left behind, on a server with a short memory."""
+"""Nothing is lost in silence, and nothing is left behind, on a small server that keeps sessions briefly."""
 
 import gzip
 import re
@@ -12,13 +12,11 @@ from benchmarks.live import serve
 from tests.browser.connection import Connection
 from tests.browser.test_table_upload import box, settle, table, upload
 
-# Notes every table that is alive and every temporary file, and has little memory for its workers.
+# Notes every table that is alive and every temporary file.
 WATCHED = """
-import os, pathlib, sys, tempfile, uuid, weakref
-os.environ["STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL"] = "9"
+import pathlib, tempfile, uuid, weakref
 from pu_core import cli
 from pages.kit.server import pool, process as server
-pool.MEMORY, pool.MOST_WORKERS = 700 * 2**20, 2
 notes = pathlib.Path({folder!r})
 tempfile.SpooledTemporaryFile.rollover = lambda file: (notes / "spooled").touch()
 def watch(start=server.internals.clean_up_periodically):
@@ -42,7 +40,9 @@ def notes(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def url(notes):
-    with serve([sys.executable, "-c", WATCHED.format(folder=str(notes))]) as server:
+    command = [sys.executable, "-c", WATCHED.format(folder=str(notes))]
+    settings = {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "9", "PU_LAB_MEMORY_MB": "1400"}
+    with serve(command, **settings) as server:
         yield server.url
 
 
@@ -54,6 +54,7 @@ def soon(condition):
 
 
 def download(page):
+    page.get_by_role("tab", name="Take it away").click()
     with page.expect_download() as started:
         page.get_by_role("button", name=re.compile("report", re.I)).first.click()
     return started.value
@@ -63,7 +64,7 @@ def test_a_table_survives_a_short_drop_and_is_asked_for_after_a_long_one(page, u
     connection = Connection(page)
     page.goto(f"{url}/penalties")
     upload(page, "mine.csv", table())
-    expect(page.get_by_text("mine.csv: 90 rows")).to_be_visible()
+    expect(box(page, "Table")).to_have_value("mine.csv")
     settle(page)
 
     connection.drop(until=lambda: time.sleep(1))
@@ -71,15 +72,12 @@ def test_a_table_survives_a_short_drop_and_is_asked_for_after_a_long_one(page, u
     assert b"mine.csv" in download(page).path().read_bytes()
 
     connection.drop(until=lambda: soon(lambda: not list(notes.glob("alive-*"))))
-    expect(page.get_by_text("Your table is gone")).to_be_visible()
+    expect(page.get_by_text("This view is of an uploaded table")).to_be_visible()
     expect(page.get_by_text("mine.csv")).to_have_count(0)
 
     again = {"name": "again.csv", "mimeType": "text/csv", "buffer": table()}
     page.get_by_test_id("stMain").locator("input[type=file]").first.set_input_files(again)
-    expect(page.get_by_text("again.csv: 90 rows")).to_be_visible()
-    page.reload()
-    page.get_by_role("button", name="Go on with the example").click()
-    expect(box(page, "Table")).to_have_value("Customer churn")
+    expect(box(page, "Table")).to_have_value("again.csv")
 
 
 def test_a_download_outlasts_a_busy_class_and_nothing_outlasts_the_visit(page, browser, url, notes):
@@ -103,17 +101,18 @@ def test_a_download_outlasts_a_busy_class_and_nothing_outlasts_the_visit(page, b
 
 
 def test_one_visitor_goes_on_while_anothers_upload_fails_for_memory(page, context, url):
-    large = gzip.compress(b"a,b,c,d,e," * 4 + b"y\n" + (b"1,2," * 10 + b"3\n") * 1_900_000, 1)
+    large = gzip.compress(b"a,b,c,d,e," * 4 + b"y\n" + (b"1,2," * 10 + b"3\n") * 1_500_000, 1)
     page.goto(f"{url}/penalties")
     upload(page, "mine.csv", table())
-    expect(page.get_by_text("mine.csv: 90 rows")).to_be_visible()
+    expect(box(page, "Table")).to_have_value("mine.csv")
     with context.new_page() as other:
         other.goto(f"{url}/penalties")
         settle(page)
         upload(page, "large.csv.gz", large)
         upload(other, "theirs.csv", table())
         expect(page.get_by_text("needs more memory than the server can spare")).to_be_visible()
-        expect(other.get_by_text("theirs.csv: 90 rows")).to_be_visible()
+        expect(page.get_by_role("button", name="Try again")).to_be_visible()
+        expect(box(other, "Table")).to_have_value("theirs.csv")
         expect(other.get_by_text("more memory")).to_have_count(0)
     assert b"mine.csv" in download(page).path().read_bytes()
 

@@ -1,6 +1,7 @@
 """The server process's start and end, and its guard on uploads."""
 
 import asyncio
+import logging
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -10,7 +11,6 @@ import streamlit as st
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
-from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
@@ -25,6 +25,7 @@ _MEMORY_PER_BYTE = 16  # An upload may be this share of the memory, as reading m
 async def lifespan(app: object, path: str = "") -> AsyncIterator[None]:
     """Set the process up, and announce the app's address with ``path`` added."""
     internals.disable_ip_lookup()
+    logging.getLogger("uvicorn.error").addFilter(_is_fault)
     internals.lower_upload_limit(POOL.memory // _MEMORY_PER_BYTE // 2**20)
     # Starlette would put an upload of over 1 MB in a temporary file. Streamlit refuses any that
     # reaches this size.
@@ -39,8 +40,14 @@ async def lifespan(app: object, path: str = "") -> AsyncIterator[None]:
     cleaning.cancel()
 
 
+def _is_fault(record: logging.LogRecord) -> bool:
+    """A request that is cut short, by Ctrl+C or by its visitor, needs no traceback."""
+    text = logging.Formatter().format(record).rstrip()
+    return not text.endswith(("CancelledError", "ClientDisconnect"))
+
+
 class UploadGuard:
-    """Middleware that refuses an upload for which there is no memory, and ends one quietly."""
+    """Middleware that refuses an upload for which there is no memory."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app, self.reserved = app, 0
@@ -55,8 +62,6 @@ class UploadGuard:
         self.reserved += size
         try:
             await self.app(scope, receive, send)
-        except (ClientDisconnect, asyncio.CancelledError):  # The visitor or the server has stopped.
-            await Response(status_code=503)(scope, receive, send)
         finally:
             self.reserved -= size
 
