@@ -1,4 +1,4 @@
-"""Nothing is lost in silence, and nothing is left behind, on a small server that keeps sessions briefly."""
+"""Nothing is lost in silence, and nothing is left behind, on a small and forgetful server."""
 
 import gzip
 import re

@@ -10,8 +10,8 @@ from contextlib import ExitStack, contextmanager
 import psutil
 import pytest
 
+from pages.kit.server.memory import memory_budget
 from pages.kit.server.pool import Pool
-from pages.kit.server.resources import memory_budget
 from pages.kit.server.workers import WorkerError
 from pages.lesson.export import PAGES
 from pu_core import InputError, make_task, read_table

@@ -22,8 +22,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 from streamlit.web.server.server_util import get_url
 
+from pages.kit.server.memory import release_freed_memory
 from pages.kit.server.pool import POOL
-from pages.kit.server.resources import release_freed_memory
 
 
 def take_upload(file: object) -> tuple[str, bytes] | None:

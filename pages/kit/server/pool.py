@@ -12,8 +12,9 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import psutil
+from joblib import cpu_count
 
-from pages.kit.server import resources
+from pages.kit.server.memory import memory_budget, release_freed_memory
 from pages.kit.server.workers import OUT_OF_MEMORY, Worker, WorkerError
 
 T = TypeVar("T")
@@ -176,7 +177,7 @@ class Pool:
         with self._changed:
             for idle in self._idle():
                 idle.end()
-            resources.release_freed_memory()
+            release_freed_memory()
             if self.free_memory() < 0 and worker is max(self._workers, key=Worker.memory):
                 worker.end()
                 raise WorkerError(OUT_OF_MEMORY)
@@ -203,6 +204,6 @@ class Pool:
 
 
 _PAGES = ("pages.lesson.export", "pages.penalties.page", "pages.find.page")
-# With a worker more than there are cores, small tables get past a large one on every core.
-POOL = Pool(resources.cores() + 1, resources.memory_budget(), _PAGES)
+# joblib's count heeds a container's quota. The extra worker lets small tables pass large ones.
+POOL = Pool(min(cpu_count(), 8) + 1, memory_budget(), _PAGES)
 in_worker, at_once, warm_up = POOL.run, POOL.run_quick, POOL.warm_up

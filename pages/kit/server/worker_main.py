@@ -18,7 +18,7 @@ from typing import Any, BinaryIO
 
 from threadpoolctl import threadpool_limits
 
-from pages.kit.server.resources import release_freed_memory
+from pages.kit.server.memory import release_freed_memory
 from pu_core.plumbing.progress import on_heartbeat
 
 _REPORT_SECONDS = 0.1

@@ -1,4 +1,4 @@
-"""How many cores and how much memory the app may use, on a machine or in a container."""
+"""How much memory the app may use, on a machine or in a container."""
 
 import ctypes
 import os
@@ -9,14 +9,8 @@ from pathlib import Path, PurePosixPath
 
 import psutil
 import pyarrow as pa
-from joblib import cpu_count
 
 _SHARE = 0.75  # The rest is for the system, and for what a job takes between two checks.
-
-
-def cores() -> int:
-    """Return the cores that the workers may use, which heeds affinity and a container's quota."""
-    return min(cpu_count(), 8)
 
 
 def memory_budget(root: Path = Path("/")) -> int:
