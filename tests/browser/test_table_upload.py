@@ -56,16 +56,12 @@ def saved(frame, writer, **options):
 
 def open_columns(page):
     settle(page)
-    page.get_by_role("button", name="Columns").click()
+    page.get_by_role("button", name="Columns", exact=True).click()
     expect(page.get_by_role("button", name="Reset the roles")).to_be_in_viewport()
 
 
 def role(page, column):
     return page.get_by_role("combobox", name=f"Role of {column}", exact=True)
-
-
-def described(page):
-    return page.locator(".st-key-description")
 
 
 def test_a_table_and_its_choices_outlast_a_reload_and_stay_private(page, context, url):
@@ -147,6 +143,16 @@ def test_a_leak_is_left_out_and_on_top_and_quick_changes_of_role_all_count(penal
     expect(page).to_have_url(re.compile(r"\?upload=1$"))
 
 
+def test_a_question_stands_in_place_of_the_verdict_until_it_is_answered(penalties):
+    page, rng = penalties, np.random.default_rng(0)
+    frame = pd.DataFrame({"first": rng.choice(["a", "b"], 90), "size": rng.normal(size=90)})
+    upload(page, "two.csv", saved(frame.assign(last=rng.choice(["c", "d"], 90)), "to_csv"))
+    expect(page.get_by_text("Which column is the outcome?")).to_be_in_viewport()
+    expect(page.locator(".picture")).to_have_count(0)
+    page.locator(".st-key-question").get_by_role("button", name="first").click()
+    expect(page.locator(".st-key-description")).to_contain_text("where “first” is")
+
+
 def test_an_address_opens_a_view_and_follows_it(page, url):
     page.goto(f"{url}/penalties?table=wine&label=class&positive=class_0&C=10&miss_cost=-1")
     expect(box(page, "Table")).to_have_value("Wine")
@@ -187,7 +193,7 @@ def test_each_format_and_a_table_large_enough_to_be_sampled(penalties):
     }
     for name, content in files.items():
         upload(page, name, content)
-        expect(page.get_by_text(f"{name}: 90 rows, 30 positive")).to_be_visible()
+        expect(page.get_by_text(f"{name}: 90 rows")).to_be_visible()
     upload(page, "large.csv", table(rows=60_000))
-    expect(page.get_by_text("large.csv: 50,000 rows, 16,667 positive")).to_be_visible()
+    expect(page.get_by_text("large.csv: 60,000 rows")).to_be_visible()
     expect(page.get_by_text("Use all 60,000 rows").first).to_be_attached()

@@ -22,6 +22,7 @@ from pages.kit.text import literal
 from pu_core.errors import InputError
 from pu_core.studies.answer import Answer
 from pu_core.tables import Task
+from pu_core.tables.messages import count
 from pu_core.tables.task import NewRows
 
 TAKE_AWAY = "Take it away"
@@ -90,14 +91,18 @@ class TablePage(Generic[S]):
     def _show_failure(self, task: Task | None) -> Any:
         if table := workspace().file.table:
             show_warnings(task.notes if task else table.notes)
-            self._show_columns(task)
+            st.caption("The first rows, as written")
+            st.dataframe(table.head(5), hide_index=True)
+            with st.expander("The columns, and how the file was read"):
+                self._show_columns(task)
         return st.container()
 
     def _show_view(self, task: Task, view: View) -> Any:
         """Draw the view, and return the place for the progress bar of later work."""
         with st.container(gap="xsmall", key="answer"):
             with st.container(horizontal=True, vertical_alignment="center", key="description"):
-                st.caption(literal(task.description), width="stretch")
+                size = f"{task.table.title}: {count(task.table.n_rows, 'row')}."
+                st.caption(literal(f"{size} {task.description}"), width="stretch")
                 st.button(COLUMNS, icon=":material/view_column:", on_click=open_columns)
             answer = workspace().answers[self.link.name] = view.answer
             st.markdown(f"**{literal(answer.headline)}** {literal(answer.support)}")
