@@ -4,20 +4,12 @@
 import { find, setText, tag } from "../kit/static/dom.js";
 import { unpackFloats } from "../kit/static/numbers.js";
 import { whole } from "../kit/static/swarm.js";
-import { Tally } from "./tally.js";
+import { DISPUTED, Tally } from "./tally.js";
 
 /** @import { Scene } from "./tally.js" */
 
 const MOST_LISTED = 300, WORST_OF_A_KIND = 5;
 const FATES = ["Cleared", "False alarm", "Missed", "Found"];
-/** @type {Record<string, string>} */
-const HEADINGS = {
-  found: "Positives found",
-  missed: "Positives missed",
-  alarm: "False alarms",
-  cleared: "Negatives cleared",
-  disputed: "Where density and count disagree",
-};
 
 /**
  * Return a row's name, what became of it, and why.
@@ -25,7 +17,7 @@ const HEADINGS = {
  */
 export function describe(tally, row, scores = scoresOf(tally)) {
   const { scene: { named, words }, y, outcomes, state, split } = tally;
-  const fate = state.lit === "disputed" && tally.onlyBy(row)
+  const fate = state.lit === DISPUTED && tally.onlyBy(row)
     ? `Flagged only by ${words.rules[tally.onlyBy(row) ?? ""]}; ${words.classes[y[row]]}`
     : FATES[outcomes[row]];
   if (split?.rows || row >= scores.length) return [fate, "This file does not say which row it is."];
@@ -54,11 +46,11 @@ export function showList(element, shown, pointed) {
     : [...worst(2), ...worst(1)];
   const nLit = tally.y.filter((_, row) => tally.isLit(row)).length;
   const about = [
-    lit === "disputed" ? tally.scene.words.difference : "",
+    lit === DISPUTED ? `${tally.scene.words.difference} A dot has its rule's colour.` : "",
     lit ? `${whole(rows.length)} of ${whole(nLit)} listed, farthest from the threshold first.` : "",
     lit ? "" : "Press a count above to light and list its rows.",
   ];
-  setText(find(element, "h3"), HEADINGS[lit] ?? "The worst mistakes");
+  setText(find(element, "h3"), lit || "the worst mistakes");
   setText(find(element, ".about"), about.join(" ").trim());
   find(element, "ol").replaceChildren(...rows.map((row) => {
     const [name, fate, why] = describe(tally, row, scores);
@@ -69,7 +61,7 @@ export function showList(element, shown, pointed) {
 }
 
 /** @param {HTMLElement} element @param {Scene} scene @param {(column: string) => void} split */
-export function showInsights(element, { insights, columns }, split) {
+export function showInsights(element, { insights, columns, pair }, split) {
   const button = (/** @type {string} */ column, /** @type {(Node | string)[]} */ ...children) =>
     tag("button", {
       type: "button",
@@ -85,4 +77,8 @@ export function showInsights(element, { insights, columns }, split) {
     bar.style.width = `${100 * share}%`;
     return button(column, tag("span", {}, column), bar);
   }));
+  const offer = pair?.length
+    ? `See the boundaries: train on the best two columns alone, ${pair.join(" and ")}`
+    : "The model is trained on the chosen columns alone. Use all columns again";
+  Object.assign(find(element, "[name=pair]"), { hidden: !pair, textContent: offer });
 }

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
-from uuid import uuid4
 
 import streamlit as st
 
@@ -35,9 +34,6 @@ from pu_core.studies.scored import named_after
 from pu_core.tables import Task, to_csv
 from pu_core.tables.task import NewRows
 
-_PRICES = (0.001, 0.01, 0.1, *PAPER_PENALTIES)
-_LISTS = {"alarm": "false alarms", "cleared": "rightly left", "disputed": "density against count"}
-
 
 @dataclass(frozen=True)
 class PenaltySettings:
@@ -64,7 +60,7 @@ LINK = TableLink(
     private=["split"],
     C=Choice(
         "C, how closely the SVM follows its training rows",
-        {price: f"{price:g}" for price in _PRICES},
+        {price: f"{price:g}" for price in (0.001, 0.01, 0.1, *PAPER_PENALTIES)},
         help="As in scikit-learn's `SVC`. It is the mean of C+ and C−.",
         look="select_slider",
     ),
@@ -72,7 +68,7 @@ LINK = TableLink(
     ratio=Text(lambda text: check_by_hand(_read(text), None)),
     cut_off=Text(lambda text: check_by_hand("count", _read(text))),
     split=Text(str),
-    all_rows=Toggle("Use all rows", "For speed, the page fits a sample in the same class shares."),
+    all_rows=Toggle("Use all rows"),
 )
 
 
@@ -82,42 +78,40 @@ def _view(task: Task, settings: PenaltySettings) -> View:
     ratio, threshold = _read(settings.ratio), _read(settings.cut_off)
     if threshold == "tuned" and isinstance(ratio, float):  # Only a rule has a tuned threshold.
         threshold = None
-    setting = (fits, settings.miss_cost, _ratio_fit(fits, path, ratio), threshold)
-    decision = cached(decide, *setting)
+    own = cached_in_worker("Fitting your ratio…", _fit_at, fits, path, ratio) if ratio else None
+    decision = cached(decide, fits, settings.miss_cost, own, threshold)
     insights = cached_later("Looking for weak spots…", examine, decision)
     trees = cached_later("Trying boosted trees, for comparison…", fit_trees, fits)
-    judged = cached(decide, *setting, trees)
+    judged = cached(decide, fits, settings.miss_cost, own, threshold, trees)
 
-    drawn = cached(scene, decision, path, insights, settings.split)
-    drawn = drawn | {"isNarrowed": "only" in workspace().file.choices}
-    if request := workspace().file.state.pop("penalties.download", None):
-        drawn["file"] = _list_file(decision, path, request)
-    picture = LivePicture("penalties", partial(whole_scene, decision, split=settings.split))
-    answer = cached(answer_of, judged)
-
-    def score(new: NewRows) -> Answer:
-        scored = cached_in_worker("Scoring the new rows…", answer_of, judged, new)
-        return replace(scored, picture=picture)
-
-    tabs = {
-        "All the scores": partial(show_scores, judged),
-        "Flagged rows": partial(render.show_rows, answer),
-        "Why these ratios": partial(show_why, fits),
-    }
-    main = partial(_show_remarks, judged)
+    drawn, state = cached(scene, decision, path, insights, settings.split), workspace().file.state
+    if asked := state.get("list"):
+        file = cached_in_worker("Listing the rows…", _list_file, decision, path, asked)
+        drawn = drawn | {"file": file}
+        del state["list"]
+    answer = cached(_answer, judged, settings.split)
     return View(
-        answer=replace(answer, picture=picture), scene=drawn, main=main, tabs=tabs, score=score
+        answer=answer,
+        scene=drawn,
+        main=partial(_show_remarks, judged),
+        tabs={
+            "All the scores": partial(show_scores, judged),
+            "Flagged rows": partial(render.show_rows, answer),
+            "Why these ratios": partial(show_why, fits),
+        },
+        score=partial(cached_in_worker, "Scoring the new rows…", _answer, judged, settings.split),
     )
 
 
 def _fit(task: Task, settings: PenaltySettings) -> Fits:
     """Draw the rest of the controls that call for a new fit, and return the fit."""
-    with st.sidebar:
-        if size := quick_size(task):
+    with st.sidebar.expander("Score on a test file", "test" in workspace().file.attached):
+        about = "Labelled rows with the same columns. They take the place of cross-validation."
+        test = attached("test", "Test file", task.on, task.fingerprint, help=about)
+    if size := quick_size(task):
+        with st.container(horizontal=True, vertical_alignment="center"):
             LINK.widget("all_rows")
-        with st.expander("Score on a test file"):
-            about = "Labelled rows with the same columns. They take the place of cross-validation."
-            test = attached("test", "Test file", task.on, task.fingerprint, help=about)
+            st.caption(f"Otherwise, for speed, a sample of {size:,} of {len(task.y):,} is used.")
     inputs = (task, test, cached(_svm, settings.C), None if settings.all_rows else size)
     return cached_in_worker("Fitting the rules…", fit_all, *inputs)
 
@@ -126,31 +120,23 @@ def _svm(C: float) -> PenaltySVC:
     return PenaltySVC(C=C)
 
 
-def _ratio_fit(
-    fits: Fits, path: list[RatioFit] | None, ratio: str | float | None
-) -> RatioFit | None:
+def _fit_at(fits: Fits, path: list[RatioFit] | None, ratio: str | float) -> RatioFit:
     """A stop of the slider is not fitted again, so that it flags the very rows on show."""
-    if ratio is None:
-        return None
-    if path and any(fit.given == ratio for fit in path):
-        return cached(_stop_at, path, ratio)
-    if isinstance(ratio, str):
-        return cached(fit_ratio, fits, ratio)
-    return cached_in_worker("Fitting your ratio…", fit_ratio, fits, ratio)
+    return {fit.given: fit for fit in path or ()}.get(ratio) or fit_ratio(fits, ratio)
 
 
-def _stop_at(path: list[RatioFit], ratio: float) -> RatioFit:
-    return next(fit for fit in path if fit.given == ratio)
+def _answer(decision: Decision, split: str, new: NewRows | None = None) -> Answer:
+    """Return the answer, with a report that opens on the page's ``split``."""
+    picture = LivePicture("penalties", partial(whole_scene, decision, split=split))
+    return replace(answer_of(decision, new), picture=picture)
 
 
-def _list_file(decision: Decision, path: list[RatioFit] | None, asked: dict[str, Any]) -> list[str]:
+def _list_file(decision: Decision, path: list[RatioFit] | None, asked: dict) -> dict[str, str]:
     """Return the file of the rows that the picture lights, for its script to save."""
-    fits, name = decision.fits, _LISTS.get(asked["lit"], asked["lit"])
-    ratio = _ratio_fit(fits, path, asked["ratio"])
-    shown = cached(decide, fits, decision.miss_cost, ratio, asked["cut_off"])
-    rows = cached_in_worker("Listing the rows…", row_list, shown, name)
-    file_name = named_after(fits.scored.table, f"{name.replace(' ', '-')}.csv")
-    return [uuid4().hex, file_name, pack_bytes(bytearray(to_csv(rows)))]
+    fits, kind = decision.fits, asked["lit"]
+    shown = decide(fits, decision.miss_cost, _fit_at(fits, path, asked["ratio"]), asked["cut_off"])
+    name = named_after(fits.scored.table, f"{kind.replace(' ', '-')}.csv")
+    return {"name": name, "bytes": pack_bytes(bytearray(to_csv(row_list(shown, kind))))}
 
 
 def _show_remarks(decision: Decision) -> None:
@@ -164,11 +150,9 @@ def _show_remarks(decision: Decision) -> None:
 
 def _hear(message: dict[str, Any]) -> None:
     """Take what the picture sends beside its settings."""
-    file = workspace().file
+    workspace().file.state["list"] = message.get("list")
     if "only" in message:
-        file.choose(only=message["only"] and tuple(message["only"]))
-    if "download" in message:
-        file.state["penalties.download"] = message["download"]
+        workspace().file.choose(only=tuple(message["only"]) or None)
     if "miss_cost" in message and LINK.invalid(message):
         st.toast("Write the cost of a miss as a plain number above 0, such as 2.5 or 1000.")
 

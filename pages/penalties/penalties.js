@@ -23,12 +23,13 @@ export default class Penalties {
   state = { stop: 0, threshold: 0, tuned: false, lit: "", column: "" };
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #listing;
+  #awaitsFile = false;
 
   /** @param {HTMLElement} root @param {Send} send */
   constructor(root, send) {
     this.root = root;
     this.send = send;
-    this.rules = new RulePanel(find(root, ".side"), (setting) => this.#goTo(setting));
+    this.rules = new RulePanel(find(root, ".rule-panel"), (setting) => this.#goTo(setting));
     this.rows = new PenaltyRows(
       find(root, ".plot"),
       (row) => describe(this.tally, row),
@@ -46,46 +47,42 @@ export default class Penalties {
     };
     controls.apply.onclick = () => send(this.tally.setting);
     controls.back.onclick = () => send({ ratio: "", cut_off: "" });
-    controls.list.onclick = () =>
-      send({ download: { ...this.tally.setting, lit: this.state.lit } });
-    controls.pair.onclick = () => send({ only: this.scene.isNarrowed ? null : this.scene.pair });
-    for (const button of this.#lights) button.onclick = () => this.#light(button.value);
+    controls.list.onclick = () => {
+      this.#awaitsFile = true;
+      send({ list: { ...this.tally.setting, lit: this.state.lit } });
+    };
+    controls.pair.onclick = () => this.#split("", { only: this.scene.pair });
+    this.lights = [...root.querySelectorAll("button")].filter((button) => button.value);
+    for (const button of this.lights) button.onclick = () => this.#light(button.value);
     const caption = () => ({ heading: "Class weights on held-out rows", name: "class-weights" });
-    find(root, ".foot").append(saveButtons(find(root, ".views"), caption));
+    find(root, ".foot").append(saveButtons(find(root, ".figure"), caption));
   }
 
-  /** @param {Message & Scene & { file?: string[] }} scene @param {boolean} opened */
+  /** @param {Message & Scene} scene @param {boolean} opened */
   update(scene, opened) {
     const { root, controls } = this, last = this.scene;
     // The picture follows what flags the rows whenever that changes, and otherwise stays put.
     const follows = opened || JSON.stringify(scene.start) !== JSON.stringify(last.start) ||
       !scene.stops.some(({ given }) => given === this.tally.stop.given);
     this.scene = scene;
-    if (opened) Object.assign(this.state, { lit: "", column: scene.split ?? "" });
+    if (opened) Object.assign(this.state, { lit: "", column: scene.split });
     root.classList.toggle("offline", scene.offline);
     controls.ratio.max = `${scene.stops.length - 1}`;
     controls.threshold.max = `${scene.thresholds.length - 1}`;
     const { cost } = controls, isTyping = cost.value !== cost.defaultValue;
     if (!isTyping) cost.value = cost.defaultValue = `${scene.missCost ?? ""}`;
-    if (`${scene.columns}` !== `${last.columns}`) {
+    if (`${scene.columns}` !== `${last.columns}`) { // An open menu must not be rebuilt.
       const options = scene.columns.map((column) => new Option(column, column));
       controls.split.replaceChildren(new Option("nothing", ""), ...options);
     }
     controls.back.hidden = !scene.isByHand;
-    controls.pair.hidden = !scene.pair && !scene.isNarrowed;
-    setText(
-      controls.pair,
-      scene.isNarrowed
-        ? "The model is trained on the chosen columns alone. Use all columns again"
-        : `See the boundaries: train on the best two columns alone, ${scene.pair?.join(" and ")}`,
-    );
     this.rules.layOut(scene);
     showSwatches(root, looks(scene.rows.nDrawn));
     showInsights(find(root, ".insights"), scene, (column) => this.#split(column));
     this.#goTo(follows ? scene.start : this.tally.setting);
     this.#list();
     setText(find(root, ".said"), aboutDrawing(this.tally));
-    if (scene.file && scene.file[0] !== Reflect.get(last, "file")?.[0]) save(scene.file);
+    if (scene.file && this.#awaitsFile) this.#save(scene.file);
   }
 
   destroy() {
@@ -94,10 +91,10 @@ export default class Penalties {
     this.rules.curve.destroy();
   }
 
-  get #lights() {
-    return /** @type {NodeListOf<HTMLButtonElement>} */ (this.root.querySelectorAll(
-      "button[value]",
-    ));
+  /** @param {{ name: string, bytes: string }} file */
+  #save({ name, bytes }) {
+    this.#awaitsFile = false;
+    tag("a", { download: name, href: URL.createObjectURL(new Blob([unpackBytes(bytes)])) }).click();
   }
 
   /** @param {number} score */
@@ -116,10 +113,10 @@ export default class Penalties {
     });
   }
 
-  /** @param {string} column */
-  #split(column) {
+  /** @param {string} column @param {object} message What else to send. */
+  #split(column, message = {}) {
     this.#move({ column });
-    this.send({ split: column });
+    this.send({ split: column, ...message });
     find(this.root, ".plot").scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
 
@@ -155,10 +152,10 @@ export default class Penalties {
     controls.apply.disabled = scene.isInUse && tally.isAt(scene.start);
     controls.list.hidden = !state.lit;
     controls.split.value = tally.split?.column ?? "";
-    for (const button of this.#lights) button.ariaPressed = `${button.value === state.lit}`;
+    for (const button of this.lights) button.ariaPressed = `${button.value === state.lit}`;
 
     const [cleared, alarm, missed, found] = tally.counts;
-    showCounts(root, { cleared, alarm, missed, found });
+    showCounts(root, { cleared, "false alarms": alarm, missed, found });
     const merit = scene.missCost
       ? `Cost ${whole(scene.missCost * missed + alarm)}`
       : `F1 ${fixed(2 * found / (2 * found + missed + alarm), 3)}`;
@@ -172,19 +169,10 @@ export default class Penalties {
 
 /** @param {Tally} tally */
 function aboutDrawing({ scene: { rows: { nDrawn }, plane, isDraft }, y }) {
-  const sample = `All ${whole(y.length)} rows are counted; ${
-    whole(nDrawn)
-  } are drawn, mistakes first.`;
+  const [drawn, all] = [nDrawn, y.length].map(whole);
   return [
-    nDrawn < y.length ? sample : "",
-    plane ? "The lines are fitted on all rows; each row is judged by a fit without it." : "",
+    drawn === all ? "" : `All ${all} scored rows are counted; ${drawn} are drawn, mistakes first.`,
+    plane ? "Trained on these two columns alone. A row is judged by a fit without it." : "",
     isDraft ? "More ratios are being fitted…" : "Point at a row to see which it is.",
   ].join(" ").trim();
-}
-
-/** Save a file that the page has made. @param {string[]} file Its id, name and packed bytes. */
-function save([, name, bytes]) {
-  const href = URL.createObjectURL(new Blob([unpackBytes(bytes)], { type: "text/csv" }));
-  tag("a", { download: name, href }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

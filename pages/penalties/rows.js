@@ -13,7 +13,7 @@ import {
 } from "../kit/static/swarm.js";
 import { theme } from "../kit/static/theme.js";
 import { ruleStroke } from "./rules.js";
-import { OUTCOMES } from "./tally.js";
+import { DISPUTED, OUTCOMES } from "./tally.js";
 
 /**
  * @import { Point } from "../kit/static/numbers.js"
@@ -37,7 +37,7 @@ export function looks(nDrawn) {
     unlit: { colour: theme.unlabelled, size: size - 1, alpha: 0.25 },
     cleared: { ...negative, size, alpha: 0.6 },
     found: { ...positive, size, alpha: 0.8 },
-    alarm: { ...negative, ...wrong },
+    "false alarms": { ...negative, ...wrong },
     missed: { ...positive, ...wrong },
     ...Object.fromEntries(disputed),
   };
@@ -54,7 +54,8 @@ export class PenaltyRows {
     this.element = element;
     this.swarm = new Swarm(find(element, ".swarm"), {
       card,
-      under: (pen) => this.#paintGuides(pen),
+      under: (pen) =>
+        this.#plane || pen.band([1, 0], this.#level, pen.frame.x[1], { colour: theme.band }),
       over: (pen) => this.#paintThreshold(pen),
       grab: (point) => this.#isOnThreshold(point) || undefined,
       drag: (_, [x, y]) => {
@@ -71,7 +72,7 @@ export class PenaltyRows {
     this.#tally = tally;
     if (isNew) {
       const range = [Math.min, Math.max].map((end) => 1.05 * end(...scene.thresholds));
-      const title = "Held-out score. The rows in the shaded part are flagged";
+      const title = "Held-out score (shaded: flagged)";
       const axes = this.#plane ? planeAxes(this.#plane) : scoreAxes(title, range, split?.column);
       this.swarm.layOut(axes);
       find(this.element, ".lanes").style.left = `${axes.margin.l}px`;
@@ -79,7 +80,7 @@ export class PenaltyRows {
     this.#writeLanes();
     this.swarm.show(this.#plane?.points ?? this.#places(), looks(rows.nDrawn), (row) => {
       if (state.lit && !tally.isLit(row)) return "unlit";
-      return state.lit === "disputed" ? `${tally.onlyBy(row)} ${y[row]}` : OUTCOMES[outcomes[row]];
+      return state.lit === DISPUTED ? `${tally.onlyBy(row)} ${y[row]}` : OUTCOMES[outcomes[row]];
     });
   }
 
@@ -135,11 +136,6 @@ export class PenaltyRows {
     const [a, b, c] = this.#line, { pen, touched } = this.swarm.stage;
     const perPixel = Math.hypot(a / pen.xScale, b / pen.yScale);
     return Math.abs(a * x + b * y + c - this.#level) < (touched ? 20 : 8) * perPixel;
-  }
-
-  /** Shade the flagged side of the lanes. @param {Pen} pen */
-  #paintGuides(pen) {
-    if (!this.#plane) pen.band([1, 0], this.#level, pen.frame.x[1], { colour: theme.band });
   }
 
   /** @param {Pen} pen */

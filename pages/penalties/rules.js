@@ -39,7 +39,7 @@ export class RulePanel {
   constructor(element, chosen) {
     this.element = element;
     this.chosen = chosen;
-    this.curve = new Stage(find(element, ".curve"), { paint: (pen) => this.#paint(pen) });
+    this.curve = new Stage(find(element, ".precision"), { paint: (pen) => this.#paint(pen) });
   }
 
   /** @param {Scene} scene */
@@ -54,7 +54,7 @@ export class RulePanel {
     this.curve.setAxes({
       x: { ...axis, title: "Recall" },
       y: { ...axis, title: "Precision" },
-      margin: { l: 46, r: 10, t: 9, b: 36 },
+      margin: { l: 46, r: 10, t: 9, b: 40 },
       bleed: 9,
     });
   }

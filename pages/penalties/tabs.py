@@ -38,27 +38,15 @@ def show_why(fits: Fits) -> None:
         alt = "Each class's distances from the unweighted boundary"
         charts.show(figures.distances(fits), alt, save_as="distances")
     negative, positive = fits.spreads
-    ratios = {rule: fit.model.ratio_ for rule, fit in fits.rules.items()}
-    working.markdown(
-        "**Count:** the smaller class pays more.\n\n"
-        f"C+/C− = {negative.count:,.0f} ÷ {positive.count:,.0f} = **{ratios['count']:.3g}**"
-    )
-    if not fits.density_is_defined:
-        working.markdown(f"**Density:** {literal(words.density(fits))}")
-        return
-    rooms = "  \n".join(
-        f"{name} = ({side.farthest:.2f} − {side.nearest:.2f}) ÷ {side.count:,.0f} = {side.D:.3g}"
-        for name, side in [("D+", positive), ("D−", negative)]
-    )
-    working.markdown(
-        "**Density:** the class with more room per row pays more. The room D is "
-        f"(farthest − nearest) ÷ rows, so one far row can move it.\n\n{rooms}  \n"
-        f"C+/C− = D+ ÷ D− = **{ratios['density']:.3g}**"
-    )
-    said = [
-        "The nearest {} is {}, and the farthest is {}.".format(
-            name, *words.extreme_rows(fits, label)
+    count, density = (fits.rules[rule].model.ratio_ for rule in ("count", "density"))
+    working.markdown(f"**Count:** C+/C− = {negative.count:,} ÷ {positive.count:,} = {count:.3g}")
+    if fits.density_is_defined:
+        rooms = "  \n".join(
+            f"{name} = ({of.farthest:.2f} − {of.nearest:.2f}) ÷ {of.count:,} = {of.D:.3g}"
+            for name, of in [("D+", positive), ("D−", negative)]
         )
-        for label, name in [(1, "positive"), (0, "negative")]
-    ]
-    st.markdown(literal(" ".join([*said, words.one_row(fits)])))
+        working.markdown(
+            "**Density:** a class's room per row, D, is its (farthest − nearest) ÷ rows.  \n"
+            f"{rooms}  \nC+/C− = D+ ÷ D− = {density:.3g}"
+        )
+    working.markdown(literal(words.density(fits)))

@@ -23,11 +23,11 @@ import { unpackBytes } from "../kit/static/numbers.js";
  * @property {string[]} columns All that the rows can be split by.
  * @property {Split[]} splits Those that have been sent.
  * @property {{ spots: string[][], leans: [string, number][] } | null} insights
- * @property {string[] | null} pair The two columns that tell the classes apart best.
- * @property {boolean} isNarrowed Whether the model uses only some chosen columns.
+ * @property {string[] | null} pair The best two columns; empty if columns have been chosen.
+ * @property {{ name: string, bytes: string }} [file] A list that was asked for, from page.py.
  * @property {import("../kit/static/swarm.js").PlaneData | null} plane
  * @property {number | null} missCost
- * @property {string | null} split
+ * @property {string} split
  * @property {boolean} isDraft Whether more ratios are being fitted.
  * @property {{ classes: string[], rules: Record<string, string>, curves: string,
  *   difference: string }} words
@@ -35,12 +35,13 @@ import { unpackBytes } from "../kit/static/numbers.js";
  * @property {number} stop A place in `stops`.
  * @property {number} threshold A place in `thresholds`.
  * @property {boolean} tuned Whether that is the rule's tuned threshold.
- * @property {string} lit An outcome, "disputed", or "" for none.
+ * @property {string} lit One of OUTCOMES, DISPUTED, or "" for none.
  * @property {string} column
  */
 
 /** In the order of 2 × class + flag. */
-export const OUTCOMES = ["cleared", "alarm", "missed", "found"];
+export const OUTCOMES = ["cleared", "false alarms", "missed", "found"];
+export const DISPUTED = "density against count";
 
 /** @type {WeakMap<object, Record<string, Uint8Array>>} */
 const unpacked = new WeakMap();
@@ -60,7 +61,7 @@ export class Tally {
     this.threshold = scene.thresholds[state.threshold];
     // A split with rows of its own keeps only their counts, and so cannot set rule against rule.
     this.split = scene.splits.find(({ column, rows }) =>
-      column === state.column && !(rows && state.lit === "disputed")
+      column === state.column && !(rows && state.lit === DISPUTED)
     );
     this.rows = this.split?.rows ?? scene.rows;
     this.y = bytesOf(this.rows, "y");
@@ -103,6 +104,6 @@ export class Tally {
   /** @param {number} row */
   isLit(row) {
     const { lit } = this.state;
-    return lit === "disputed" ? Boolean(this.onlyBy(row)) : lit === OUTCOMES[this.outcomes[row]];
+    return lit === DISPUTED ? Boolean(this.onlyBy(row)) : lit === OUTCOMES[this.outcomes[row]];
   }
 }

@@ -27,8 +27,8 @@ def download(page, name, folder):
 
 
 def counts(page):
-    names = {"tp": "found", "fp": "alarm", "fn": "missed", "tn": "cleared"}
-    cells = {key: page.locator(f"[data-count={name}] b") for key, name in names.items()}
+    names = {"tp": "found", "fp": "false alarms", "fn": "missed", "tn": "cleared"}
+    cells = {key: page.locator(f"[data-count='{name}'] b") for key, name in names.items()}
     return {key: int(cell.inner_text().replace(",", "")) for key, cell in cells.items()}
 
 
@@ -46,7 +46,7 @@ def test_the_pictures_numbers_are_pythons_and_apply_hands_over_the_rows_on_show(
     expect(page.locator(".leans button").first).to_be_visible()
     expect(page.locator("[data-testid=stProgress]")).to_have_count(0)
     settle(page)
-    assert page.locator(".views").evaluate("node => node.getBoundingClientRect().bottom") < 720
+    assert page.locator(".figure").evaluate("node => node.getBoundingClientRect().bottom") < 720
     for rule, row in compare_penalties(task).to_frame().iterrows():
         page.get_by_role("button", name=NAMES[rule]).first.click()
         assert counts(page) == row[["tp", "fp", "fn", "tn"]].to_dict()
@@ -78,11 +78,11 @@ def test_the_pictures_numbers_are_pythons_and_apply_hands_over_the_rows_on_show(
         act()
     assert threshold(page) == pytest.approx(-1, abs=0.05) and sent() == before
 
-    page.locator("[data-count=alarm]").click()
+    page.locator("[data-count='false alarms']").click()
     expect(page.locator(".listing li").first).to_contain_text(re.compile("False alarm.*Raised by"))
     listed = pd.read_csv(download(page, "Download the list", tmp_path))
     assert len(listed) == counts(page)["fp"] and set(listed.churned) == {"no"}
-    page.get_by_role("button", name="Undo apply").click()
+    page.get_by_role("button", name="Undo", exact=True).click()
     expect(page).not_to_have_url(re.compile("ratio"))
 
 
@@ -117,7 +117,7 @@ def test_from_an_upload_to_a_weak_spot_the_plane_new_rows_and_a_report(page, url
     report = download(page, "Download the report", tmp_path)
 
     page.get_by_role("button", name="best two columns").click()
-    expect(page.get_by_text("The lines are fitted on all rows")).to_be_visible()
+    expect(page.get_by_text("Trained on these two columns alone")).to_be_visible()
     expect(page.get_by_role("button", name="Use all columns again")).to_be_visible()
 
     page.context.set_offline(True)

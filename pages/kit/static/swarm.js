@@ -75,11 +75,6 @@ export function drawBoundary(pen, [a, b, c], style, level = 0) {
  */
 export const heightIn = ([bottom, top], row) => bottom + (top - bottom) * (row * 0.618034 % 1);
 
-/** Write a lane's name above its left end. @param {Pen} pen @param {Lane} lane @param {string} words */
-export function nameLane(pen, [, top], words, colour = theme.ink) {
-  pen.text([pen.frame.x[0], top + 0.055], words, { colour, shift: [8, 0] });
-}
-
 export const whole = (/** @type {number} */ value) => value.toLocaleString("en");
 
 /** Fill in the counts beside a swarm. @param {Element} root @param {Record<string, number>} counts */

@@ -41,7 +41,7 @@ class Insights:
     reasons: tuple[list[str], list[str]]
 
 
-def whole_scene(decision: Decision, cells: bool, split: str | None = None) -> dict[str, Any]:
+def whole_scene(decision: Decision, cells: bool, split: str = "") -> dict[str, Any]:
     """Fit every ratio, and return the scene for a file that is viewed with no server."""
     return scene(decision, fit_path(decision.fits), examine(decision, cells), split, cells)
 
@@ -64,7 +64,7 @@ def scene(
     decision: Decision,
     path: list[RatioFit] | None,
     insights: Insights | None,
-    split: str | None = None,
+    split: str = "",
     cells: bool = True,
 ) -> dict[str, Any]:
     """Return the scene as far as it is known. Without a ``path``, the slider stops at the rules.
@@ -128,7 +128,7 @@ def scene(
             for name in sent
         ],
         "insights": insights and {"spots": insights.spots, "leans": insights.leans},
-        "pair": insights.pair if insights else None,
+        "pair": () if fits.task.choices.get("only") else insights and insights.pair,
         "plane": plane and plane.drawing(named),
         "words": {
             "classes": [f"{task.label} {verb} {quote(task.positive)}" for verb in ("is not", "is")],
@@ -173,7 +173,7 @@ def _rows(y: np.ndarray, levels: np.ndarray) -> dict[str, Any]:
 
 
 def _columns_to_send(
-    slicings: dict[str, Slicing], insights: Insights | None, split: str | None, n_rows: int | None
+    slicings: dict[str, Slicing], insights: Insights | None, split: str, n_rows: int | None
 ) -> list[str]:
     """Return the columns that the picture names and, given ``n_rows``, as many others as fit."""
     named = [column for column, _ in (*insights.spots, *insights.leans)] if insights else []
@@ -214,7 +214,7 @@ def _choice(decision: Decision, candidate: Candidate) -> dict[str, Any]:
     fit = decision.fits.rules.get(setting["ratio"], decision.fit_in_use)
     remarks = {
         "tuned": candidate.tuned,
-        "recommended": candidate is decision.recommended,
+        "recommended": candidate is decision.recommended and candidate is not decision.by_hand,
         "applied": candidate is decision.by_hand,
     }
     remark = ", ".join(word for word, holds in remarks.items() if holds)
