@@ -103,7 +103,7 @@ def test_from_an_upload_to_a_weak_spot_the_plane_new_rows_and_a_report(page, url
     found = is_found.groupby(rows[MARKUP]).sum().to_dict()
 
     page.goto(f"{url}/penalties")
-    upload(page, "Upload", mine)
+    upload(page, "Upload your table", mine)
     expect(page).to_have_url(re.compile("upload=1"))
     page.get_by_role("textbox", name="One miss costs").fill("2,5")
     page.keyboard.press("Enter")
