@@ -15,7 +15,9 @@ from pu_core.studies.penalties.fits import Fits
 # chance than independent ones would. These risks are set low enough to allow for that.
 _RISK_OF_RANKING = {"test": 0.02, "folds": 0.002}
 _RISK_OF_FLAGS = {"test": 1e-3, "folds": 1e-4}
-_Z_OF_A_LEAD, _Z_OF_A_RANGE = norm.isf(0.025), norm.isf(0.05)
+# A clear lead is one that the verdict states as fact. A smaller one is still worth following: to
+# call it a tie would lose more than 0.01 of F1 or cost on tables of a few hundred rows.
+_Z_CLEAR, _Z_LIKELY, _Z_RANGE = norm.isf([0.025, 0.1, 0.05])
 # With enough rows, any difference is more than chance.
 _LEAST_F1, _LEAST_SHARE_OF_COST = 0.01, 0.02
 
@@ -55,7 +57,7 @@ class Candidate:
     @property
     def f1_range(self) -> tuple[float, float]:
         """A 90% range, from Wilson's interval for J = tp / (tp + fp + fn), as F1 = 2J / (1 + J)."""
-        y, flags, z = self.fits.scored.y == 1, self.flags, _Z_OF_A_RANGE
+        y, flags, z = self.fits.scored.y == 1, self.flags, _Z_RANGE
         hit = (y & flags)[y | flags].astype(int)
         n, share = row_weights(hit, self.fits.group_ids[y | flags]).sum(), hit.mean()
         reach = z * np.sqrt(n * share * (1 - share) + z**2 / 4)
@@ -151,14 +153,17 @@ class Judge:
         ways = {"flagging every row": ones, "flagging nothing": -ones}
         return self.top(Candidate(self.fits, name, scores) for name, scores in ways.items())
 
-    def is_ahead(self, leader: Candidate, other: Candidate) -> bool:
-        """Whether the lead is large enough to matter, and passes a paired test over the groups."""
+    def is_ahead(self, leader: Candidate, other: Candidate, z: float = _Z_CLEAR) -> bool:
+        """Whether the lead matters, and exceeds ``z`` paired standard errors over the groups."""
         lead = round(self.merit(leader) - self.merit(other), 3)
         least = _LEAST_F1 if self.miss_cost is None else -_LEAST_SHARE_OF_COST * self.merit(other)
         if lead <= least:
             return False
         by_row = self._influence(leader) - self._influence(other)
-        return bool(lead > _Z_OF_A_LEAD * np.linalg.norm(np.bincount(self.fits.group_ids, by_row)))
+        return bool(lead > z * np.linalg.norm(np.bincount(self.fits.group_ids, by_row)))
+
+    def seems_ahead(self, leader: Candidate, other: Candidate) -> bool:
+        return self.is_ahead(leader, other, _Z_LIKELY)
 
     def _influence(self, candidate: Candidate) -> np.ndarray:
         """What each row adds to the F1 or the cost, to first order."""

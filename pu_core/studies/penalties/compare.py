@@ -180,7 +180,6 @@ class PenaltyComparison:
             return answer_of(self, new)
         decision, fits = self._decision, self._decision.fits
         rows, code = scored_rows(decision), words.snippet(decision, new)
-        spots = (f"Weak spot: {words.weak_spot(spot)}" for spot in self.weak_spots)
         files = {"The table of scores": ("penalties.csv", self._results)}
         files["Each rule's held-out scores"] = "predictions.csv", self.predictions
         for name in ROW_LISTS if decision.in_use else ():
@@ -191,7 +190,7 @@ class PenaltyComparison:
             headline=decision.headline,
             support=decision.support,
             notes=decision.notes,
-            details=(words.outcome(decision), *spots),
+            details=(words.outcome(decision), *map(words.weak_spot, self.weak_spots)),
             basis=(words.method(fits), words.measure(decision), words.density(fits)),
             afterword=self._tree_remark,
             scores=words.score_table(decision),

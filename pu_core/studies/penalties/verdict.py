@@ -1,7 +1,6 @@
 """The recommendation, and the verdict of at most three sentences that states it.
 
-Both rest on the one test, ``Judge.is_ahead``. So no sentence can call anything better than what
-is recommended.
+Both rest on the same tests, so no sentence can call anything better than what is recommended.
 """
 
 from typing import NamedTuple
@@ -28,15 +27,16 @@ class Verdict(NamedTuple):
 
 
 def recommend(judge: Judge, candidates: dict[str, Candidate]) -> Candidate:
-    """Return the simplest candidate that no other is clearly ahead of.
+    """Return the simplest candidate that no other seems ahead of.
 
-    It must do better than no model if any does. Weights or tuning should also be a clear gain.
+    It must do better than no model if any does. Weights or tuning should also be a gain.
     """
     plain, trivial = candidates["uniform"], judge.trivial_baseline()
-    usable = _usable(judge, candidates)
-    tied = [one for one in usable if not any(judge.is_ahead(other, one) for other in usable)]
+    has_density = judge.fits.density_is_defined
+    usable = [c for c in candidates.values() if c.rule != "density" or has_density]
+    tied = [one for one in usable if not any(judge.seems_ahead(other, one) for other in usable)]
     useful = [one for one in tied if judge.merit(one) > judge.merit(trivial)] or tied
-    return next((one for one in useful if one is plain or judge.is_ahead(one, plain)), useful[0])
+    return next((c for c in useful if c is plain or judge.seems_ahead(c, plain)), useful[0])
 
 
 def verdict_on(judge: Judge, candidates: dict[str, Candidate], best: Candidate) -> Verdict:
@@ -86,14 +86,13 @@ def density_vs_count(judge: Judge, candidates: dict[str, Candidate], tuned: bool
     if not judge.fits.density_is_defined:
         return f"There are no density weights, as {why_undefined(judge.fits)}."
     ending, opening = (", tuned", "Tuned likewise, ") if tuned else ("", "")
-    density, by_count = candidates[f"density{ending}"], candidates[f"count{ending}"]
-    if judge.is_ahead(density, by_count):
-        claim, pair = "density weights do better here than count weights", (density, by_count)
-    elif judge.is_ahead(by_count, density):
-        claim, pair = "count weights do better here than density weights", (by_count, density)
-    else:
-        claim, pair = "density and count weights do about as well", (density, by_count)
-    return f"{(opening + claim).capitalize()} ({judge.figures(*pair)})."
+    pair = [candidates[f"{rule}{ending}"] for rule in ("density", "count")]
+    first, second = sorted(pair, key=judge.merit, reverse=True)
+    claim = f"{first.rule} and {second.rule} weights do about as well"
+    if judge.seems_ahead(first, second):
+        verb = "do" if judge.is_ahead(first, second) else "may do"
+        claim = f"{rule_label(first.rule)} {verb} better here than {rule_label(second.rule)}"
+    return f"{(opening + claim).capitalize()} ({judge.figures(first, second)})."
 
 
 def why_undefined(fits: Fits) -> str:
@@ -106,11 +105,6 @@ def why_undefined(fits: Fits) -> str:
     return f"the unweighted model scores all the {'negatives' if narrower else 'positives'} alike"
 
 
-def _usable(judge: Judge, candidates: dict[str, Candidate]) -> list[Candidate]:
-    defined = judge.fits.density_is_defined
-    return [one for one in candidates.values() if defined or one.rule != "density"]
-
-
 def _finding(judge: Judge, candidates: dict[str, Candidate], best: Candidate) -> str:
     """Say whether it is the weights or the threshold that helps."""
     plain, moved = candidates["uniform"], candidates["uniform, tuned"]
@@ -121,7 +115,7 @@ def _finding(judge: Judge, candidates: dict[str, Candidate], best: Candidate) ->
         return f"Moving the threshold {helps}, and needs no class weights."
     if best.tuned:
         return f"Weighting the classes {helps}, if you also move the threshold."
-    if judge.is_ahead(moved, plain) and not judge.is_ahead(best, moved):
+    if judge.seems_ahead(moved, plain) and not judge.seems_ahead(best, moved):
         return f"Weighting the classes {helps}, though moving the threshold does as well."
     return f"Weighting the classes {helps}."
 

@@ -1,7 +1,7 @@
 """Slices of the rows in which a model misses, or falsely flags, clearly more than elsewhere."""
 
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from itertools import chain, zip_longest
 from typing import Any, Literal
 
 import numpy as np
@@ -15,7 +15,7 @@ MOST_SPOTS = 3
 # Shared among all the slices tried. It is under 5% because a model puts some weight on noise, and
 # so errs a little unevenly across it.
 _RISK = 0.01
-_LEAST_GAP, _LEAST_FACTOR = 0.05, 1.25  # With enough rows, any difference is more than chance.
+_LEAST_GAP, _LEAST_FACTOR = 0.1, 1.25  # With enough rows, any difference is more than chance.
 
 Mistake = Literal["missed", "false_alarm"]
 
@@ -50,57 +50,45 @@ class WeakSpot:
 
 
 def find_weak_spots(candidate: Candidate) -> tuple[WeakSpot, ...]:
-    """Return the most telling slices, each of another column.
-
-    A column that the model leans on always has misses at one end and false alarms at the other.
-    So a slice also counts for more, the worse the model orders the rows inside it.
-    """
+    """Return the most telling slices, of misses and of false alarms in turn, one for a column."""
     slicings = slice_columns(candidate.fits.scored)
-    n_tests = 2 * sum(len(slicing.labels) for slicing in slicings.values())
-    found = [*_tested(candidate, slicings, "missed"), *_tested(candidate, slicings, "false_alarm")]
-    strength = {}
-    for spot, risk in found:
-        if risk * n_tests < _RISK:
-            slicing = slicings[spot.column]
-            inside = slicing.codes == slicing.labels.index(spot.value)
-            disorder = 1 - _auc(candidate.fits.scored.y[inside], candidate.scores[inside])
-            strength[spot] = np.sqrt(-np.log(max(risk, 1e-300))) * disorder
+    ranked = [_ranked(candidate, slicings, kind) for kind in ("missed", "false_alarm")]
     by_column: dict[str, WeakSpot] = {}
-    for spot in sorted(strength, key=strength.__getitem__, reverse=True):
+    for spot in filter(None, chain(*zip_longest(*ranked))):
         by_column.setdefault(spot.column, spot)
     return tuple(by_column.values())[:MOST_SPOTS]
 
 
-def _tested(
-    candidate: Candidate, slicings: dict[str, Slicing], kind: Mistake
-) -> Iterator[tuple[WeakSpot, float]]:
-    """Yield each slice with a notably higher rate, and its p-value by Fisher's exact test.
+def _ranked(candidate: Candidate, slicings: dict[str, Slicing], kind: Mistake) -> list[WeakSpot]:
+    """Return the slices that pass Fisher's exact test, the most telling first.
 
-    Rows of a group that tend to be wrong together count as fewer rows.
+    Rows of a group that tend to be wrong together count as fewer rows. A column that the model
+    leans on always has misses at one end and false alarms at the other, so a slice counts for
+    more, the worse the model orders the rows inside it.
     """
-    fits = candidate.fits
-    rows = fits.scored.y == (1 if kind == "missed" else 0)
-    if not rows.any():
-        return
-    wrong = (candidate.flags != fits.scored.y)[rows].astype(int)
-    weight = row_weights(wrong, fits.group_ids[rows])
+    y, strength = candidate.fits.scored.y, {}
+    rows = y == (1 if kind == "missed" else 0)
+    wrong = (candidate.flags != y)[rows].astype(int)
+    weight = row_weights(wrong, candidate.fits.group_ids[rows])
+    n_tests = 2 * sum(len(slicing.labels) for slicing in slicings.values())
     for column, slicing in slicings.items():
         codes = slicing.codes[rows]
         sizes, mistakes = np.bincount(codes), np.bincount(codes, wrong)
         rates = mistakes / np.maximum(sizes, 1)
         others = (wrong.sum() - mistakes) / np.maximum(len(wrong) - sizes, 1)
-        notable = (rates >= np.maximum(others + _LEAST_GAP, others * _LEAST_FACTOR)) & (
-            sizes < len(wrong)
-        )
-        for k in np.flatnonzero(notable):
+        for k in np.flatnonzero(rates >= np.maximum(others + _LEAST_GAP, others * _LEAST_FACTOR)):
             inside = weight * (codes == k)
             counts = np.round([inside @ wrong - 1, weight.sum(), weight @ wrong, inside.sum()])
-            figures = float(rates[k]), float(others[k]), int(mistakes[k]), int(sizes[k])
-            yield WeakSpot(column, slicing.labels[k], kind, *figures), hypergeom.sf(*counts)
+            if (p_value := hypergeom.sf(*counts)) * n_tests < _RISK:
+                figures = float(rates[k]), float(others[k]), int(mistakes[k]), int(sizes[k])
+                auc = _auc(y[slicing.codes == k], candidate.scores[slicing.codes == k])
+                spot = WeakSpot(column, slicing.labels[k], kind, *figures)
+                strength[spot] = np.sqrt(-np.log(max(p_value, 1e-300))) * (1 - auc)
+    return sorted(strength, key=strength.__getitem__, reverse=True)
 
 
 def _auc(y: np.ndarray, scores: np.ndarray) -> float:
-    """Rows of one class have no order to get right, and count as well ordered."""
+    """Rows of one class have no order, and count as chance."""
     if y.all() or not y.any():
-        return 1.0
+        return 0.5
     return float((rankdata(scores)[y == 1].mean() - (y.sum() + 1) / 2) / np.sum(y == 0))

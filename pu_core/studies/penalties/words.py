@@ -78,9 +78,8 @@ def outcome(decision: Decision) -> str:
 def weak_spot(spot: WeakSpot) -> str:
     where = f"Where {quote(spot.column)} is {quote(spot.value)}"
     verb, rows = ("misses", "positives") if spot.kind == "missed" else ("flags", "negatives")
-    return (
-        f"{where}, it {verb} {spot.rate:.0%} of the {rows} ({spot.rate_elsewhere:.0%} elsewhere)."
-    )
+    rates = f"{spot.rate:.0%} of the {rows} ({spot.rate_elsewhere:.0%} elsewhere)"
+    return f"{where}, the model {verb} {rates}."
 
 
 def curves(fits: Fits) -> str:
