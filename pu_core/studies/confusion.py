@@ -42,11 +42,6 @@ class Confusion:
         tn, fp, fn, tp = np.bincount(2 * y + (f > 0), minlength=4).tolist()
         return cls(tp, fp, fn, tn)
 
-    def __add__(self, other: "Confusion") -> "Confusion":
-        return Confusion(
-            self.tp + other.tp, self.fp + other.fp, self.fn + other.fn, self.tn + other.tn
-        )
-
     @property
     def accuracy(self) -> float:
         return (self.tp + self.tn) / max(self.tp + self.fp + self.fn + self.tn, 1)

@@ -176,36 +176,8 @@ class PenaltyComparison:
 
     def answer(self, new: NewRows | None = None) -> Answer:
         """Return the words, picture and downloads for a page or report, with any ``new`` rows."""
-        if isinstance(self, Decision):
-            return answer_of(self, new)
-        decision, fits = self._decision, self._decision.fits
-        rows, code = scored_rows(decision), words.snippet(decision, new)
-        files = {"The table of scores": ("penalties.csv", self._results)}
-        files["Each rule's held-out scores"] = "predictions.csv", self.predictions
-        for name in ROW_LISTS if decision.in_use else ():
-            file_name = named_after(rows.table, f"{name.replace(' ', '-')}.csv")
-            files[f"Rows: {name}"] = file_name, partial(row_list, decision, name)
-        return Answer(
-            title=f"Flagging rows where {quote(fits.task.label)} is {quote(fits.task.positive)}",
-            headline=decision.headline,
-            support=decision.support,
-            notes=decision.notes,
-            details=(words.outcome(decision), *map(words.weak_spot, self.weak_spots)),
-            basis=(words.method(fits), words.measure(decision), words.density(fits)),
-            afterword=self._tree_remark,
-            scores=words.score_table(decision),
-            picture=LivePicture("penalties", partial(whole_scene, decision)),
-            caption=words.rules_explained(),
-            rows=rows,
-            new_rows=scored_rows(decision, new) if new else None,
-            code=code,
-            json=self.to_dict,
-            downloads=(
-                rows_download(rows),
-                *(Download(k, name, partial(csv_of, make)) for k, (name, make) in files.items()),
-                Download("The Python", "penalties.py", code.encode),
-            ),
-        )
+        answer = answer_of(self._decision, new)
+        return replace(answer, details=(*answer.details, *map(words.weak_spot, self.weak_spots)))
 
     @cached_property
     def _with_all_trees(self) -> Decision:
@@ -213,15 +185,6 @@ class PenaltyComparison:
         if trees is None or np.isnan(trees).any():
             trees = fit_trees(self._decision.fits, every_fold=True)
         return replace(self._decision, trees=trees)
-
-    def _tree_remark(self) -> str:
-        decision = self._decision
-        if decision.trees is None:
-            decision = replace(decision, trees=fit_trees(decision.fits))
-        return words.tree_remark(decision)
-
-    def _results(self) -> pd.DataFrame:
-        return self.to_frame().reset_index()
 
     def _setting(self, candidate: Candidate) -> dict[str, float]:
         return {"cut_off": candidate.threshold, **self._scores(candidate)}
@@ -232,11 +195,43 @@ class PenaltyComparison:
         return scores if miss_cost is None else scores | {"cost": counts.cost(miss_cost)}
 
 
-compared = decide
-
-
 def answer_of(decision: Decision, new: NewRows | None = None) -> Answer:
-    return PenaltyComparison(decision).answer(new)
+    """Return the answer but for its weak spots, which a page looks for later."""
+    result, fits = PenaltyComparison(decision), decision.fits
+    rows, code = scored_rows(decision), words.snippet(decision, new)
+    frames = [
+        ("The table of scores", "penalties.csv", result.to_frame().reset_index),
+        ("Each rule's held-out scores", "predictions.csv", result.predictions),
+    ]
+    for name in ROW_LISTS if decision.in_use else ():
+        file_name = named_after(rows.table, f"{name.replace(' ', '-')}.csv")
+        frames.append((f"Rows: {name}", file_name, partial(row_list, decision, name)))
+    return Answer(
+        title=f"Flagging rows where {quote(fits.task.label)} is {quote(fits.task.positive)}",
+        headline=decision.headline,
+        support=decision.support,
+        notes=decision.notes,
+        details=(words.outcome(decision),),
+        basis=(words.method(fits), words.measure(decision), words.density(fits)),
+        afterword=partial(_tree_remark, decision),
+        scores=words.score_table(decision),
+        picture=LivePicture("penalties", partial(whole_scene, decision)),
+        caption=words.rules_explained(),
+        rows=rows,
+        new_rows=scored_rows(decision, new) if new else None,
+        code=code,
+        json=result.to_dict,
+        downloads=(
+            rows_download(rows),
+            *(Download(label, name, partial(csv_of, make)) for label, name, make in frames),
+            Download("The Python", "penalties.py", code.encode),
+        ),
+    )
+
+
+def _tree_remark(decision: Decision) -> str:
+    trees = fit_trees(decision.fits) if decision.trees is None else decision.trees
+    return words.tree_remark(replace(decision, trees=trees))
 
 
 def compare_penalties(

@@ -148,8 +148,6 @@ def fit_all(
     progress: Progress | None = None,
 ) -> Fits:
     """Fit a clone of ``estimator`` for each rule, to all rows and to each split."""
-    if isinstance(estimator, float):
-        estimator = PenaltySVC(C=estimator)
     if max_rows and len(task.y) > max_rows:
         task = task.subset(in_class_shares(task.y, max_rows, at_least=N_FOLDS))
     group_ids, encoder = group_ids_of(task), task.encoder()
@@ -157,13 +155,10 @@ def fit_all(
     n_rarer = round(np.bincount(task.y, row_weights(task.y, group_ids)).min())
     can_fold = min(class_sizes(task.y, group_ids)) >= N_FOLDS
     tune_held_out = can_fold and n_rarer < _ROWS_PER_FEATURE * X.shape[1]
-    if test:
-        cv_repeats, pairs = repeated_folds(task, group_ids)[:1] if tune_held_out else [], []
-    else:
-        cv_repeats, pairs = (
-            repeated_folds(task, group_ids),
-            _pairs(n_rarer) if tune_held_out else [],
-        )
+    cv_repeats = repeated_folds(task, group_ids) if tune_held_out or not test else []
+    if test:  # The folds then serve only to tune the threshold.
+        cv_repeats = cv_repeats[:1]
+    pairs = _pairs(n_rarer) if tune_held_out and not test else []
 
     fitter = _Fitter(task, estimator, progress)
     fitter.planned += N_FOLDS * len(cv_repeats) + len(pairs)
@@ -241,9 +236,3 @@ def _shared_groups(seen: np.ndarray, task: Task) -> str:
         "training rows, so the scores flatter the models. Test on other groups, or turn the "
         "grouping off if the models are meant for these same ones."
     )
-
-
-def __getattr__(name):  # type: ignore
-    if name != "fit_ratio":
-        raise AttributeError(name)
-    return __import__("sys").modules["pu_core.studies.penalties.ratios"].fit_ratio

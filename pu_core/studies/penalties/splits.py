@@ -15,6 +15,7 @@ from pu_core.tables.messages import ChoiceError, count, quote
 
 # Cross-validation is repeated on a small table, until about this many rows have been scored.
 _ROWS_TO_SCORE, _MOST_REPEATS = 1_000, 6
+_MOST_CELLS = 1_000_000  # over all the repeats, so that a short, wide table is not slow
 _ALIKE = 0.25  # the correlation from which a group's training rows give its test rows away
 
 
@@ -53,7 +54,8 @@ def repeated_folds(task: Task, group_ids: Indices) -> list[Indices]:
             f"{N_FOLDS} of each class. Add rows, or choose another label."
         )
     most = 1 if task.groups and task.groups.in_time else _MOST_REPEATS
-    n_repeats = np.clip(_ROWS_TO_SCORE // len(task.y), 1, most)
+    n_rows, n_columns = task.X.shape
+    n_repeats = np.clip(min(_ROWS_TO_SCORE, _MOST_CELLS // n_columns) // n_rows, 1, most)
     return [split_into_folds(task, task.y, group_ids, seed) for seed in range(n_repeats)]
 
 

@@ -135,9 +135,3 @@ def _outcome(best: Candidate, plain: Candidate) -> str:
     if not theirs.tp + theirs.fp:
         return f"{finds}, where {other} finds none"
     return f"{finds}, where {other} finds {theirs.tp:,} with {theirs.fp:,}"
-
-
-def __getattr__(name):  # type: ignore
-    if name != "Decision":
-        raise AttributeError(name)
-    return __import__("sys").modules["pu_core.studies.penalties.decision"].Decision

@@ -76,7 +76,8 @@ def outcome(decision: Decision) -> str:
 
 
 def weak_spot(spot: WeakSpot) -> str:
-    where = f"Where {quote(spot.column)} is {quote(spot.value)}"
+    value = spot.value if spot.value.startswith(("up to ", "over ")) else quote(spot.value)
+    where = f"Where {quote(spot.column)} is {value}"
     verb, rows = ("misses", "positives") if spot.kind == "missed" else ("flags", "negatives")
     rates = f"{spot.rate:.0%} of the {rows} ({spot.rate_elsewhere:.0%} elsewhere)"
     return f"{where}, the model {verb} {rates}."
