@@ -162,6 +162,10 @@ def python(tree: Path, script: str, table: Path) -> tuple[str, float]:
     return printed, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
+def command_seconds(tree: Path, table: Path) -> float:
+    return min(python(tree, COMMAND, table)[1] for _ in range(2))
+
+
 def times(ours: float, theirs: float) -> str:
     return f"{ours / theirs:.2f}× ({ours:.2f} s against {theirs:.2f} s)"
 
@@ -177,14 +181,14 @@ def against_release(folder: Path) -> Iterator[Row]:
         yield f"CPU on 2,000 × 30 up to {stage}, against the release", target, times(*seconds)
 
     table = write_table(folder / "command.csv", 5000, 30)
-    seconds = [python(tree, COMMAND, table)[1] for tree in (ROOT, release_folder())]
+    seconds = [command_seconds(tree, table) for tree in (ROOT, release_folder())]
     yield "CPU of `pu-lab penalties` on 5,000 × 30, against the release", "0.6×", times(*seconds)
 
     tables = (
         write_table(folder / "wide.csv", 200, 2000),
         write_table(folder / "tall.csv", 20_000, 20),
     )
-    seconds = [python(ROOT, COMMAND, table)[1] for table in tables]
+    seconds = [command_seconds(ROOT, table) for table in tables]
     yield "CPU of that command on 200 × 2,000, against 20,000 × 20", "3×", times(*seconds)
 
 

@@ -84,11 +84,7 @@ def candidates_of(fits: Fits, miss_cost: float | None) -> dict[str, Candidate]:
 
 
 def ranks_above_chance(fits: Fits, scores: np.ndarray) -> bool:
-    """Whether the positives outrank the other rows, leaving out any row seen in training."""
-    new = ~fits.seen
-    if not new.any():
-        return False
-    z = rank_sum_z(scores[new].round(DIGITS), fits.scored.y[new], fits.group_ids[new])
+    z = rank_sum_z(scores.round(DIGITS), fits.scored.y, fits.group_ids)
     return bool(z > norm.isf(_RISK_OF_RANKING["test" if fits.test else "folds"]))
 
 
@@ -98,14 +94,13 @@ def beats_chance(fits: Fits) -> bool:
     The count rule's ranking shows a broad signal: that SVM never gives up on the rarer class.
     A narrow one, confined to a few rows, shows in the rows that some candidate flags.
     """
-    new = ~fits.seen
-    y = fits.scored.y[new]
+    y = fits.scored.y
     if y.all() or not y.any():
         return False
     if ranks_above_chance(fits, fits.rules["count"].scores):
         return True
-    weight = row_weights(y, fits.group_ids[new])
-    flags = np.array([candidate.flags[new] for candidate in candidates_of(fits, None).values()])
+    weight = row_weights(y, fits.group_ids)
+    flags = np.array([candidate.flags for candidate in candidates_of(fits, None).values()])
     hits, flagged = np.round(flags @ (weight * y)), np.round(flags @ weight)
     risks = hypergeom.sf(hits - 1, round(weight.sum()), round(weight @ y), flagged)
     return bool(risks.min() < _RISK_OF_FLAGS["test" if fits.test else "folds"])

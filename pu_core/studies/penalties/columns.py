@@ -24,14 +24,10 @@ def leaned_on(decision: Decision) -> tuple[Driver, ...]:
     return find_drivers(X, y, fits.encoder, folds, model.coef_[0])
 
 
-def numeric_columns(task: Task) -> list[str]:
-    return [name for name, cells in columns_of(task).items() if cells.dtype.kind == "f"]
-
-
 def best_pair(task: Task) -> tuple[str, str] | None:
     """Return the two numeric columns whose ranks explain most of the label in a linear fit."""
-    step, columns = len(task.y) // _MOST_ROWS + 1, columns_of(task)
-    numbers = pd.DataFrame({name: columns[name].array[::step] for name in numeric_columns(task)})
+    step = len(task.y) // _MOST_ROWS + 1
+    numbers = columns_of(task).iloc[::step].select_dtypes(float)
     ranks = numbers.loc[:, numbers.nunique() >= _LEAST_VALUES].rank(pct=True).fillna(0.5)
     if ranks.shape[1] < 2:
         return None

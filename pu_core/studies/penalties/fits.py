@@ -14,11 +14,10 @@ from pu_core.plumbing.progress import Progress
 from pu_core.plumbing.sampling import Indices, in_class_shares
 from pu_core.studies.confusion import Thresholds
 from pu_core.studies.folds import N_FOLDS, class_sizes, group_ids_of
-from pu_core.studies.penalties.splits import HoldOut, in_training_groups, repeated_folds
+from pu_core.studies.penalties.splits import HoldOut, repeated_folds
 from pu_core.tables import Task
-from pu_core.tables.copies import seen_in_training
 from pu_core.tables.encoding.encoder import Encoder
-from pu_core.tables.messages import Note, quote
+from pu_core.tables.messages import Note
 
 # With this many independent rows of the rarer class for each feature, a linear model cannot learn
 # its training rows by heart. Their own scores then serve to tune the threshold.
@@ -53,9 +52,8 @@ class RuleFit(RatioFit):
 class Fits:
     """The fitted rules, and all else that does not depend on the cost of a miss.
 
-    ``cv_repeats``, ``group_ids`` and ``seen`` describe the scored rows. Each repeat gives every row
-    a fold, and a held-out score is the mean over the repeats; a test file is one fold. Copies share
-    a group. A test row is seen if it, or its group, was trained on.
+    ``cv_repeats`` and ``group_ids`` describe the scored rows. Each repeat gives every row a fold,
+    and a held-out score is the mean over the repeats. A test file is one fold.
     """
 
     task: Task
@@ -66,7 +64,6 @@ class Fits:
     rules: dict[str, RuleFit]
     cv_repeats: list[Indices]
     group_ids: Indices
-    seen: np.ndarray
     warnings: tuple[Note, ...]
 
     @property
@@ -167,20 +164,15 @@ def fit_all(
     del X
     scores, fold_tuning = _cross_validate(fitter, cv_repeats, pairs) if cv_repeats else (train, [])
     tuning = _tuning(task.y, scores if tune_held_out else train)
-    seen, warnings = np.zeros(len(task.y), dtype=bool), list(fitter.warnings())
     if test:
         scores, fold_tuning = _scores(models, encoder.transform(test.X)), [tuning]
         cv_repeats, group_ids = [np.zeros(len(test.y), dtype=int)], group_ids_of(test)
-        if (seen := seen_in_training(task.X, task.y, test.X, test.y)).any():
-            warnings.insert(0, _overlap(seen, test))
-        elif (seen := in_training_groups(task, test)).any():
-            warnings.insert(0, _shared_groups(seen, task))
     rules = {
         rule: RuleFit(rule, model, scores[i], train[i], tuning[i], tuple(t[i] for t in fold_tuning))
         for i, (rule, model) in enumerate(models.items())
     }
-    notes = tuple(Note(text, warning=True) for text in warnings)
-    return Fits(task, test, estimator, max_rows, encoder, rules, cv_repeats, group_ids, seen, notes)
+    notes = tuple(Note(text, warning=True) for text in fitter.warnings())
+    return Fits(task, test, estimator, max_rows, encoder, rules, cv_repeats, group_ids, notes)
 
 
 def _pairs(n_rarer: int) -> list[tuple[int, int]]:
@@ -219,20 +211,3 @@ def _tuning(y: np.ndarray, by_rule: np.ndarray) -> list[Thresholds]:
 
 def _scores(models: dict[str, PenaltySVC], X: Any) -> np.ndarray:
     return np.array([model.decision_function(X) for model in models.values()])
-
-
-def _overlap(seen: np.ndarray, test: Task) -> str:
-    rows = "All" if seen.all() else f"{seen.sum():,} of the"
-    sheet = ", such as another sheet of the workbook" if len(test.table.sheets) > 1 else ""
-    return (
-        f"{rows} {len(seen):,} test rows are also training rows, so the scores flatter the models. "
-        f"Test on rows that are not in the table{sheet}, or leave the test file out."
-    )
-
-
-def _shared_groups(seen: np.ndarray, task: Task) -> str:
-    return (
-        f"{seen.sum():,} of the {len(seen):,} test rows share their {quote(task.group)} with "
-        "training rows, so the scores flatter the models. Test on other groups, or turn the "
-        "grouping off if the models are meant for these same ones."
-    )

@@ -15,7 +15,7 @@ from pu_core.studies.scored import ScoredRows
 from pu_core.tables.task import NewRows, take_rows
 
 # The label and the flag of the rows behind each of the four counts.
-_COUNTS = {"found": (1, 1), "missed": (1, 0), "false alarms": (0, 1), "rightly left": (0, 0)}
+_COUNTS = {"found": (1, 1), "missed": (1, 0), "false alarms": (0, 1), "cleared": (0, 0)}
 ROW_LISTS = (*_COUNTS, "density against count")
 
 

@@ -23,20 +23,20 @@ class Slicing:
     codes: Indices
 
 
-def columns_of(task: Task) -> dict[str, pd.Series]:
-    """Return the columns in use by name. Of a sparse table, the fullest stand for the rest."""
+def columns_of(task: Task) -> pd.DataFrame:
+    """Return the columns in use. Of a sparse table, the fullest stand for the rest."""
     if not sparse.issparse(task.X):
-        return dict(task.X.items())
+        return task.X
     fullest = np.sort(np.argsort(-task.X.getnnz(axis=0), kind="stable")[:MOST_COLUMNS])
-    values = task.X[:, fullest].toarray()
-    return {task.features[j]: pd.Series(values[:, i]) for i, j in enumerate(fullest)}
+    return pd.DataFrame(task.X[:, fullest].toarray(), columns=[task.features[j] for j in fullest])
 
 
 def slice_columns(task: Task) -> dict[str, Slicing]:
     """Slice the columns that can be, in the table's order. Of very many, categories go first."""
-    columns = {name: cells for name, cells in columns_of(task).items() if cells.dtype != "str"}
-    kept = set(sorted(columns, key=lambda name: columns[name].dtype != "category")[:MOST_COLUMNS])
-    found = {name: slice_column(cells) for name, cells in columns.items() if name in kept}
+    columns = columns_of(task)
+    kinds = columns.dtypes.astype(str)
+    kept = (kinds[kinds != "str"] == "category").nlargest(MOST_COLUMNS).index
+    found = {name: slice_column(columns[name]) for name in columns if name in kept}
     return {name: slicing for name, slicing in found.items() if len(slicing.labels) > 1}
 
 

@@ -6,7 +6,6 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from pu_core.counting.dependence import agreement
 from pu_core.errors import InputError
 from pu_core.plumbing.sampling import Indices
 from pu_core.studies.folds import N_FOLDS, class_sizes, split_into_folds, too_few_groups
@@ -16,7 +15,7 @@ from pu_core.tables.messages import ChoiceError, count, quote
 # Cross-validation is repeated on a small table, until about this many rows have been scored.
 _ROWS_TO_SCORE, _MOST_REPEATS = 1_000, 6
 _MOST_CELLS = 1_000_000  # over all the repeats, so that a short, wide table is not slow
-_ALIKE = 0.25  # the correlation from which a group's training rows give its test rows away
+
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,14 +56,6 @@ def repeated_folds(task: Task, group_ids: Indices) -> list[Indices]:
     n_rows, n_columns = task.X.shape
     n_repeats = np.clip(min(_ROWS_TO_SCORE, _MOST_CELLS // n_columns) // n_rows, 1, most)
     return [split_into_folds(task, task.y, group_ids, seed) for seed in range(n_repeats)]
-
-
-def in_training_groups(task: Task, test: Task) -> np.ndarray:
-    """Mark the test rows of a group that was trained on, if a group's labels are much alike."""
-    ours = task.groups
-    if not ours or agreement(task.y, ours.numbered(task.rows)) < _ALIKE:
-        return np.zeros(len(test.y), dtype=bool)
-    return np.isin(ours.find(test.table)[test.rows], np.setdiff1d(ours.of(task.rows), -1))
 
 
 def quick_size(task: Task) -> int | None:
