@@ -1,9 +1,14 @@
 import pytest
 
-from pu_core import compare_penalties
-from tests.penalties.made_up import frame, task_of
+from pu_core import PenaltyComparison
+from tests.penalties.made_up import decided, frame, task_of
 
 
-@pytest.fixture(scope="module")
-def comparison():
-    return compare_penalties(task_of(frame()))
+@pytest.fixture(scope="session")
+def decision():
+    return decided(task_of(frame()))
+
+
+@pytest.fixture(scope="session")
+def comparison(decision):
+    return PenaltyComparison(decision)

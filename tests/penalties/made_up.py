@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from pu_core import make_task, read_table
+from pu_core import PenaltySVC, make_task, read_table
+from pu_core.studies.penalties.decision import decide
+from pu_core.studies.penalties.fits import fit_all
 
 
 def frame(n=300, d=4, seed=0, signal=1.0, share=0.25):
@@ -23,3 +25,8 @@ def table_of(rows, name=None):
 
 def task_of(rows, **choices):
     return make_task(table_of(rows), "label", "yes", **choices)
+
+
+def decided(task, test=None, **settings):
+    """Compare the rules, without the boosted trees."""
+    return decide(fit_all(task, test, PenaltySVC()), **settings)

@@ -8,7 +8,7 @@ from sklearn.metrics import f1_score
 
 from pu_core import compare_penalties
 from pu_core.cli import main
-from tests.penalties.made_up import frame
+from tests.penalties.made_up import frame, task_of
 
 
 @pytest.fixture
@@ -24,9 +24,12 @@ def run(tmp_path, monkeypatch, capsys):
     return run
 
 
-def test_json_has_tuned_scores_costs_and_the_choice(run, comparison):
+def test_json_has_tuned_scores_costs_and_the_choice(run):
     found = json.loads(run("--json", "--miss-cost", "5").out)
-    assert " ".join(found) == "rows positives rules signal best by_hand group yardstick warnings"
+    assert " ".join(found) == (
+        "rows positives verdict rules density_defined signal best by_hand weak_spots group "
+        "yardstick warnings"
+    )
     assert (found["rows"], found["positives"]) == (300, (frame().label == "yes").sum())
     assert list(found["rules"]["count"])[-2:] == ["cost", "tuned"]
     assert list(found["rules"]["count"]["tuned"]) == [
@@ -36,16 +39,16 @@ def test_json_has_tuned_scores_costs_and_the_choice(run, comparison):
         "f1",
         "cost",
     ]
-    assert found == compare_penalties(comparison.task, miss_cost=5).to_dict()
+    assert found == compare_penalties(task_of(frame()), miss_cost=5).to_dict()
 
 
-def test_the_verdict_comes_last_and_each_warning_once_after_it(run, comparison):
-    assert run().out.endswith(f"{comparison.verdict}\n")
-    warnings = [
-        line for line in run("--test", "t.csv").err.splitlines()[::-1] if "training" in line
-    ]
-    assert len(warnings) == 1
-    assert warnings[0].startswith("warning: All 300 test rows")
+def test_the_verdict_comes_first(run, comparison):
+    assert run().out.startswith(f"{comparison.verdict}\n")
+
+
+def test_test_rows_that_were_trained_on_are_scored_only_on_request(run):
+    assert "--keep-seen" in run("--test", "t.csv", status=2).err
+    assert "300 rows of the test file" in run("--test", "t.csv", "--keep-seen").out
 
 
 def test_new_rows_are_scored_in_order_and_as_written(run, comparison):
@@ -62,10 +65,10 @@ def test_new_rows_are_scored_in_order_and_as_written(run, comparison):
     )
 
 
-def test_without_new_rows_the_held_out_flags_are_written(run, comparison):
+def test_without_new_rows_the_held_out_flags_are_written(run, decision):
     run("--out", "out.csv")
     out = pd.read_csv("out.csv")
-    assert f1_score(out.label == "yes", out.pu_flag) == pytest.approx(comparison.best.confusion.f1)
+    assert f1_score(out.label == "yes", out.pu_flag) == pytest.approx(decision.in_use.confusion.f1)
 
 
 def test_a_missing_column_is_refused_and_a_shifted_one_warned_of(run):
@@ -89,7 +92,7 @@ def test_a_missing_column_is_refused_and_a_shifted_one_warned_of(run):
         (["example:churn", "--C", "one"], "--C"),
         (["example:churn", "--ratio", "0"], "ratio must be"),
         (["example:churn", "--ratio", "dense"], "“density”"),
-        (["example:churn", "--cut-off", "nan"], "cut-off must be"),
+        (["example:churn", "--cut-off", "nan"], "threshold must be"),
         (["example:churn", "--miss-cost", "0"], "cost of a miss"),
         (["example:churn", "--score", "example:churn"], "--out"),
         (["example:churn", "--reasons"], "--out"),

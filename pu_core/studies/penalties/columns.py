@@ -1,7 +1,6 @@
 """The columns that the model leans on, and the pair that best separates the classes."""
 
 import numpy as np
-import pandas as pd
 
 from pu_core.plumbing.sampling import from_each_class
 from pu_core.studies.importance import ROWS_PER_FOLD, Driver, find_drivers

@@ -304,9 +304,11 @@ def check_by_hand(ratio: object, threshold: object) -> None:
     rules = listing([*RULES])
     if isinstance(ratio, str) and ratio not in RULES:
         raise InputError(f"The ratio must be a number or one of {rules}, not {ratio!r}.")
+    if isinstance(threshold, str) and threshold != "tuned":
+        raise InputError(f"The threshold must be a number or “tuned”, not {threshold!r}.")
     if not isinstance(ratio, str | None):
         check_number("The ratio", ratio, *RATIO_RANGE, example=4)
         if threshold == "tuned":
             raise InputError(f"Only a rule has a tuned threshold. Give one of {rules}.")
-    if threshold not in (None, "tuned"):
+    if not isinstance(threshold, str | None):
         check_number("The threshold", threshold, *THRESHOLD_RANGE, example=0)

@@ -36,7 +36,7 @@ def scored_rows(decision: Decision, new: NewRows | None = None) -> ScoredRows:
 def row_list(decision: Decision, name: str) -> pd.DataFrame:
     """Return the rows of one of ``ROW_LISTS``, with what lifts each or holds it down."""
     fits, used = decision.fits, decision.in_use
-    if name not in _COUNTS:
+    if name == "density against count":
         return _disagreements(fits)
     assert used
     label, flag = _COUNTS[name]

@@ -17,7 +17,6 @@ _ROWS_TO_SCORE, _MOST_REPEATS = 1_000, 6
 _MOST_CELLS = 1_000_000  # over all the repeats, so that a short, wide table is not slow
 
 
-
 @dataclass(frozen=True, eq=False)
 class HoldOut:
     """Encoded training and test rows. ``test_index`` places the latter among the scored rows."""

@@ -194,7 +194,9 @@ def snippet(decision: Decision, new: NewRows | None = None) -> str:
     fits, used, svm = decision.fits, decision.in_use, decision.fit_in_use.model
     program = Program(fits.task, "compare_penalties")
     if fits.test:
-        program.call("test", "task.on", program.reading(fits.test.table, "test"), **fits.test.choices)
+        program.call(
+            "test", "task.on", program.reading(fits.test.table, "test"), **fits.test.choices
+        )
     options = {"C": svm.C, "miss_cost": decision.miss_cost, "max_rows": fits.max_rows}
     if decision.by_hand:
         options |= {"ratio": decision.fit_in_use.given, "cut_off": decision.by_hand.threshold}
