@@ -55,6 +55,32 @@ def customers(seed: int, signal: float, n: int = 0) -> pd.DataFrame:
     return rows.assign(customer_id=[f"C{i}" for i in who], truth=1 * y[who], known=1 * known)
 
 
+def orders(seed: int, signal: float) -> pd.DataFrame:
+    """Each customer has a class and a few orders, and each order a few lines: nested keys."""
+    rng = np.random.default_rng(seed)
+    n, d = int(rng.integers(80, 200)), rng.integers(3, 10)
+    owner = np.repeat(np.arange(n), rng.integers(1, 6, n))
+    order = np.repeat(np.arange(len(owner)), rng.integers(1, 5, len(owner)))
+    who, y = owner[order], rng.permutation(n) < n * rng.uniform(0.25, 0.4)
+    X = rng.normal(size=(n, d)) + signal / 2 * np.outer(y, np.arange(d) < 4)
+    known = np.isin(who, rng.permutation(np.flatnonzero(y))[: round(KNOWN * y.sum())])
+    return (
+        pd.DataFrame(X[who].round(3))
+        .add_prefix("x")
+        .assign(income=rng.lognormal(10, 0.5, n).round()[who], price=rng.random(len(who)).round(2))
+        .assign(order_id=[f"O{i}" for i in order], customer_id=[f"C{i}" for i in who])
+        .assign(truth=1 * y[who], known=1 * known)
+    )
+
+
+def unnamed(seed: int, signal: float) -> pd.DataFrame:
+    """Customers or orders in any order, whose keys are numbers under names that say nothing."""
+    rows = (orders if seed % 4 < 2 else customers)(seed, signal).sample(frac=1, random_state=seed)
+    keys = [name for name in rows if name.endswith("_id")]
+    numbers = {f"ref{i}": 7 * rows.pop(key).str[1:].astype(int) for i, key in enumerate(keys)}
+    return rows.assign(**numbers).reset_index(drop=True)
+
+
 def hours(seed: int, signal: float, n: int = 1200) -> pd.DataFrame:
     """Gauges drift, and the class comes in runs, of one length or of many."""
     rng = np.random.default_rng(seed)

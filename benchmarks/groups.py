@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import pandas as pd
 
-from benchmarks.data import customers, hours
+from benchmarks.data import customers, hours, orders, unnamed
 from benchmarks.find import OTHERS, SMS, TUNED_ON, load
 from pu_core import InputError, compare_penalties, find_positives, make_task, read_table
 from pu_core.studies.find.lag import allow_for_lag
@@ -14,6 +14,7 @@ Row = tuple[str, str, str]
 
 FIRST_SEED = 1000  # Tuning used seeds below this one.
 NOISE, SIGNAL, COUNTED = 100, 30, 100  # tables of each kind
+KINDS = {"customers": customers, "time": hours, "nested keys": orders, "unnamed keys": unnamed}
 
 
 def compares(rows: pd.DataFrame) -> bool:
@@ -29,7 +30,7 @@ def searches(rows: pd.DataFrame) -> bool:
 def verdicts(study: Callable[[pd.DataFrame], bool], signal: float, n: int) -> str:
     """Count the tables of each kind that get the right verdict. A refusal claims no signal."""
     right = []
-    for make in customers, hours:
+    for make in KINDS.values():
         found = []
         for seed in range(FIRST_SEED, FIRST_SEED + n):
             try:
@@ -37,7 +38,8 @@ def verdicts(study: Callable[[pd.DataFrame], bool], signal: float, n: int) -> st
             except InputError:
                 found.append(False)
         right.append(found.count(signal > 0))
-    return f"{sum(right)} of {2 * n} (customers {right[0]}, time {right[1]})"
+    each = ", ".join(f"{kind} {count}" for kind, count in zip(KINDS, right, strict=True))
+    return f"{sum(right)} of {len(KINDS) * n} ({each})"
 
 
 def ranges(first_seed: int = FIRST_SEED, n: int = COUNTED) -> str:

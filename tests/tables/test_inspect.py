@@ -25,12 +25,24 @@ def test_json_has_a_count_of_gaps_and_a_mean_for_numbers(run):
     }
 
 
+def test_roles_and_figures_are_printed_once_there_is_a_label(run):
+    text = "left,x,why,member\n" + "".join(
+        f"{int(i < 20)},{i * 37 % 101 / 7},{'price' * (i < 20)},{i % 2}\n" for i in range(80)
+    )
+    out, err = run("inspect", text)
+    assert "Which column is the outcome" in err and "--label" in err and "member" in out
+    out, _ = run("inspect", text, "--label", "left")
+    assert out.splitlines()[5].split()[:6] == ["why", "category", "left", "out", "60", "1.00"]
+    why = json.loads(run("inspect", text, "--label", "left", "--json").out)["columns"][2]
+    assert (why["role"], why["auc"], why["missing"]) == ("left out", 1, 60)
+
+
 def test_each_doubt_names_the_flag_that_settles_it(run):
     text = 'a,d\n"1,234",01/02/2024\n"2,000",03/04/2024\n'
     out, err = run("inspect", text)
     assert "1617" in out and "--decimal" in err and "--dates" in err
     out, err = run("inspect", text, "--decimal", "comma", "--dates", "day-first")
-    assert "1.617" in out and err == ""
+    assert "1.617" in out and "--decimal" not in err and "--dates" not in err
 
 
 def test_a_failure_names_a_flag_and_prints_nothing_else(run):

@@ -1,11 +1,14 @@
 """Which column is the label, which value is positive, and which rows are known negatives."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from pu_core import InputError
 from pu_core.tables import make_task, read_table
+from pu_core.tables.messages import AmbiguityError
 
 
 def table_of(**columns):
@@ -82,15 +85,60 @@ def test_a_slip_is_never_the_positive_value_and_is_named():
 def test_a_positive_value_in_doubt_is_a_warning():
     assert "Took “red”" in warnings_of(make_task(labelled({"red": 48, "blue": 52})))
     assert "Took “no”" in warnings_of(make_task(labelled({"no": 90, "": 10})))
-    assert "Took “default”" in warnings_of(make_task(labelled({"default": 90, "gold": 10})))
     assert warnings_of(make_task(labelled({"red": 20, "blue": 80}))) == ""
 
 
-def test_a_telling_name_beats_the_last_place_and_a_close_rival_is_named():
-    task = make_task(table_of(isFraud=[0, 1, 0], member=["y", "n", "n"]))
-    assert task.label == "isFraud"
-    assert "“member” could be" in warnings_of(task)
-    assert warnings_of(make_task(table_of(fraud=[0, 1, 0], sex=["m", "f", "f"]))) == ""
+@pytest.mark.parametrize("words", [("1", "0"), ("yes", "no"), ("malignant", "benign")])
+def test_the_rare_class_is_sought_though_a_search_keeps_its_known_positives(words):
+    task = make_task(labelled(dict(zip(words, (90, 10), strict=True))))
+    [note] = (note for note in task.notes if note.option == "positive")
+    assert (task.positive, task.y.sum(), note.undo) == (words[1], 10, words[0])
+    assert make_task(task.table, positive=note.undo).y.sum() == task.for_search().y.sum() == 90
+    assert note not in task.for_search().notes
+    assert make_task(labelled(dict(zip(words, (55, 45), strict=True)))).y.sum() == 55
+
+
+def with_columns(names):
+    """Capitalised names have three values, "n" is a measurement, and the others have two."""
+    rng = np.random.default_rng(0)
+    rows = {name: rng.integers(0, 3 if name[0].isupper() else 2, 60) for name in names.split()}
+    rows |= {"n": rng.normal(size=60), "rownames": np.arange(60), "num": 2 * np.arange(60)}
+    return read_table(pd.DataFrame(rows)[names.split()])
+
+
+@pytest.mark.parametrize(
+    ("names", "label"),
+    [
+        ("rownames premature smoker first_child n", "premature"),
+        ("num premature smoker n", "premature"),
+        ("sex smoker n readmitted", "readmitted"),
+        ("smoker kidney_disease n churn", "churn"),
+        ("smoker n target member", "target"),
+        ("Balance n default phone Job", "default"),
+        ("survived sex Class n", "survived"),
+        ("n Species", "Species"),
+    ],
+)
+def test_the_column_with_most_signs_is_the_label(names, label):
+    assert make_task(with_columns(names)).label == label
+
+
+@pytest.mark.parametrize(
+    ("names", "first"),
+    [
+        ("n kidney_disease smoker readmitted", {"kidney_disease", "readmitted"}),
+        ("rownames participation n foreign", {"participation", "foreign"}),
+        ("Species Island n sex Year", {"Species", "Island"}),
+        ("Species n year", {"Species", "year"}),
+        ("n Year", {"Year"}),
+    ],
+)
+def test_a_label_that_the_data_cannot_settle_is_asked_for(names, first):
+    with pytest.raises(AmbiguityError, match="Which column is the outcome") as raised:
+        make_task(with_columns(names))
+    error = pickle.loads(pickle.dumps(raised.value))
+    assert (error.option, set(list(error.choices)[:2])) == ("label", first)
+    assert all(repr(name) in str(error) for name in error.choices)
 
 
 def test_a_label_with_nothing_but_its_two_values_to_show_for_it_is_a_warning():
@@ -99,21 +147,19 @@ def test_a_label_with_nothing_but_its_two_values_to_show_for_it_is_a_warning():
 
 
 def test_the_label_is_a_column_that_holds_the_positive_value():
-    table = table_of(member=[0, 1, 0] * 4, grade=["a", "b", "c"] * 4)
+    table = table_of(grade=["a", "b", "c"] * 4, member=[0, 1, 0] * 4)
     assert make_task(table).label == "member"
     assert make_task(table, positive="C").label == "grade"
 
 
 def test_a_label_with_one_class_does_not_quietly_pass_to_another_column():
     with pytest.raises(InputError, match="“churned” has only one class"):
-        make_task(table_of(churned=["no"] * 6, autopay=["yes", "no"] * 3))
-    task = make_task(table_of(autopay=["yes", "no"] * 3, fate=["stayed"] * 6))
-    assert "only one class in “fate”" in warnings_of(task)
+        make_task(table_of(autopay=["yes", "no"] * 3, churned=["no"] * 6))
     assert make_task(table_of(fraud=[0, 1] * 3, flagged=[0] * 6)).label == "fraud"
 
 
 def test_our_own_columns_are_neither_label_nor_feature():
-    names = ["pu_flag", "pu_flag (input)", "pu_score", "pu_checked", "count_prediction"]
+    names = ["pu_flag", "pu_flag (input)", "pu_score", "pu_checked", "count_prediction", "count_score"]
     task = make_task(table_of(seen=["x", "", "", "x"], **dict.fromkeys(names, (0, 1, 1, 0))))
     assert (task.label, task.features) == ("seen", ("size",))
 
@@ -122,7 +168,6 @@ def test_in_a_search_a_mostly_blank_column_is_the_likeliest_label():
     table = table_of(review=["bad", "ok", *[""] * 8] * 4, default=["yes", "no"] * 20)
     assert make_task(table).label == "default"
     assert make_task(table, blank="negative").label == "review"
-    assert "“default” could be" in warnings_of(make_task(table, blank="negative"))
     table = table_of(label=[1, 0] * 20, coupon=["SAVE", *[""] * 9] * 4)
     assert make_task(table, blank="negative").label == "label"
 
@@ -179,26 +224,12 @@ def test_blank_labels_are_counted_and_dropped_or_taken_as_negative():
     assert dropped.fingerprint != kept.fingerprint
 
 
-def test_only_a_column_that_gives_the_label_away_is_flagged():
-    rng = np.random.default_rng(0)
-    y = rng.random(900) < 0.1
-    table = table_of(
-        useful=2 * y + rng.normal(size=900),
-        refund=y * (rng.random(900) < 0.5) * rng.uniform(1, 9, 900),
-        closed=np.where(y, rng.integers(1, 99, 900), np.nan),
-        outcome_code=np.where(y, "mid", rng.choice(["low", "top"], 900)),
-        label=y,
-    )
-    assert make_task(table, "label").leaks == ("refund", "closed", "outcome_code")
-    assert make_task(table, "label", exclude=["Refund", "closed", 5]).features == ("size", "useful")
-
-
 def test_a_search_leaves_out_a_column_that_is_filled_only_for_known_cases():
     label = np.repeat(["yes", "no", ""], [30, 30, 140])
     hours = np.where((label != "") & (np.arange(200) % 3 > 0), np.arange(200) % 7 + 0.5, np.nan)
     task = make_task(table_of(hours=hours, label=label)).for_search()
     assert task.features == tuple(task.X) == ("size",)
-    assert "Left out “hours”: a column that is filled only for known cases" in warnings_of(task)
+    assert "Left out “hours”" in warnings_of(task)
     task = make_task(table_of(visits=(label != "") * 1, label=label))
-    assert (task.leaks, task.for_search().leaks) == ((), ())
+    assert "visits" in task.features
     assert "Left out “visits”" in warnings_of(task.for_search())

@@ -128,6 +128,35 @@ def test_a_file_of_positives_may_hold_only_keys(heading):
     assert "Matched 3 of 4 positives" in warnings_of(task)
 
 
+@pytest.mark.parametrize("line", ["{} 0.7", "{}\t0.7", "{},0.7", "0.7,{}", "{}  0.7 high"])
+def test_a_list_of_keys_may_have_scores(line):
+    table = read(people().assign(id=lambda f: "C" + f.id))
+    listed = "\n".join(line.format(f"C{i:05d}") for i in range(0, 200, 10))
+    task = make_task(table, positives=read_table(listed.encode()))
+    assert np.flatnonzero(task.y).tolist() == list(range(0, 200, 10))
+    assert any("Matched 20 of 20" in note for note in task.notes)
+
+
+@pytest.mark.parametrize("answers", [["no"] * 8 + ["unknown"] * 2, ["no"] * 10])
+def test_an_unrelated_column_is_no_label_beside_a_file_of_positives(answers):
+    rows = people()
+    rows.insert(2, "default", ["yes"] * 10 + answers * 19)
+    task = make_task(read(rows), positives=read(rows[50:70]), blank="negative").for_search()
+    assert (task.label, task.y.sum(), task.known_negative.sum()) == ("", 20, 0)
+    assert "default" in task.features
+
+
+def test_test_rows_that_were_trained_on_are_not_scored(task):
+    rows = pd.concat([people()[:30], people(50, seed=1)]).assign(label=np.arange(80) % 4 == 0)
+    test = task.on(read(rows))
+    assert test.rows.tolist() == list(range(30, 80))
+    assert "30 of 80 rows were also trained on" in warnings_of(test)
+    kept = task.on(read(rows), keep_seen=True)
+    assert len(kept.y) == 80 and "keep_seen=True" in kept.python_source()
+    with pytest.raises(InputError, match="leaves too few"):
+        task.on(task.table)
+
+
 def test_a_key_that_repeats_marks_all_its_rows():
     table = read(people().assign(shop=["Ash", "Elm", "Fir", "Oak"] * 50))
     task = make_task(table, positives=read_table(b"shop\nOAK\nelm\n", header=1))

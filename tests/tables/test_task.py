@@ -63,7 +63,7 @@ def test_the_encoder_learns_from_its_own_rows_only():
     encoder = task.encoder().fit(task.take(np.arange(6)))
     matrix = encoder.transform(task.X)
     assert np.isfinite(matrix).all()
-    assert task.sources(encoder) == ["n", "d", "c"]
+    assert encoder.sources_ == ["n", "d", "c"]
     assert not matrix[:, :2].any()
 
 

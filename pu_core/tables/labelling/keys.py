@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pu_core.plumbing.sampling import Indices
+from pu_core.tables.labelling.numbering import is_measurement
 from pu_core.tables.labelling.ranks import identifier_cells, is_whole, rank, sum_by_rank
 from pu_core.tables.reading.table import Table
 
@@ -67,7 +68,7 @@ def find_key(
             if by_name[i] or _is_key(cells[0], cells[1:], y[rows], agreement[i]):
                 found.append(i)
         # A customer's income may give much the same groups as their number.
-        found.sort(key=lambda i: (not by_name[i], columns[at[i]].kind == "number", -n_values[i]))
+        found.sort(key=lambda i: (not by_name[i], is_measurement(columns[at[i]]), -n_values[i]))
         return list(at[found])
 
     candidates = keys_among(np.arange(len(columns)), np.arange(len(y)))

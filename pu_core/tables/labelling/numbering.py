@@ -34,13 +34,15 @@ def counts_rows(table: Table, column: Column) -> bool:
         return False
     # A measurement with so many values side by side would have some that are equal.
     is_dense = np.sum(np.diff(np.sort(values)) == 1) >= 20
-    return is_dense or (in_order and is_evenly_spread(values))
+    return is_dense or (in_order and not is_measurement(column))
 
 
-def is_evenly_spread(values: np.ndarray) -> bool:
-    """Whether numbers cover their range evenly, as serial numbers do and measurements seldom."""
-    distinct = np.unique(values[np.isfinite(values)])
-    return len(distinct) < 3 or np.corrcoef(distinct, np.arange(len(distinct)))[0, 1] > 0.99
+def is_measurement(column: Column) -> bool:
+    """Whether a column holds numbers that, unlike serial numbers, cover their range unevenly."""
+    if not is_whole(column):
+        return column.kind == "number"
+    distinct = np.unique(column.values[np.isfinite(column.values)])
+    return len(distinct) > 2 and np.corrcoef(distinct, np.arange(len(distinct)))[0, 1] < 0.99
 
 
 def with_codes_as_categories(
@@ -93,9 +95,9 @@ def _is_unordered(sizes: np.ndarray, sums: np.ndarray) -> bool:
     if len(sizes) > _FEW_CODES:
         fits.append(np.polynomial.Polynomial.fit(places, rates, 4, w=sizes**0.5)(places))
     unexplained, freedom = min(sizes @ (rates - fit) ** 2 for fit in fits), len(sizes) - 1
-    is_most = unexplained - freedom > (sizes @ rates**2 - freedom) / 2
+    is_much = unexplained - freedom > (sizes @ rates**2 - freedom) / 3
     # One value that most rows have, such as 0, is the mark of an amount.
-    return is_most and chdtrc(freedom, unexplained) < _CHANCE and sizes.max() < sizes.sum() / 2
+    return is_much and chdtrc(freedom, unexplained) < _CHANCE and sizes.max() < sizes.sum() / 2
 
 
 def refuse_frequencies(

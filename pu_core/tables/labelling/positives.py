@@ -103,12 +103,12 @@ def _is_list(table: Table, positives: Table) -> bool:
 
 
 def _listed_keys(table: Table, key: Column, positives: Table) -> tuple[pd.Series, int]:
-    """Return the column of a list, or its first word, that has the most keys, and how many."""
+    """Return the column of a list, or the part of its lines, with most keys, and how many."""
     ours, parts = _spelling(table.written(key.name)), []
     for column, heading in zip(positives.columns, positives.headings, strict=True):
         cells = pd.concat([pd.Series([heading], dtype="str"), positives.written(column.name)])
-        parts += [cells, cells.str.replace(r"\s+\S+\s*$", "", regex=True)]
-    cells = max(parts, key=lambda part: _spelling(part).dropna().isin(ours).sum())
+        parts += [cells, *(cells.str.replace(end, "", regex=True) for end in (r"\s.*", r"\s+\S+$"))]
+    cells = max(parts, key=lambda part: _paired(ours, _spelling(part))[1].sum())
     found = _paired(ours, _spelling(cells))[1]
     # A list may have no header, so that its first key was taken for one.
     return cells if found[0] else cells[1:], found.sum()

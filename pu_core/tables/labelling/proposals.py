@@ -15,6 +15,7 @@ from pu_core.tables.labelling.labels import (
     value_key,
 )
 from pu_core.tables.labelling.numbering import counts_rows
+from pu_core.tables.labelling.ranks import is_whole
 from pu_core.tables.messages import AmbiguityError, ChoiceError, Note, count, listing, quote
 from pu_core.tables.reading.columns import Column, fold
 from pu_core.tables.reading.table import Table
@@ -106,15 +107,17 @@ def _candidates(
     signs = {}
     for column, values in classes.items():
         n, name = len(values.names) - len(values.slips()), _name_signs(table, column)
-        if _is_flat(values):
-            # An empty or constant label is still the label, and the error should say so.
-            is_answer = any(value_key(value) in YES | NO for value in values.names)
-            if name == 2 or (name == 1 and is_answer):
-                signs[column] = 2 * name + (column in ends)
-        elif n <= 10 or (name == 2 and len(column.name) > 1):
-            is_sparse = blanks_count and n <= 3 and _is_mostly_blank(values)
-            two_values = 0 if n > 2 else 2 if name == 2 else 1
-            signs[column] = name + two_values + (column in ends) + 3 * is_sparse
+        # An empty or constant label is still the label, and the error should say so.
+        is_answer = any(value_key(value) in YES | NO for value in values.names)
+        if _is_flat(values) and not (name == 2 or (name == 1 and is_answer)):
+            continue
+        if n > 2 and name < 2 and (n > 10 or not (column.kind == "category" or is_whole(column))):
+            continue
+        if n > 10 and len(column.name) == 1:
+            continue
+        own = name if n > 2 else 6 if name == 2 else name + 1
+        is_sparse = blanks_count and n <= 3 and _is_mostly_blank(values)
+        signs[column] = own + (column in ends) + 3 * is_sparse
     return classes, signs
 
 

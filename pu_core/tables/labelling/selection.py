@@ -9,8 +9,7 @@ import numpy as np
 from pu_core.plumbing.sampling import Indices
 from pu_core.tables.labelling.groups import CLOCK_NAME, Groups
 from pu_core.tables.labelling.leaks import find_leaks
-from pu_core.tables.labelling.numbering import counts_rows, is_evenly_spread
-from pu_core.tables.labelling.ranks import is_whole
+from pu_core.tables.labelling.numbering import counts_rows, is_measurement
 from pu_core.tables.messages import ChoiceError, Note, listing
 from pu_core.tables.reading.columns import Column
 from pu_core.tables.reading.table import Table
@@ -55,9 +54,8 @@ class Selection:
         reasons = {c.name: "it counts the rows" for c in columns if counts_rows(table, c)}
         if groups and not groups.in_time:
             # Where no column names the customers, their income may stand in, and is still useful.
-            key = table.column(groups.column)
-            if is_given or key.kind != "number" or (is_whole(key) and is_evenly_spread(key.values)):
-                reasons[key.name] = "it names the groups"
+            if is_given or not is_measurement(table.column(groups.column)):
+                reasons[groups.column] = "it names the groups"
         self.drop_suspects(reasons, warning=False)
 
     def drop_leaks(self, X: Any, y: np.ndarray, group_ids: Indices) -> tuple[str, ...]:
