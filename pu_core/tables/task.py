@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -22,9 +22,9 @@ from pu_core.tables.labelling.leaks import find_leaks
 from pu_core.tables.labelling.numbering import refuse_frequencies, with_codes_as_categories
 from pu_core.tables.labelling.outcomes import Outcomes, outcomes_of, read_label
 from pu_core.tables.labelling.positives import propose_key, rows_with_positives
-from pu_core.tables.labelling.selection import YOUR_CHOICE, Selection, by_reason, unusable
+from pu_core.tables.labelling.selection import YOUR_CHOICE, Selection, by_reason
 from pu_core.tables.labelling.shifts import shifts
-from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
+from pu_core.tables.messages import Note, count, listing, quote
 from pu_core.tables.reading.read import read_table
 from pu_core.tables.reading.table import Table, keywords
 
@@ -89,7 +89,12 @@ class Task:
     negatives: Any  # Where the known negatives are in the table.
     training: "Task | None" = None  # of a test file
     _outcomes: Outcomes
-    _left_out: dict[str, str] = field(default_factory=dict)
+    _left_out: dict[str, str]
+
+    def __dir__(self) -> list[str]:
+        """Offer only the public attributes in a notebook."""
+        names = "table label positive X y rows features separating group description columns"
+        return [*names.split(), "choices", "notes", "distribution", "encoder", "on"]
 
     def __repr__(self) -> str:
         return f"<Task: {self.y.sum():,} of {len(self.y):,} rows, {self.known_as}>"
@@ -114,18 +119,6 @@ class Task:
         return self.choices.get("lag")
 
     @property
-    def leaks(self) -> tuple[str, ...]:
-        return self.separating
-
-    @property
-    def exclude(self) -> tuple[str, ...]:
-        return tuple(self.choices.get("exclude", ()))
-
-    @property
-    def group_given(self) -> str | None:
-        return self.choices.get("group")
-
-    @property
     def description(self) -> str:
         used = self.features
         sources = listing(used) if len(used) <= 3 else count(len(used), "column")
@@ -134,22 +127,14 @@ class Task:
 
     @cached_property
     def columns(self) -> pd.DataFrame:
-        rows, y = self.rows[self.own], self.y[self.own]
-        auc = summary.held_out_auc(self.table, rows, y, group_ids(self.groups, rows))
-        roles = {self.key: "identifier", self.group: "group", self.label: "label"}
         reasons = {n: why for n, why in self._left_out.items() if why != YOUR_CHOICE}
         if self.groups and "group" not in self.choices:
             reasons[self.groups.column] = self.groups.reason
-        used, records = set(self.features), []
-        for c in self.table.columns:
-            role = "identifier" if c.kind == "id" else c.kind if c.name in used else "left out"
-            records.append(
-                (c.name, c.kind, roles.get(c.name, role), reasons.get(c.name, ""), c.missing)
-            )
-        frame = pd.DataFrame(records, columns=["name", "kind", "role", "reason", "missing"])
-        frame["auc"] = frame["name"].map(auc).mask(frame.role == "label")
-        order = np.lexsort([-frame.auc, frame.role != "label"])
-        return frame.iloc[order].reset_index(drop=True)
+        roles = dict.fromkeys(self.features, "")
+        roles |= {self.key or "": "identifier", self.group or "": "group", self.label: "label"}
+        rows, y = self.rows[self.own], self.y[self.own]
+        auc = summary.held_out_auc(self.table, rows, y, group_ids(self.groups, rows))
+        return summary.column_frame(self.table, roles, reasons, auc)
 
     def distribution(self, name: str) -> dict[str, Any]:
         """Return a column's values in each class, to draw.
@@ -202,7 +187,7 @@ class Task:
 
         Rows that were also trained on, or whose group was, are left out unless ``keep_seen``.
         """
-        arguments.check_table("table", table)
+        arguments.check_table(table)
         if not self.label:
             raise InputError("A test file needs a label column, and this task has none.")
         wanted = (self.label, *self.features)
@@ -220,24 +205,16 @@ class Task:
         with suppress(InputError):  # The file need not have the column, nor repeat its values.
             groups, _ = choose_groups(table, rows, y, self.group or "", label.name)
         test = replace(self, table=table, X=X, y=y, rows=rows, groups=groups, training=self)
-        if not keep_seen and (seen := self._has_seen(test)).any():
-            grouped = (
-                f", or share their {quote(self.group)} with rows that were" if self.group else ""
+        if not keep_seen:
+            seen = seen_in_training(self.X, self.y, X, y)
+            by_group = (
+                self.groups.gives_away(self.rows, self.y, table)[rows] if self.groups else seen
             )
-            text = f"{seen.sum():,} of {count(len(y), 'row')} were also trained on{grouped}"
-            if len(set(y[~seen])) < 2:
-                remedy = "Test on other rows, or use cross-validation."
-                raise ChoiceError(f"Test file: {text}, which leaves too few. {remedy}", "keep_seen")
-            notes.append(Note(f"{text}. They are not scored.", "keep_seen", True, undo=True))
-            test = test.subset(~seen)
+            group = self.group if (by_group & ~seen).any() else None
+            notes += matching.report_seen(seen | by_group, y, group)
+            test = test.subset(~(seen | by_group))
         choices = {"keep_seen": True} if keep_seen else {}
         return replace(test, notes=_about("Test file", notes), negatives=(), choices=choices)
-
-    def _has_seen(self, test: "Task") -> np.ndarray:
-        seen = seen_in_training(self.X, self.y, test.X, test.y)
-        if self.groups is None:
-            return seen
-        return seen | self.groups.gives_away(self.rows, self.y, test.table)[test.rows]
 
     def new_rows(self, source: Any) -> NewRows:
         """Match a table, frame or file that needs no label to this task's columns."""
@@ -256,12 +233,13 @@ class Task:
         task, read = self, self._outcomes
         differs = len(read.rows) < self.table.n_rows or read.known_positive != self.positive
         if differs and np.array_equal(self.y, read.y):
-            changes = {"blank": "negative", "positive": read.known_positive}
+            changes: dict[str, Any] = {"blank": "negative", "positive": read.known_positive}
             task = make_task(self.table, **self.choices | changes)
             guesses = [n for n in read.notes if n.option in ("label", "positive") and not n.undo]
             task = replace(task, notes=(*guesses, *task.notes))
         notes = [n for n in (*task.notes, *task._outcomes.search_notes) if n.option != "blank"]
-        selection = Selection([*task.features], task.choices.get("include", ()), {**task._left_out})
+        wanted = [*task.choices.get("include", ()), *task.choices.get("only", ())]
+        selection = Selection([*task.features], wanted, {**task._left_out})
         if task.known_negative.any():
             is_known = task.y | task.known_negative
             leaks, _ = find_leaks(task.X, is_known, group_ids(task.groups, task.rows))
@@ -270,6 +248,7 @@ class Task:
             task,
             X=task.X[selection.used] if selection.notes else task.X,
             features=tuple(selection.used),
+            separating=tuple(name for name in task.separating if name in selection.used),
             notes=tuple(dict.fromkeys(notes + selection.notes)),
             _left_out=selection.left_out,
         )
@@ -352,44 +331,26 @@ def make_task(
     InputError
         For a choice that does not fit the table, or if several columns could be the label.
     """
-    arguments.check_arguments(table, blank, positives, lag)
+    arguments.check(table, positives, blank, lag)
     arguments.check_single(label=label, positive=positive, negative=negative, key=key, group=group)
-    named = {"exclude": exclude, "include": include, "only": only}
-    named = {
-        option: arguments.column_names(table, given, option) for option, given in named.items()
-    }
+    named = arguments.column_names(table, exclude=exclude, include=include, only=only)
     outcomes = read_label(table, label, positive, negative, blank, positives is not None)
-    key_column = None if key is None else table.column(key, "key")
-    if positives is not None:
-        key_column = key_column or propose_key(table, positives)
-    key_name = key_column.name if key_column else None
-
-    def select(table: Table) -> Selection:
-        # A LIBSVM file's first value is never a feature.
-        skip = table.columns[0].name if len(table.label_columns) == 1 else outcomes.label
-        names = [column.name for column in table.columns if column.name != skip]
-        selection = Selection(names, {*named["include"], *named["only"]})
-        unwanted = [name for name in names if named["only"] and name not in selection.wanted]
-        reasons = dict.fromkeys([*unwanted, *named["exclude"]], YOUR_CHOICE)
-        selection.drop(unusable(table) | reasons | ({key_name: "the key"} if key_name else {}))
-        return selection
-
-    selection = select(table)
-    X, y, rows = rows_with_positives(table, outcomes, selection, positives, key_name)
+    key = propose_key(table, positives) if key is None else table.column(key, "key").name
+    selection = Selection.of(table, outcomes.label, key, **named)
+    X, y, rows = rows_with_positives(table, outcomes, selection, positives, key)
     groups, on_groups = choose_groups(table, rows, y, group, outcomes.label)
     ids = group_ids(groups, rows)
-    settled = {outcomes.label, key_name, groups and groups.column, *named["exclude"]}
+    settled = {outcomes.label, key, groups and groups.column, *named.get("exclude", ())}
     if (retyped := with_codes_as_categories(table, rows, y, ids, settled)) is not table:
-        table, selection = retyped, select(retyped)
-        X, y, rows = rows_with_positives(table, outcomes, selection, positives, key_name)
+        table, selection = retyped, Selection.of(retyped, outcomes.label, key, **named)
+        X, y, rows = rows_with_positives(table, outcomes, selection, positives, key)
     if outcomes.label and positives is None:
         refuse_frequencies(X, table, outcomes.label, rows, selection.wanted)
     unused = [Note(f"Not used: {by_reason(selection.left_out)}.")] if selection.left_out else []
     selection.drop_numbering(table, groups, is_given=group is not None)
     separating = selection.drop_leaks(X, y, ids)
 
-    choices = outcomes.choices | {option: names for option, names in named.items() if names}
-    given = {"key": key_name, "lag": lag}
+    given = {"key": key, "lag": lag}
     if group is not None:
         given["group"] = groups.column if groups else ""
     return Task(
@@ -401,7 +362,7 @@ def make_task(
         rows=rows,
         features=tuple(selection.used),
         separating=separating,
-        choices=choices | {option: value for option, value in given.items() if value is not None},
+        choices=outcomes.choices | named | {k: v for k, v in given.items() if v is not None},
         notes=(*table.notes, *outcomes.notes, *unused, *on_groups, *selection.notes),
         groups=groups,
         positives=positives,
@@ -419,8 +380,7 @@ def take_rows(X: Any, indices: Any) -> Any:
 def check_task(
     given: object, name: str = "task", remedy: str = "make_task(read_table(source))"
 ) -> None:
-    if not isinstance(given, Task):
-        raise TypeError(f"{name} must be a Task, not {type(given).__name__}. Use {remedy}.")
+    arguments.check_type(name, given, Task, "a Task", f" Use {remedy}.")
 
 
 def _about(file: str, notes: list[Note]) -> tuple[Note, ...]:

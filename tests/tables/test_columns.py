@@ -98,6 +98,7 @@ def test_a_leak_is_judged_by_groups():
         (np.cumsum(RNG.geometric(0.7, N)), True),
         (np.cumsum(RNG.integers(5, 500, N))[::-1], True),
         (np.argsort(LUCK < 0.3, kind="stable"), True),
+        (np.r_[np.nan, 5, np.arange(5, N + 3)], True),
         (np.sort(RNG.lognormal(14, 1, N).round()), False),
         (np.sort(RNG.integers(18, 80, N)), False),
         (RNG.permutation(N), False),
@@ -192,7 +193,7 @@ def test_the_auc_is_held_out_by_groups():
 
 
 def test_a_distribution_shares_out_each_class():
-    rows = {"n": [1, 1, 2, None, 2, 2], "c": list("aabbb") + [None], "label": [1, 1, 0, 0, 0, 0]}
+    rows = {"n": [1, 1, 2, None, 2, 2], "c": [*"aabbb", None], "label": [1, 1, 0, 0, 0, 0]}
     task = make_task(read_table(pd.DataFrame(rows)))
     assert task.distribution("n") == {
         "bins": ["1", "2"],

@@ -159,7 +159,14 @@ def test_a_label_with_one_class_does_not_quietly_pass_to_another_column():
 
 
 def test_our_own_columns_are_neither_label_nor_feature():
-    names = ["pu_flag", "pu_flag (input)", "pu_score", "pu_checked", "count_prediction", "count_score"]
+    names = [
+        "pu_flag",
+        "pu_flag (input)",
+        "pu_score",
+        "pu_checked",
+        "count_prediction",
+        "count_score",
+    ]
     task = make_task(table_of(seen=["x", "", "", "x"], **dict.fromkeys(names, (0, 1, 1, 0))))
     assert (task.label, task.features) == ("seen", ("size",))
 

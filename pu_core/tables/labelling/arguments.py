@@ -10,26 +10,27 @@ from pu_core.tables.reading.table import Table
 BLANK_RULES = ("drop", "negative")
 
 
-def check_table(name: str, given: object) -> None:
-    if not isinstance(given, Table):
-        raise TypeError(
-            f"{name} must be a table, not {type(given).__name__}. Pass it to read_table first."
-        )
+def check_type(name: str, given: object, allowed: Any, words: str, remedy: str = "") -> None:
+    if not isinstance(given, allowed):
+        raise TypeError(f"{name} must be {words}, not {type(given).__name__}.{remedy}")
+
+
+def check_table(given: object, name: str = "table") -> None:
+    check_type(name, given, Table, "a table", " Pass it to read_table first.")
 
 
 def check_single(**choices: object) -> None:
     for name, given in choices.items():
-        if is_list_like(given) and not isinstance(given, tuple):  # A tuple may name a column.
+        if is_list_like(given):  # A tuple may name a column.
             what = "column's name" if name in ("label", "key", "group") else "value"
-            raise TypeError(f"{name} must be one {what}, not {type(given).__name__}.")
+            check_type(name, given, tuple, f"one {what}")
 
 
-def check_arguments(table: Table, blank: object, positives: Table | None, lag: object) -> None:
-    check_table("table", table)
+def check(table: Table, positives: Table | None, blank: object, lag: object) -> None:
+    check_table(table)
     if positives is not None:
-        check_table("positives", positives)
-    if not isinstance(lag, bool | None):
-        raise TypeError(f"lag must be True, False or None, not {type(lag).__name__}.")
+        check_table(positives, "positives")
+    check_type("lag", lag, bool | None, "True, False or None")
     check_single(blank=blank)
     if blank is not None and blank not in BLANK_RULES:
         raise ChoiceError(f"{quote(blank)} is not one of {listing(BLANK_RULES)}.", "blank")
@@ -41,9 +42,10 @@ def check_arguments(table: Table, blank: object, positives: Table | None, lag: o
         )
 
 
-def column_names(table: Table, given: Any, option: str) -> list[str]:
-    """Find the columns that are given as a list, or as one name."""
-    if given is None:
-        return []
-    names = given if is_list_like(given) else [given]
-    return list(dict.fromkeys(table.column(name, option).name for name in names))
+def column_names(table: Table, **choices: Any) -> dict[str, list[str]]:
+    """Find the columns of each argument that names some, as a list or as one name."""
+    found: dict[str, list[str]] = {}
+    for option, given in choices.items():
+        names = given if is_list_like(given) else [] if given is None else [given]
+        found[option] = list(dict.fromkeys(table.column(name, option).name for name in names))
+    return {option: names for option, names in found.items() if names}

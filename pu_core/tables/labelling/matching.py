@@ -9,7 +9,7 @@ import pandas as pd
 
 from pu_core.errors import InputError
 from pu_core.tables.labelling.labels import Classes, meaning, value_key
-from pu_core.tables.messages import Note, count, listing, quote
+from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
 from pu_core.tables.reading.columns import Column, fold
 from pu_core.tables.reading.table import Table
 
@@ -87,6 +87,19 @@ def respelt(column: Column, like: pd.Index) -> Column:
 def features_of(table: Table, columns: dict[str, Column], rows: np.ndarray) -> Any:
     """The rows of matched columns, under the training table's names."""
     return table.features([replace(column, name=name) for name, column in columns.items()], rows)
+
+
+def report_seen(seen: np.ndarray, y: np.ndarray, group: str | None) -> list[Note]:
+    """Say that the test rows marked ``seen`` are not scored, or refuse if a class has no other."""
+    if not seen.any():
+        return []
+    text = f"{seen.sum():,} of {count(len(y), 'row')} were also trained on"
+    if group:
+        text += f", or share their {quote(group)} with rows that were"
+    if len(set(y[~seen])) < 2:
+        remedy = "Test on other rows, or use cross-validation."
+        raise ChoiceError(f"Test file: {text}, which leaves too few. {remedy}", "keep_seen")
+    return [Note(f"{text}. They are not scored.", "keep_seen", warning=True, undo=True)]
 
 
 def match_positive(known: Classes, classes: Classes, positive: str, notes: list[Note]) -> int:

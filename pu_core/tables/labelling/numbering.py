@@ -25,16 +25,16 @@ _COUNT = re.compile(r"(?i)n|freq(uency)?|counts?|cases")
 
 def counts_rows(table: Table, column: Column) -> bool:
     """Whether a column holds the rows' serial numbers, which may have gaps."""
-    values = column.values
-    if column.missing or table.n_rows < 30 or not is_whole(column):
+    if not is_whole(column) or table.n_rows - column.missing < max(30, 0.9 * table.n_rows):
         return False
     # Sorting by the label breaks the order in a few places. A first column may have been shuffled.
-    in_order = abs(np.sign(np.diff(values[:1000])).mean()) > 0.9
-    if not (in_order or column is table.columns[0]) or len(pd.unique(values)) < len(values):
+    in_order = abs(np.nanmean(np.sign(np.diff(column.values[:1000])))) > 0.9
+    if not in_order and column is not table.columns[0]:
         return False
-    # A measurement with so many values side by side would have some that are equal.
-    is_dense = np.sum(np.diff(np.sort(values)) == 1) >= 20
-    return is_dense or (in_order and not is_measurement(column))
+    steps = np.diff(np.sort(column.values))
+    n_equal, n_adjacent = np.sum(steps == 0), np.sum(steps == 1)
+    # A measurement with so many values side by side would have half as many that are equal.
+    return n_adjacent >= 20 + 10 * n_equal or (in_order and not (n_equal or is_measurement(column)))
 
 
 def is_measurement(column: Column) -> bool:

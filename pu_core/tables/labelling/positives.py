@@ -82,16 +82,16 @@ def _match(
     return rows, features_of(other, columns, np.flatnonzero(~found))
 
 
-def propose_key(table: Table, positives: Table) -> Column | None:
+def propose_key(table: Table, positives: Table | None) -> str | None:
     """A bare list holds keys: those of the column that it names, or else matches best."""
-    if not _is_list(table, positives):
+    if positives is None or not _is_list(table, positives):
         return None
     name = fold(positives.columns[0].name)
     named = [c for c in table.columns if any(positives.headings) and fold(c.name) == name]
     ids = [column for column in table.columns if column.kind == "id"]
     matches = {c: _listed_keys(table, c, positives)[1] for c in named or ids or table.columns[:1]}
     best = max(matches, key=lambda column: matches[column])
-    return best if matches[best] or len(positives.columns) == 1 else None
+    return best.name if matches[best] or len(positives.columns) == 1 else None
 
 
 def _is_list(table: Table, positives: Table) -> bool:

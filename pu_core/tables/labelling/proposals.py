@@ -104,16 +104,20 @@ def _candidates(
     classes = {c: classes_of(table, c, positive) for c in columns if _has_few_values(c)}
     if positive is not None:
         classes = {c: v for c, v in classes.items() if v.find(positive) is not None} or classes
+    names = {column: _name_signs(table, column) for column in classes}
+    to_beat = max((names[c] for c, values in classes.items() if not _is_flat(values)), default=0)
     signs = {}
     for column, values in classes.items():
-        n, name = len(values.names) - len(values.slips()), _name_signs(table, column)
-        # An empty or constant label is still the label, and the error should say so.
-        is_answer = any(value_key(value) in YES | NO for value in values.names)
-        if _is_flat(values) and not (name == 2 or (name == 1 and is_answer)):
-            continue
-        if n > 2 and name < 2 and (n > 10 or not (column.kind == "category" or is_whole(column))):
-            continue
-        if n > 10 and len(column.name) == 1:
+        n, name = len(values.names) - len(values.slips()), names[column]
+        if _is_flat(values):
+            # An empty or constant label is still the label, and the error should say so.
+            is_answer = name == 2 or any(value_key(value) in YES | NO for value in values.names)
+            may_be = is_answer and name > max(to_beat, 0)
+        elif name == 2:
+            may_be = n <= 10 or len(column.name) > 1
+        else:
+            may_be = n <= 2 or (n <= 10 and (column.kind == "category" or is_whole(column)))
+        if not may_be:
             continue
         own = name if n > 2 else 6 if name == 2 else name + 1
         is_sparse = blanks_count and n <= 3 and _is_mostly_blank(values)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -26,6 +26,31 @@ class Selection:
     left_out: dict[str, str] = field(default_factory=dict)
     notes: list[Note] = field(default_factory=list)
 
+    @classmethod
+    def of(
+        cls,
+        table: Table,
+        label: str,
+        key: str | None,
+        exclude: Collection[str] = (),
+        include: Collection[str] = (),
+        only: Collection[str] = (),
+    ) -> Self:
+        """Start from the columns that can be used, and that the user has not ruled out."""
+        is_libsvm, theirs = len(table.label_columns) == 1, set(table.their_columns)
+        # A LIBSVM file's first value is never a feature.
+        columns = table.columns[1:] if is_libsvm else [c for c in table.columns if c.name != label]
+        selection, reasons = cls([c.name for c in columns], {*include, *only}), {}
+        for c in columns:
+            if c.name in exclude or (only and c.name not in selection.wanted):
+                reasons[c.name] = YOUR_CHOICE
+            elif c.name not in theirs and not is_libsvm:
+                reasons[c.name] = "added by PU Lab"
+            elif c.name == key or c.reason:
+                reasons[c.name] = "the key" if c.name == key else str(c.reason)
+        selection.drop(reasons)
+        return selection
+
     def columns(self, table: Table) -> list[Column]:
         used = set(self.used)
         return [column for column in table.columns if column.name in used]
@@ -43,8 +68,8 @@ class Selection:
 
     def drop_suspects(self, reasons: Mapping[str, str], warning: bool = True) -> None:
         """Leave out columns that would flatter a model, unless they are wanted or all there is."""
-        kept = [name for name in self.used if name in self.wanted or name not in reasons]
-        if kept and (gone := {n: reasons[n] for n in self.used if n not in kept and n in reasons}):
+        gone = {n: reasons[n] for n in self.used if n in reasons and n not in self.wanted}
+        if 0 < len(gone) < len(self.used):
             self.drop(gone)
             self.notes.append(Note(f"Left out {by_reason(gone)}.", "include", warning, (*gone,)))
 
@@ -52,10 +77,10 @@ class Selection:
         """Leave out what only numbers the rows or the groups."""
         columns = [c for c in self.columns(table) if not CLOCK_NAME.search(c.name)]
         reasons = {c.name: "it counts the rows" for c in columns if counts_rows(table, c)}
-        if groups and not groups.in_time:
-            # Where no column names the customers, their income may stand in, and is still useful.
-            if is_given or not is_measurement(table.column(groups.column)):
-                reasons[groups.column] = "it names the groups"
+        key = table.column(groups.column) if groups and not groups.in_time else None
+        # Where no column names the customers, their income may stand in, and is still useful.
+        if key and (is_given or not is_measurement(key)):
+            reasons[key.name] = "it names the groups"
         self.drop_suspects(reasons, warning=False)
 
     def drop_leaks(self, X: Any, y: np.ndarray, group_ids: Indices) -> tuple[str, ...]:
@@ -63,14 +88,6 @@ class Selection:
         leaks, separating = find_leaks(X, y, group_ids)
         self.drop_suspects(leaks)
         return tuple(name for name in separating if name in self.used)
-
-
-def unusable(table: Table) -> dict[str, str]:
-    """Give the reason for each column that no task can use."""
-    theirs = set(table.their_columns) if table.grid.matrix is None else None
-    reasons = {c.name: c.reason for c in table.columns if c.reason}
-    ours = [c.name for c in table.columns if theirs is not None and c.name not in theirs]
-    return reasons | dict.fromkeys(ours, "added by PU Lab")
 
 
 def by_reason(left_out: Mapping[str, str], most: int = 6) -> str:

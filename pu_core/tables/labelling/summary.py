@@ -1,6 +1,6 @@
 """How well each column tells the classes apart alone, and its values in each class."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -20,6 +20,19 @@ from pu_core.tables.reading.table import Table
 _ROWS_PER_CLASS, _CELLS = 2_500, 2_000_000
 _MOST_COLUMNS = 5_000  # Only a LIBSVM file has more.
 _N_FOLDS, _N_BINS = 5, 10
+
+
+def column_frame(
+    table: Table, roles: Mapping[str, str], reasons: Mapping[str, str], auc: pd.Series
+) -> pd.DataFrame:
+    """Return ``Task.columns``. A column in use has its kind for a role, unless it is given one."""
+    records = []
+    for c in table.columns:
+        role = roles.get(c.name, "identifier" if c.kind == "id" else "left out") or c.kind
+        figure = np.nan if role == "label" else auc.get(c.name, np.nan)
+        records.append((c.name, c.kind, role, reasons.get(c.name, ""), c.missing, figure))
+    frame = pd.DataFrame(records, columns=["name", "kind", "role", "reason", "missing", "auc"])
+    return frame.iloc[np.lexsort([-frame.auc, frame.role != "label"])].reset_index(drop=True)
 
 
 def held_out_auc(table: Table, rows: Indices, y: np.ndarray, group_ids: Indices) -> pd.Series:
@@ -106,9 +119,9 @@ def distribution(table: Table, column: Column, rows: Indices, y: np.ndarray) -> 
         bins = [in_words(start) + unit for start in pd.Index(shown)]
     result: dict[str, Any] = {"bins": bins, "ordered": is_ordered, "missing": {}}
     for name, members in ("positive", y == 1), ("other", y == 0):
-        counts = np.bincount(places[members & values.notna()], minlength=len(bins))
-        result[name] = (counts / max(members.sum(), 1)).round(4).tolist()
-        result["missing"][name] = round(
-            float(values.isna()[members].sum() / max(members.sum(), 1)), 4
+        # Gaps take a last bin.
+        counts = np.bincount(
+            np.where(values.isna(), len(bins), places)[members], None, len(bins) + 1
         )
+        *result[name], result["missing"][name] = (counts / max(counts.sum(), 1)).round(4).tolist()
     return result
