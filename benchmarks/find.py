@@ -16,11 +16,13 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.data import PUBLIC_DATA
 from pu_core import ElkanNoto, PMPURetrainer
+from pu_core.counting.prior import Quality
 from pu_core.studies.find import find_positives
+from pu_core.studies.find.conclusion import conclude
 from pu_core.studies.find.counting import CHECKS, draw_checks
-from pu_core.studies.find.findings import findings_of
+from pu_core.studies.find.findings import search_with_sheets
 from pu_core.studies.find.search import learn
-from pu_core.studies.practice import hide_positives, true_quality
+from pu_core.studies.practice import hide_positives
 from pu_core.tables import Task, make_task, read_table
 
 Row = tuple[str, str, str]
@@ -145,18 +147,18 @@ def check(task: Task, keep_obvious: bool, seed: int) -> Iterator[dict[str, Any]]
     """Hide three quarters of the positives, rank once, and count from many sheets."""
     rows = np.sort(np.random.default_rng(seed).permutation(len(task.y))[:5000])
     hidden, classes = hide_positives(task.subset(rows), 0.75, keep_obvious, seed)
-    before = find_positives(hidden)
+    before = search_with_sheets(hidden, [], None, lambda done: None)
     total = classes[before.listed].sum()
     for sheet in range(-1, SHEETS):
         findings = before
         if sheet >= 0:
             checks = draw_checks(before.search, before.count, CHECKS, seed + sheet)
-            checks["answer"] = classes[checks.row].astype(float)
-            findings = findings_of(learn(before.search, checks, lambda done: None), checks)
+            checks = checks.assign(answer=1.0 * classes[checks.row], time=before.count.time)
+            findings = conclude(learn(before.search, checks, lambda done: None), checks)
         count, stated = findings.hidden, findings.quality
         # The best cut is that of the list as the checks leave it, with the confirmed rows first.
-        truth, lengths = classes[findings.listed], np.arange(1, findings.n_unlabelled + 1)
-        true = true_quality(lengths <= findings.n_flagged, truth)
+        truth, lengths = classes[findings.listed], np.arange(1, len(findings.listed) + 1)
+        true = Quality.of(truth[: findings.n_flagged].sum(), findings.n_flagged, total)
         best = np.max(2 * np.cumsum(truth) / (lengths + total))
         yield {
             "checked": sheet >= 0,
@@ -223,7 +225,7 @@ def _text() -> Iterator[Row]:
     for task in load([SMS]):
         hidden, classes = hide_positives(task, 0.75, seed=FIRST_SEED)
         findings = find_positives(hidden)
-        taken, rows = time.process_time() - start, findings.listed
+        taken, rows = time.process_time() - start, np.isfinite(findings.ranks)
         precision = average_precision_score(classes[rows], findings.scores[rows])
         measured = f"{precision:.3f}, in {taken:.1f} s of CPU from the file"
         yield "SMS, a quarter of the spam known: average precision", "0.92, within 10 s", measured

@@ -15,12 +15,13 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.data import PUBLIC_DATA
 from benchmarks.find import FIRST_SEED, OTHERS, TUNED_ON, Row, generated, load
-from pu_core.studies.find import Findings, find_positives
+from pu_core.studies.find.answers import latest
+from pu_core.studies.find.conclusion import Conclusion, conclude
 from pu_core.studies.find.counting import REVIEWS, draw_checks, likeliest
-from pu_core.studies.find.findings import findings_of
+from pu_core.studies.find.findings import search_with_sheets
+from pu_core.studies.find.output import review_sheet
 from pu_core.studies.find.ranking import Features
 from pu_core.studies.find.search import Search, learn
-from pu_core.studies.find.sheet import combine
 from pu_core.tables import Task
 
 TABLES = [*(TUNED_ON[i] for i in (0, 1, 3, 4, 5)), OTHERS[1]]
@@ -42,13 +43,14 @@ class Reviewer:
     first: Search
     truth: np.ndarray
 
-    def step(self, findings: Findings, kind: str, n: int, seed: int = 0) -> Findings:
+    def step(self, findings: Conclusion, kind: str, n: int, seed: int = 0) -> Conclusion:
         state = findings.search, findings.count, n
         rows = likeliest(*state) if kind == "review" else draw_checks(*state, seed)
-        checks = combine([findings.checks, rows.assign(answer=1.0 * self.truth[rows.row])])
-        return findings_of(learn(self.first, checks, lambda done: None), checks)
+        given = rows.assign(answer=1.0 * self.truth[rows.row], time=findings.count.time)
+        checks = latest(findings.count.lines, given)
+        return conclude(learn(self.first, checks, lambda done: None), checks)
 
-    def mark(self, findings: Findings) -> dict[str, Any]:
+    def mark(self, findings: Conclusion) -> dict[str, Any]:
         left, truth = findings.left, self.truth[findings.listed[np.isnan(findings.answers)]]
         assert left is not None
         flagged = findings.n_flagged - findings.n_confirmed
@@ -65,6 +67,10 @@ class Reviewer:
             "promised flagged": left.found[flagged],
             "real flagged": truth[:flagged].sum(),
         }
+
+
+def first_search(task: Task) -> Conclusion:
+    return search_with_sheets(task, [], None, lambda done: None)
 
 
 def problem(task: Task, labelling: str, seed: int) -> tuple[Task, np.ndarray]:
@@ -89,7 +95,7 @@ def problem(task: Task, labelling: str, seed: int) -> tuple[Task, np.ndarray]:
 def reviews(task: Task, labelling: str, seed: int) -> Iterator[dict[str, Any]]:
     """Review list after list, and branch off for draws in each order."""
     task, truth = problem(task, labelling, seed)
-    states = [find_positives(task)]
+    states = [first_search(task)]
     if labelling == "unseen kind":
         lowest = states[0].listed[-NEGATIVES // 4 :]
         truth[np.random.default_rng(seed).choice(lowest, UNSEEN, replace=False)] = 1
@@ -136,13 +142,13 @@ def figures(runs: pd.DataFrame) -> Iterator[Row]:
 def _speed() -> Row:
     task, truth = generated(5_000)
     start = time.process_time()
-    findings = find_positives(task)
-    findings.to_review()
+    findings = first_search(task)
+    review_sheet(findings, REVIEWS)
     middle = time.process_time()
-    Reviewer(findings.search, truth).step(findings, "review", REVIEWS).to_review()
+    review_sheet(Reviewer(findings.search, truth).step(findings, "review", REVIEWS), REVIEWS)
     taken = time.process_time() - middle
     measured = f"{taken / (middle - start):.2f} ({taken:.1f} s of CPU)"
-    return "from the last tick to the next list ÷ the first search, 5,000 × 50", "0.5", measured
+    return "from the last answer to the next list ÷ the first search, 5,000 × 50", "0.5", measured
 
 
 def run() -> Iterator[Row]:

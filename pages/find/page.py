@@ -1,7 +1,7 @@
-"""Find, count and rank the positives hidden among a table's unlabelled rows."""
+"""The page “Find hidden positives”: rank a table's unlabelled rows, answer some, count the rest."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -9,157 +9,134 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pages.find.checking import show_steps, take_answers
-from pages.find.practice import choose_job, choose_reveal, show_truth
-from pages.find.ticks import Ticks
-from pages.find.work import Job, search_with
+from pages.find import steps
+from pages.find.store import Store
 from pages.kit import charts
-from pages.kit.routes import ROUTES, page
 from pages.kit.table import render
-from pages.kit.table.picker import choose_task, table_key
-from pages.kit.table.preview import show_reading
+from pages.kit.table.address import TableLink
+from pages.kit.table.page import TablePage, View
+from pages.kit.table.practice import PRACTICE_CONTROLS, choose_practice
 from pages.kit.table.results import cached, cached_in_worker
-from pages.kit.table.warnings import show_warnings
+from pages.kit.table.state import workspace
+from pages.kit.teaching.controls import Number, Toggle
 from pages.kit.text import literal
-from pu_core.studies.answer import Answer, Download, rows_download
-from pu_core.studies.find import Findings, words
-from pu_core.studies.find.figures import driver_figure
-from pu_core.studies.find.findings import findings_of, findings_with
-from pu_core.tables.task import NewRows
+from pu_core.counting.prior import Quality
+from pu_core.studies.answer import Answer
+from pu_core.studies.confusion import MISS_COST_RANGE
+from pu_core.studies.find import words
+from pu_core.studies.find.answers import with_new_labels
+from pu_core.studies.find.conclusion import Conclusion, conclude
+from pu_core.studies.find.figures import driver_figure, progress_figure
+from pu_core.studies.find.output import answer_of
+from pu_core.studies.find.search import learn, search_rows, to_reopen
+from pu_core.studies.practice import hide_positives
+from pu_core.tables import Task
 
-
-def show() -> None:
-    st.title(ROUTES["find"].title, anchor=False)
-    task = choose_task("find")
-    job = choose_job(task)
-    with st.container():
-        ticks = take_answers(job)
-        truth = choose_reveal(job)
-        search, checks = search_with(job, ticks.checks)
-    findings, is_ranked = cached(findings_of, search, checks), search.verdict == "ok"
-    head, chart = st.columns([4, 3], gap="medium") if is_ranked else (st.container(), st.empty())
-    show_warnings(findings.warnings)
-    marking = st.container()
-    with head:
-        _show_answer(findings)
-    with st.container(border=True, gap="xsmall"):
-        show_steps(job, findings, ticks)
-    downloads, capacity, new = st.container(), None, None
-    if is_ranked:
-        with chart:
-            charts.show(cached(_chart, findings), words.PROGRESS_CAPTION)
-        with (whole := st.expander("The whole list", key="fold.list", on_change="rerun")):
-            findings, capacity = _choose_cut(findings)
-        with (others := st.expander("Score new rows")):
-            new = render.choose_new_rows(findings.search.task)
-    cut, sheets = _cut(findings, capacity), ticks.file_names(task)
-    make = partial(cached_in_worker, "Scoring the new rows…") if new else cached
-    answer = make(Findings.answer, findings, cut, new, sheets)
-    latest = Latest(job, ticks, ticks.checks, findings, answer, capacity, new)
-    with downloads:
-        # A report says how to repeat the run, and practice cannot be.
-        files = [_all_rows] * is_ranked + [render.report_download] * (not job.practice)
-        render.show_downloads([latest.download(file) for file in files])
-    if truth is not None:
-        with marking:
-            show_truth(findings, cut, truth)
-    if is_ranked:
-        with whole:
-            if whole.open:
-                _show_list(latest, cut, truth)
-        with others:
-            if new:
-                render.show_rows(answer, new=True)
-                st.caption("They are flagged from the suggested cut-off, whatever your capacity.")
-        render.expander("What drives the score", partial(_show_drivers, findings))
-    show_reading(task)
-    label = "Is there a margin here? Watch PMPU on this table"
-    st.page_link(page("your_margin"), label=label, icon=":material/arrow_forward:")
+_ABOUT = """Some rows are known positives, and the rest are unlabelled. **Review the likeliest** to
+find more positives, and **check a random draw** to count how many are left."""
 
 
 @dataclass(frozen=True)
-class Latest:
-    """The page's answer. A tick does not redraw the page, so a download first catches up."""
-
-    job: Job
-    ticks: Ticks
-    counted: pd.DataFrame
-    findings: Findings
-    answer: Answer
-    capacity: int | None
-    new: NewRows | None
-
-    def download(self, choose: Callable[[Answer], Download]) -> Download:
-        return replace(choose(self.answer), make=partial(self._make, choose))
-
-    def _make(self, choose: Callable[[Answer], Download]) -> bytes:
-        answer, task = self.answer, self.job.task
-        if not self.ticks.checks.equals(self.counted):
-            findings = findings_with(task, self.ticks.checks, self.findings.miss_cost)
-            cut = _cut(findings, self.capacity)
-            answer = findings.answer(cut, self.new, self.ticks.file_names(task))
-        return choose(answer).make()
+class Settings:
+    hide: float | None = None
+    obvious_first: bool = False
+    reveal: bool = False
+    miss_cost: float | None = None
+    rows: float | None = None
 
 
-def _all_rows(answer: Answer) -> Download:
-    return rows_download(answer.rows, "ranked.csv")
+LINK = TableLink(
+    "find",
+    Settings(),
+    **PRACTICE_CONTROLS,
+    reveal=Toggle("Reveal the truth"),
+    miss_cost=Number("Cost of a miss", *MISS_COST_RANGE, "In false alarms. Blank aims at F1."),
+    rows=Number("Rows to flag", 0, 1e9, "As many as you can review.", "As suggested"),
+)
 
 
-def _flagged_rows(answer: Answer) -> Download:
-    return answer.downloads[0]
+def _view(task: Task, settings: Settings) -> View:
+    store, truth = steps.visitors_store(), None
+    if hide := choose_practice(LINK, task):
+        practice = task, hide, settings.obvious_first
+        task, truth = cached_in_worker("Hiding positives…", hide_positives, *practice)
+        store = workspace().file.state.setdefault(f"find.practice.{task.fingerprint}", Store())
+    steps.take_sheet(task, store)
+    lines = store.answers(task) if hide else with_new_labels(store.answers(task), task)
+    search = cached_in_worker("Scoring every row…", search_rows, task, to_reopen(task, lines))
+    if lines.answer.count():
+        search = cached_in_worker("Learning from your answers…", learn, search, lines)
+    result = cached(conclude, search, lines, settings.miss_cost)
+    n_flagged = result.n_flagged
+    if settings.rows is not None:  # Confirmed rows head the list, and need no review.
+        n_flagged = result.n_confirmed + min(int(settings.rows), result.n_unchecked)
+    sheets = [steps.sheet_name(task)] if result.n_answered else []
+    answer = cached(answer_of, result, n_flagged, None, sheets)
+
+    tabs: dict[str, Callable[[], object]] = {}
+    if result.is_ranked and result.n_unchecked:
+        tabs["Review the likeliest"] = partial(steps.show_review, result, store, truth)
+    if result.n_unchecked:
+        tabs["Check a random draw"] = partial(steps.show_draw, result, store, truth)
+    tabs["Your answers"] = partial(steps.show_answers, result, store)
+    if result.is_ranked:
+        tabs["Flagged rows"] = partial(_show_list, answer, truth if settings.reveal else None)
+        tabs["What it leans on"] = partial(_show_drivers, result, answer)
+
+    def score(new: Any) -> Answer:
+        return cached_in_worker("Scoring the new rows…", answer_of, result, n_flagged, new, sheets)
+
+    main = partial(_show_progress, result, n_flagged, truth)
+    return View(answer=answer, main=main, tabs=tabs, score=score if result.is_ranked else None)
 
 
-def _choose_cut(findings: Findings) -> tuple[Findings, int | None]:
-    """Ask for a cost and a capacity, and return the findings at that cost."""
-    left, right = st.columns(2, width=520)
-    with right:
-        if cost := render.choose_miss_cost("find"):
-            findings = cached(findings_of, findings.search, findings.checks, cost)
-    return findings, left.number_input(
-        "Rows you can review",
-        min_value=0,
-        value=None,
-        step=10,
-        placeholder=f"Suggested: {findings.n_flagged - findings.n_confirmed:,}",
-        key=f"find.capacity.{table_key()}",
-        help=f"A longer list finds more positives, and more false alarms. {words.aim(findings)}",
-        persist_state="session",
+def _show_progress(result: Conclusion, n_flagged: int, truth: np.ndarray | None) -> None:
+    with st.container(gap=None):
+        steps.sync_with_browser()
+        if result.is_ranked:
+            charts.show(cached(_chart, result), words.PROGRESS_CAPTION)
+    if truth is not None:
+        LINK.widget("reveal")
+        if LINK.visit.settings.reveal:
+            _show_truth(result, n_flagged, truth[result.listed])
+
+
+def _chart(result: Conclusion) -> dict[str, Any]:
+    return progress_figure(result).to_dict()
+
+
+def _show_truth(result: Conclusion, n_flagged: int, truth: np.ndarray) -> None:
+    if (hidden := result.hidden) is None or not result.is_ranked:
+        st.info(f"The truth: {truth.sum():,} of the unlabelled rows are positive.")
+        return
+    side = "inside" if hidden.low <= truth.sum() <= hidden.high else "outside"
+    true = Quality.of(truth[:n_flagged].sum(), n_flagged, truth.sum())
+    table = pd.DataFrame([hidden.quality(n_flagged), true], ["Estimated", "True"]).map(
+        "{:.0%}".format
     )
+    table.columns = ["Precision", "Recall", "F1"]
+    estimate = f"{hidden.estimate:,} ({hidden.low:,} to {hidden.high:,})"
+    table.insert(0, "Hidden positives", [estimate, f"{truth.sum():,} ({side} the range)"])
+    st.table(table)
 
 
-def _cut(findings: Findings, capacity: int | None) -> int:
-    """Return the length of the list. Confirmed rows are in it, and take up no capacity."""
-    if capacity is None:
-        return findings.n_flagged
-    return findings.n_confirmed + min(capacity, findings.n_unchecked)
+def _show_list(answer: Answer, truth: np.ndarray | None) -> None:
+    for column, name in zip(st.columns(2, width=520), ["rows", "miss_cost"], strict=True):
+        with column:
+            LINK.widget(name)
+    st.markdown(literal(answer.details[0]))
+    render.show_rows(answer, truth=truth)
+    render.show_downloads(answer.downloads[::-1])
 
 
-def _show_answer(findings: Findings) -> None:
-    with st.container(gap="xsmall"):
-        st.subheader(words.headline(findings), anchor=False)
-        refusal = words.refusal(findings) if findings.verdict != "ok" else ""
-        if findings.n_answered or refusal:
-            st.markdown(literal(f"{words.footing(findings)} {refusal}"))
-        st.caption(literal(f"{words.setting(findings)} {words.first_guess(findings)}"))
-
-
-def _chart(findings: Findings) -> dict[str, Any]:
-    return findings.plot().to_dict()
-
-
-def _show_list(latest: Latest, cut: int, truth: np.ndarray | None) -> None:
-    st.markdown(words.advice(latest.findings, cut))
-    render.show_rows(latest.answer, truth=truth)
-    if cut > latest.findings.n_confirmed:
-        render.download_button(latest.download(_flagged_rows))
-        st.caption("Write what you find under `pu_checked`, and upload the file as a sheet.")
-
-
-def _show_drivers(findings: Findings) -> None:
-    if findings.drivers:
-        charts.show(driver_figure(findings.drivers), "What the ranking depends on most")
+def _show_drivers(result: Conclusion, answer: Answer) -> None:
+    if drivers := result.search.drivers:
+        charts.show(driver_figure(drivers), "What the ranking leans on most")
     st.caption(
-        f"Rows are ranked by {words.RANKING}. Under each column is how known positives differ. Its "
-        "bar is what the ranking loses when it is shuffled, in AUC: the chance that a known "
-        "positive outranks an unlabelled row. Columns that repeat each other cover for each other."
+        "Under each column is how known positives differ. Its bar is the AUC that the ranking "
+        "loses when the column is shuffled. Columns that repeat each other cover for each other."
     )
+    st.caption(literal(" ".join(answer.basis)))
+
+
+PAGE = TablePage(link=LINK, about=_ABOUT, example="claims", is_positive_unlabelled=True, view=_view)

@@ -1,23 +1,23 @@
-"""``pu-lab find``."""
+"""The command ``pu-lab find``."""
 
 import argparse
+import shlex
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 
-from pu_core.cli.render import (
-    OutputFile,
-    check_output_flags,
-    load_new_rows,
-    print_answer,
-    write_files,
-)
+from pu_core.cli import render
 from pu_core.cli.table_options import load_task
 from pu_core.cli.terminal import showing_progress
 from pu_core.errors import InputError
-from pu_core.studies.find import Findings, find_positives
+from pu_core.studies.confusion import check_miss_cost
+from pu_core.studies.find.conclusion import Conclusion
 from pu_core.studies.find.counting import CHECKS, REVIEWS
-from pu_core.studies.find.sheet import as_file, holding_answers, read_lines
+from pu_core.studies.find.findings import Findings, search_with_sheets
+from pu_core.studies.find.output import answer_of
+from pu_core.studies.find.sheet import as_file, our_columns, read_sheet
+from pu_core.tables import read_table
 from pu_core.tables.messages import count
 
 
@@ -26,49 +26,60 @@ def run(args: argparse.Namespace) -> None:
         if (n := getattr(args, size)) is not None and not (getattr(args, sheet) and n > 0):
             flag = f"--{sheet.replace('_', '-')} SHEET.csv"
             raise InputError(f"--{size} needs a number from 1 up, and {flag} to write to.")
-    check_output_flags(args, [args.positives, *args.checked], [args.to_check, args.to_review])
-    for path in filter(None, [args.to_check, args.to_review]):
-        _spare_answers(path)
+    check_miss_cost(args.miss_cost)
+    sheet_paths = [args.to_check, args.to_review]
+    render.check_output_flags(args, [args.positives, *args.checked], sheet_paths)
+    for path in filter(None, sheet_paths):
+        _protect_answers(path)
     task = load_task(args)
-    new = load_new_rows(args, task)
+    new = render.load_new_rows(args, task)
     with showing_progress("Scoring the rows") as progress:
-        findings = find_positives(
-            task, checked=args.checked, miss_cost=args.miss_cost, progress=progress
-        )
+        result = search_with_sheets(task, args.checked, args.miss_cost, progress)
         if args.out:
-            _spare_answers(args.out, findings)
-        answer, sheets = findings.answer(new=new, sheets=args.checked), []
+            _protect_answers(args.out, result)
+        findings, sheets = Findings(result), []
         if args.to_review:
             sheets.append(_sheet(args.to_review, findings.to_review(args.reviews or REVIEWS)))
         if args.to_check:
             sheets.append(_sheet(args.to_check, findings.to_check(args.checks or CHECKS)))
-        written = write_files(args, answer, *sheets)
-    print_answer(args, answer, written)
-    is_ranked = findings.verdict == "ok"
-    if not args.json and findings.n_unchecked and not sheets:
-        review = "--to-review SHEET.xlsx for the likeliest rows, or " * is_ranked
+        answer = answer_of(result, new=new, sheets=args.checked)
+        written = render.write_files(args, answer, *sheets)
+    render.print_answer(args, answer, written)
+    if not args.json and result.n_unchecked and not sheets:
+        review = "--to-review SHEET.xlsx for the likeliest rows, or " if result.is_ranked else ""
         print(f"Add {review}--to-check SHEET.xlsx for a random draw.")
-    if not args.json and is_ranked and not args.out:
+    if not args.json and result.is_ranked and not args.out:
         print("Add --out OUT.csv to get the rows.")
 
 
-def _spare_answers(path: Path, findings: Findings | None = None) -> None:
-    """Repeating a command must not wipe out answers, unless the ``findings`` hold them all."""
-    if (table := holding_answers(path)) is None:
+def _protect_answers(path: Path, result: Conclusion | None = None) -> None:
+    """Refuse to overwrite a file's answers, unless the ``result`` holds them all."""
+    if not _has_answers(path):
         return
-    if findings:
-        theirs = read_lines(table, findings.search.task)[["row", "answer"]].dropna()
-        if len(theirs.merge(findings.checks)) == len(theirs):
-            return
+    if result:
+        with suppress(InputError):
+            theirs = read_sheet(path, result.search.task)[["row", "answer"]].dropna()
+            if len(theirs.query("row >= 0").merge(result.count.lines)) == len(theirs):
+                return
     raise InputError(
         f"{path} holds answers under pu_checked that would be lost. Give the new file another "
-        "name, and this one with --checked if they should count."
+        f"name, and add --checked {shlex.quote(str(path))} if they should count."
     )
 
 
-def _sheet(path: Path, sheet: pd.DataFrame) -> OutputFile:
+def _has_answers(path: Path) -> bool:
+    if path.is_file():
+        with suppress(InputError), path.open("rb") as file:
+            # Any other file may be large, and is not worth reading.
+            start = file.read(1_000_000).replace(b"\0", b"")
+            if start.startswith(b"PK") or b"pu_checked" in start:
+                return bool((our_columns(read_table(path)).pu_checked != "").any())
+    return False
+
+
+def _sheet(path: Path, sheet: pd.DataFrame) -> render.OutputFile:
     then = (
         f"Write yes or no under pu_checked for its {count(len(sheet), 'row')}, from the top, "
-        f"then add --checked {path} to any that you have."
+        f"then add --checked {shlex.quote(str(path))} to any that you have."
     )
-    return OutputFile(path, as_file(sheet, path.name), then)
+    return render.OutputFile(path, as_file(sheet, path.name), then)

@@ -1,8 +1,8 @@
-"""Write CSV and workbooks that a spreadsheet opens safely, and take the guard off again."""
+"""Write CSV and workbooks in which a spreadsheet runs no formula."""
 
 import io
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 import pandas as pd
 import pyarrow as pa
@@ -31,9 +31,7 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
-def to_xlsx(
-    frame: pd.DataFrame, choices: Mapping[str, list[str]], hidden: Collection[str]
-) -> bytes:
+def to_xlsx(frame: pd.DataFrame, choices: Mapping[str, list[str]]) -> bytes:
     """Return the frame as a workbook of text cells, which a spreadsheet neither runs nor respells.
 
     The columns named in ``choices`` offer those values in a list.
@@ -46,7 +44,7 @@ def to_xlsx(
         for j, (name, column) in enumerate(frame.items()):
             cells = [str(name), *_text(column)]
             width = min(max(map(len, cells)) + 2, 50)
-            sheet.set_column(j, j, width, as_text, {"hidden": name in hidden})
+            sheet.set_column(j, j, width, as_text)
             for i, cell in enumerate(cells):
                 if cell:
                     sheet.write_string(i, j, cell)

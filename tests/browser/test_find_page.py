@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,6 +9,9 @@ from playwright.sync_api import expect
 from pu_core.studies.find import find_positives, words
 from pu_core.tables import make_task, read_table
 from tests.browser.connection import Connection
+
+RELEASED = Path(__file__).parents[1] / "released" / "af412ad"
+STORED = "localStorage['pu-lab.answers']"
 
 
 @pytest.fixture(scope="module")
@@ -36,10 +42,18 @@ def download(page, name):
     return read_table(started.value.path().read_bytes()).cells.fillna("")
 
 
-def tick(page, answers, start=1):
-    for i, answer in enumerate(answers, start):
-        name = f"{'Yes' if answer else 'No'}, row {i}"
-        page.get_by_role("checkbox", name=name, exact=True).dispatch_event("click")
+def answer(page, answers, start=1):
+    for i, is_yes in enumerate(answers, start):
+        name = f"{'Yes' if is_yes else 'No'}, row {i}"
+        page.get_by_role("button", name=name, exact=True).dispatch_event("click")
+
+
+def shows(page, text):
+    expect(page.get_by_text(text).first).to_be_visible()
+
+
+def headline(findings):
+    return words.headline(findings._result)
 
 
 def test_a_review_a_draw_a_workbook_and_a_longer_export(page, url, mine, tmp_path):
@@ -47,68 +61,74 @@ def test_a_review_a_draw_a_workbook_and_a_longer_export(page, url, mine, tmp_pat
     first = find_positives(task)
     page.goto(f"{url}/find")
     upload(page, path)
-    expect(page.get_by_role("heading", name=words.headline(first))).to_be_visible()
+    shows(page, headline(first))
     expect(page.get_by_text("Rows reviewed")).to_be_in_viewport()
     expect(page.get_by_role("columnheader", name="<b>size</b>", exact=True).first).to_be_visible()
 
-    # The last tick brings the next list, as Python has it.
+    # The rows stay after the last answer, until the next list is asked for.
     review = first.to_review().pipe(lambda sheet: sheet.assign(pu_checked=truth[sheet.index]))
-    tick(page, review.pu_checked)
+    answer(page, review.pu_checked)
     learnt = find_positives(task, checked=review)
-    expect(page.get_by_role("heading", name=words.headline(learnt))).to_be_visible()
-    expect(
-        page.get_by_role("cell", name=learnt.to_review().pu_reasons.iloc[0]).first
-    ).to_be_visible()
+    shows(page, "25 of 25 answered")
+    page.get_by_role("button", name="Learn, and show the next 25").click()
+    shows(page, headline(learnt))
+    shows(page, "0 of 25 answered")
 
-    page.get_by_text("Check a random draw").click()
-    expect(page.get_by_text("0 of 100 answered")).to_be_visible()
-    tick(page, truth[learnt.to_check().index][:12])
-    expect(page.get_by_text("12 of 100 answered")).to_be_visible()
-    assert (download(page, "Download all 500 rows").pu_checked != "").sum() == 37
-
+    page.get_by_role("tab", name="Check a random draw").click()
+    shows(page, "0 of 100 answered")
+    answer(page, truth[learnt.to_check().index][:12])
     page.get_by_role("button", name="Sheet").click()
     sheet = download(page, "Download for Excel")
+    assert (sheet.pu_checked != "").sum() == 37
     todo = sheet.index[sheet.pu_checked == ""][:60]
     sheet.loc[todo, "pu_checked"] = np.where(truth[sheet.pu_row[todo].astype(int) - 1], "yes", "no")
     sheet.to_excel(filled := tmp_path / "filled.xlsx", index=False)
     page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(filled)
-    checked = find_positives(task, checked=filled)
-    expect(page.get_by_role("heading", name=words.headline(checked))).to_be_visible()
-    expect(page.get_by_text("0 of 28 answered")).to_be_visible()
+    shows(page, headline(find_positives(task, checked=filled)))
+    shows(page, "0 of 28 answered")
     page.keyboard.press("Escape")
 
-    table = pd.read_csv(path)
     added = pd.DataFrame({"<b>size</b>": np.arange(40) / 10 + 0.00005})
-    pd.concat([added, table[::-1]]).to_csv(longer := tmp_path / "longer.csv", index=False)
+    pd.concat([added, pd.read_csv(path)]).to_csv(longer := tmp_path / "longer.csv", index=False)
     upload(page, longer)
-    expect(page.get_by_text("Restored 97 answers")).to_be_visible()
-    expect(page.get_by_text("40 rows had no chance of being drawn")).to_be_visible()
+    shows(page, "With 97 rows answered")
+    shows(page, "40 rows had no chance of being drawn")
 
 
-def test_ticks_outlast_a_drop_and_a_reload_until_they_are_forgotten(page, url):
+def test_answers_outlast_a_drop_and_a_reload_and_two_tabs_agree(page, context, url):
     connection = Connection(page)
     page.goto(f"{url}/find")
-    page.get_by_role("checkbox", name="Yes, row 1", exact=True).press("y")
-    expect(page.get_by_text("1 of 25 answered")).to_be_visible()
+    page.get_by_role("button", name="Yes, row 1", exact=True).dblclick()
+    page.get_by_role("button", name="Yes, row 2", exact=True).focus()
     connection.drop(until=lambda: page.keyboard.press("n"))
-    expect(page.get_by_text("2 of 25 answered, 1 yes")).to_be_visible()
-    claim = page.get_by_role("cell").first.inner_text()
-    assert claim not in page.evaluate("JSON.stringify(localStorage)")
+    shows(page, "2 of 25 answered, 1 yes")
+    assert page.get_by_role("cell").first.inner_text() not in page.evaluate(STORED)
 
     page.route("**/_stcore/health", lambda route: route.abort())
     page.evaluate("socket.close()")
-    tick(page, [True], start=3)  # This one never reaches the server.
+    answer(page, [True], start=3)  # This one never reaches the server.
     page.unroute("**/_stcore/health")
     page.reload()
-    expect(page.get_by_text("Restored 3 answers")).to_be_visible()
+    shows(page, "With 3 rows answered")
 
-    page.get_by_text("Your answers", exact=True).click()
-    expect(page.get_by_text("3 of 3 answered, 2 yes")).to_be_visible()
-    tick(page, [True])
-    page.get_by_role("button", name="Update the count").click()
-    expect(page.get_by_role("heading", name="1 found")).to_be_visible()
+    with context.new_page() as other:
+        other.goto(f"{url}/find")
+        other.get_by_role("tab", name="Your answers").click()
+        shows(other, "3 of 3 answered, 2 yes")
+        other.get_by_role("button", name="Withdraw, row 1").click()
+        shows(page, "With 2 rows answered")
+        other.get_by_role("button", name="Forget").click()
+        other.get_by_role("button", name="This table's answers").click()
+        shows(page, "review the likeliest first")
+        assert '"lines":{}' in page.evaluate(STORED)
+        other.get_by_role("button", name="Undo forgetting").click()
+        shows(page, "With 2 rows answered")
 
-    page.get_by_role("button", name="Sheet").click()
-    page.get_by_role("button", name="Forget the answers").click()
-    expect(page.get_by_role("heading", name="review the likeliest first")).to_be_visible()
-    page.wait_for_function("!JSON.stringify(localStorage).includes('pu-lab.ticks')")
+
+def test_the_answers_that_the_last_release_kept_come_back(page, url):
+    page.goto(f"{url}/find")
+    items = json.loads((RELEASED / "local-storage.json").read_text("utf-8"))
+    page.evaluate("items => Object.assign(localStorage, items)", items)
+    upload(page, RELEASED / "claims.csv")
+    shows(page, "With 32 rows answered")
+    page.wait_for_function("Object.keys(localStorage).every(item => !item.includes('ticks'))")

@@ -59,7 +59,7 @@ def test_a_workbook_comes_back_with_every_cell_as_it_was(drawn, resave, ending):
         assert openpyxl.load_workbook(saved).active.data_validations.count == 1
 
 
-@pytest.mark.parametrize("dropped", [[], ["pu_id", "pu_stamp"]])
+@pytest.mark.parametrize("dropped", [[], ["pu_id", "pu_round", "pu_stamp"]])
 def test_a_csv_sheet_is_mangled_runs_no_formula_and_still_finds_its_rows(drawn, resave, dropped):
     task, sheet = drawn
     saved = resave(sheet.drop(columns=dropped), "sheet.csv", "csv")

@@ -6,14 +6,16 @@ import numpy as np
 import openpyxl
 import pytest
 
-from pu_core.studies.find import roster
-from pu_core.studies.find.findings import findings_of
+from pu_core.studies.find.answers import latest, with_new_labels
+from pu_core.studies.find.conclusion import conclude
+from pu_core.studies.find.findings import Findings
+from pu_core.studies.find.keys import keys_of
 from pu_core.studies.find.search import Search
-from pu_core.studies.find.sheet import as_file, combine, make_checks, read_sheet, with_new_labels
-from pu_core.studies.find.sheet_rows import row_digests
+from pu_core.studies.find.sheet import as_file, read_sheet
 from pu_core.tables import make_task, read_table
 
 OLD = 900
+BOOKKEEPING = ["pu_round", "pu_stamp", "pu_id"]
 
 
 @pytest.fixture(scope="module")
@@ -31,12 +33,12 @@ def find(task_of):
 
     def run(frame, *sheets, **choices):
         task = task_of(frame.reset_index(drop=True), **choices)
-        checks = with_new_labels(combine([read_sheet(sheet, task) for sheet in sheets]), task)
+        checks = with_new_labels(latest(*[read_sheet(sheet, task) for sheet in sheets]), task)
         scores = (1 / (1 + np.exp(frame.x0 + 2))).to_numpy()
         reopened = np.intersect1d(checks.row, np.flatnonzero(task.y))
         rows = np.union1d(np.flatnonzero(task.y == 0), reopened)
         order = rows[np.argsort(-scores[rows])]
-        return findings_of(Search(task, reopened, order, scores, task.y >= 0, "ok"), checks)
+        return Findings(conclude(Search(task, reopened, order, scores, task.y >= 0, "ok"), checks))
 
     return run
 
@@ -51,16 +53,16 @@ def left_in(frame, *sheets):
     return hidden - sum(sheet.pu_checked.sum() for sheet in sheets)
 
 
-@pytest.mark.parametrize("has_key", [True, False])
-def test_a_sorted_longer_table_is_counted_without_the_added_rows_until_they_are_drawn(
-    later, find, has_key
+@pytest.mark.parametrize(("has_key", "at_the_top"), [(True, False), (False, True)])
+def test_a_longer_table_is_counted_without_the_added_rows_until_they_are_drawn(
+    later, find, has_key, at_the_top
 ):
     later = later if has_key else later.drop(columns="case")
     sheet = draw(find(later[:OLD]), later)
-    before, grown = find(later[:OLD], sheet), later.sort_values("x1")
+    before, grown = find(later[:OLD], sheet), later.iloc[np.roll(range(1200), 300 * at_the_top)]
     after, added = find(grown, sheet), np.sum(later.known[OLD:] == 0)
     assert after.left.estimate == pytest.approx(before.left.estimate, abs=2)
-    assert after.n_uncovered == added
+    assert after._result.count.n_uncovered == added
     assert after.warnings[0].startswith(f"{added} rows had no chance")
     second = draw(after, grown)
     assert set(second.x0) <= set(later.x0[OLD:]) and len(second) == 100
@@ -73,8 +75,8 @@ def test_an_identifier_outlasts_new_values_in_every_other_cell(later, find):
     sheet = draw(find(later), later)
     fresh = later.assign(**{f"x{i}": later[f"x{i}"] + 0.5 for i in range(4)})[::-1]
     after = find(fresh, sheet, key="case")
-    assert (after.n_answered, after.n_uncovered) == (100, 0)
-    assert fresh.index[after.listed[: after.n_confirmed]].all()
+    assert (after._result.n_answered, after._result.count.n_uncovered) == (100, 0)
+    assert fresh.index[after._result.listed[: after._result.n_confirmed]].all()
 
 
 def test_an_identifier_that_numbers_each_export_afresh_misleads_no_sheet(later, find):
@@ -83,18 +85,21 @@ def test_an_identifier_that_numbers_each_export_afresh_misleads_no_sheet(later, 
 
     sheet = draw(find(numbered(later)), later)
     after = find(numbered(later[::-1]), sheet)
-    assert (after.n_answered, after.n_uncovered) == (100, 0)
-    assert later[::-1].index[after.listed[: after.n_confirmed]].all()
+    assert (after._result.n_answered, after._result.count.n_uncovered) == (100, 0)
+    assert later[::-1].index[after._result.listed[: after._result.n_confirmed]].all()
 
 
-@pytest.mark.parametrize("dropped", [[], ["pu_id", "pu_stamp"]])
+@pytest.mark.parametrize("dropped", [[], BOOKKEEPING])
 @pytest.mark.parametrize("has_key", [True, False])
 def test_rows_that_have_left_are_noted(later, find, has_key, dropped):
     later = later if has_key else later.drop(columns="case")
     sheet = draw(find(later), later).drop(columns=dropped)
     after, stayed = find(later[200:], sheet), sheet[sheet.pu_row > 200]
-    assert (after.n_answered, after.n_confirmed) == (len(stayed), stayed.pu_checked.sum())
-    assert [f"{100 - len(stayed)} answers" in warning for warning in after.warnings] == [True]
+    assert (after._result.n_answered, after._result.n_confirmed) == (
+        len(stayed),
+        stayed.pu_checked.sum(),
+    )
+    assert f"Not applied: {100 - len(stayed)} answers" in after.warnings[-1]
     assert after.left.low <= left_in(later[200:], stayed) <= after.left.high
 
 
@@ -104,26 +109,32 @@ def test_removing_the_confirmed_rows_is_warned_of(later, find):
     assert "the count is too low" in find(purged, sheet).warnings[-1]
 
 
-def test_a_sheet_without_a_stamp_still_shows_rows_added_at_the_end(later, find):
-    sheet = draw(find(later[:OLD]), later).drop(columns=["pu_id", "pu_stamp"])
-    after = find(later, sheet)
-    assert after.n_uncovered == pytest.approx(np.sum(later.known[OLD:] == 0), abs=20)
-    assert after.warnings[0].startswith("About") and not after.count.bounded
-    assert not find(later[:OLD], sheet).warnings
+CHANGES = {
+    "sorted and longer": lambda table, sheet: (table.sort_values("x1"), sheet),
+    "longer, and the draw unnamed": lambda table, sheet: (table, sheet.drop(columns=BOOKKEEPING)),
+    "labelled since": lambda table, sheet: (
+        table.assign(known=table.known | (table.index & (table.x1 > 0)))[:OLD],
+        sheet,
+    ),
+}
 
 
-def test_rows_labelled_since_a_draw_come_off_its_count(later, find):
-    sheet = draw(find(later), later)
-    newly = later.index & (later.known == 0) & ~later.case.isin(sheet.case) & (later.x1 > 0)
-    after = find(later.assign(known=later.known | newly), sheet)
-    assert after.left.estimate == pytest.approx(
-        find(later, sheet).left.estimate - newly.sum(), abs=8
-    )
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_change_that_cannot_be_traced_is_reported_until_a_new_draw(later, find, change):
+    sheet = draw(find(later[:OLD]), later)
+    assert not find(later[:OLD].sort_values("x1"), sheet).warnings
+    table, sheet = CHANGES[change](later, sheet)
+    after = find(table, sheet)
+    assert after.to_dict()["checks"]["table_changed"] and "a new draw" in "".join(after.warnings)
+    both = find(table, sheet, draw(after, table))
+    assert not both.to_dict()["checks"]["table_changed"]
+    truly_left = table.index[both._result.listed[np.isnan(both._result.answers)]].to_numpy().sum()
+    assert both.left.low <= truly_left <= both.left.high
 
 
 def test_cells_that_a_spreadsheet_respelt_are_excused_by_the_others(later, find):
     frame = later[["case", "x0", "x1", "known"]].assign(size=np.resize(["1-2", "3-5", "9+"], 1200))
-    sheet = draw(find(frame), frame).drop(columns=["pu_id", "pu_stamp"])
+    sheet = draw(find(frame), frame).drop(columns=BOOKKEEPING)
     respelt = sheet.assign(case="1.15986E+18").replace({"1-2": "2-Jan", "3-5": "5-Mar"})
     for table in frame, frame[::-1]:
         assert find(table, respelt).left == find(frame, sheet).left
@@ -144,15 +155,13 @@ def test_the_workbook_holds_only_text_and_offers_yes_and_no(later, find):
     )
 
 
-def test_digests_and_stamps_keep_their_meaning():
+def test_keys_keep_their_meaning():
     """Sheets and browsers hold these, so they must not change with a library."""
-    task = make_task(read_table(b"name,size,label\nab,1.5,\ncd,2,yes\nab,1.5,\nef,,\n"), "label")
-    assert [f"{digest:x}" for digest in row_digests(task)] == [
-        "1ff4476681000001",
-        "11b9cd10a1900001",
-        "1ff4476681000002",
-        "ebb47977f500001",
+    rows = b"name,a,b,label\nab,1,5,\nab,5,1,\ncd,2.5,,yes\nab,1,5,\n"
+    keys = keys_of(make_task(read_table(rows), "label"), range(4))
+    assert keys == [
+        "k0000000000e75af1d62380798dae2790da5510d10000000000-0",
+        "k0000000000e75af1d62390da5510d180798dae270000000000-0",
+        "k00000000008c4eaadb4905b0b9e2b200000000000000000000-0",
+        "k0000000000e75af1d62380798dae2790da5510d10000000000-1",
     ]
-    stamps = roster.draw_stamps(task, np.array([3]), np.array([0, 3]), 7)
-    assert stamps == ["db7f3c598.7.2.0.1.447.QYAQAGCAoAQIAogigAEIyJlB"]
-    assert list(roster.drawn_among(task, make_checks([3], stamp=stamps))) == [1, 0, 0, 1]

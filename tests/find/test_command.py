@@ -76,10 +76,10 @@ def test_a_failed_command_leaves_the_old_output_alone(source, capsys):
 
 
 def test_the_loop_of_checks(source, capsys, make_table):
-    truth, sheets = make_table(400)[1], [source.with_name(f"{n}.csv") for n in ("one", "two")]
+    truth, sheets = make_table(400)[1], [source.with_name(f"{n}.csv") for n in ("one (1)", "2")]
     _, printed, _ = find(capsys, source, "--to-check", sheets[0], "--checks", 60)
     assert "review the likeliest" in printed.splitlines()[0] and "too high if" in printed
-    assert "several times too low" in printed and f"--checked {sheets[0]}" in printed
+    assert "several times too low" in printed and f"--checked '{sheets[0]}'" in printed
     sheet = cells(sheets[0])
     assert len(sheet) == 60 and set(sheet.code) == {"007"} and set(sheet.pu_checked) == {""}
     assert "1 sheet came back with no answer" in find(capsys, source, "--checked", sheets[0])[2]
@@ -169,5 +169,5 @@ def test_a_refusal_says_that_it_scored_nothing_and_counts_no_confirmed_rows(sour
     assert "No row of in.csv was scored or flagged." in printed
     cells(sheet).assign(pu_checked="no").to_csv(sheet, index=False)
     _, printed, _ = find(capsys, source, "--checked", sheet)
-    assert "goes by 100 checks" in printed
+    assert "goes by 100 drawn" in printed
     assert "0 confirmed" not in printed

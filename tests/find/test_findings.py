@@ -1,17 +1,20 @@
 import io
+import json
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn import config_context
 from sklearn.datasets import dump_svmlight_file, make_circles
 from sklearn.metrics import average_precision_score, f1_score
 
 from pu_core.errors import InputError
 from pu_core.studies.find import find_positives, ranking, words
-from pu_core.studies.find.findings import findings_of
-from pu_core.studies.find.sheet import make_checks
-from pu_core.studies.practice import hide_positives, true_quality
+from pu_core.studies.find.answers import make_answers
+from pu_core.studies.find.conclusion import conclude
+from pu_core.studies.find.findings import Findings
+from pu_core.studies.practice import hide_positives
 from pu_core.tables import make_task, read_table
 
 
@@ -34,7 +37,6 @@ def test_finds_counts_and_rates_the_hidden_positives(solved):
     flags = findings.columns()["pu_flag"]
     true_f1 = f1_score(y_true[task.y == 0], flags[task.y == 0])
     assert findings.quality.f1 == pytest.approx(true_f1, abs=0.07)
-    assert true_quality(flags[task.y == 0] == 1, y_true[task.y == 0]).f1 == pytest.approx(true_f1)
     directions = [(driver.column, driver.direction) for driver in findings.drivers]
     assert directions[0] == ("x0", "lower")
     assert dict(directions)["colour"] == "more often red"
@@ -109,7 +111,9 @@ def test_a_cut_through_tied_rows_yields_what_it_promises(task_of):
     frame.loc[truth, "a"] = "yes"
     frame.loc[truth & (np.arange(2000) % 2 == 0), "b"] = "yes"
     findings = find_positives(task_of(frame.assign(known=1 * (truth & (rng.random(2000) < 0.3)))))
-    tied = findings.listed[findings.scores[findings.listed] == np.max(findings.scores)]
+    tied = findings._result.listed[
+        findings.scores[findings._result.listed] == np.max(findings.scores)
+    ]
     assert truth[tied[:150]].mean() == pytest.approx(truth[tied].mean(), abs=0.1)
     assert np.ptp(findings.hidden.chances[: len(tied)]) < 1e-9
 
@@ -117,8 +121,8 @@ def test_a_cut_through_tied_rows_yields_what_it_promises(task_of):
 def test_a_fully_labelled_table_has_nothing_to_flag(make_table, task_of):
     findings = find_positives(task_of(make_table(shift=9, labelled=1)[0]))
     assert (findings.hidden.estimate, findings.n_flagged, findings.quality) == (0, 0, (0, 0, 0))
-    assert "is up to" in words.first_guess(findings)
-    assert "Only checks can tell" in findings.warnings[-1]
+    assert "is up to" in words.support(findings._result)
+    assert "Only a draw can tell" in findings.warnings[-1]
 
 
 def test_refuses_a_handful_of_positives_however_often_repeated(make_table, task_of):
@@ -182,7 +186,7 @@ def test_a_dearer_miss_lengthens_the_list_and_costs_less(make_table, task_of):
     frame, truth = make_table(1500, shift=2)
     first = find_positives(task_of(frame))
     flags = {
-        cost: findings_of(first.search, make_checks([]), cost).columns()["pu_flag"][
+        cost: Findings(conclude(first._result.search, make_answers(), cost)).columns()["pu_flag"][
             frame.known == 0
         ]
         for cost in (0.1, None, 10)
@@ -204,8 +208,8 @@ def test_frames_keep_their_index_and_new_rows_are_flagged_like_old_ones(make_tab
     scored = findings.predict(frame[600:].drop(columns="known"))
     assert scored.index.equals(frame.index[600:])
     assert f1_score(truth[600:], scored.pu_flag.astype(int)) > 0.93
-    assert repr(findings).startswith(words.headline(findings))
-    assert words.headline(findings) in findings._repr_html_()
+    assert repr(findings).startswith(words.headline(findings._result))
+    assert words.headline(findings._result) in findings._repr_html_()
     with pytest.raises(InputError, match="x0"):
         findings.predict(frame.drop(columns="x0"))
 
@@ -219,7 +223,34 @@ def test_words_are_among_the_drivers_and_the_reasons(task_of):
     findings = find_positives(task_of(frame))
     assert_finds(findings, frame.known.to_numpy(), truth)
     assert "refund" in findings.drivers[0].direction
-    assert "refund" in findings.flagged_sheet(1).pu_reasons.item()
+    assert "refund" in findings.to_review(1).pu_reasons.item()
+
+
+def test_findings_show_only_what_they_document(solved):
+    findings = solved[1]
+    public = {name for name in dir(findings) if not name.startswith("_")}
+    methods = {"to_dict", "to_frame", "to_review", "to_check", "columns", "predict", "plot"}
+    assert all(name in Findings.__doc__.split("----\n")[1] for name in public - methods)
+    assert json.loads(json.dumps(findings.to_dict()))["hidden"]["low"] == findings.hidden.low
+
+
+def test_no_precision_is_stated_before_a_draw(solved):
+    assert "Only a random draw can tell" in repr(solved[1]) and "Expect" not in repr(solved[1])
+
+
+def test_pandas_output_changes_nothing(make_table, task_of):
+    frame, truth = make_table(300)
+    frame["note"] = np.where(truth, "please refund this order now", "thank you for this order")
+    frame["note"] += [f" number {word}" for word in np.arange(300) % 97]
+
+    def run():
+        findings = find_positives(task_of(frame))
+        return findings.to_dict(), findings.to_review(5), findings.predict(frame, reasons=True)
+
+    with config_context(transform_output="pandas"):
+        theirs = run()
+    ours = run()
+    assert theirs[0] == ours[0] and theirs[1].equals(ours[1]) and theirs[2].equals(ours[2])
 
 
 def test_wrong_types_are_named(solved):

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from pu_core.studies.find.answers import latest, make_answers
+from pu_core.studies.find.conclusion import conclude
 from pu_core.studies.find.counting import draw_checks, likeliest
-from pu_core.studies.find.findings import findings_of
 from pu_core.studies.find.search import learn, search_rows
-from pu_core.studies.find.sheet import combine, make_checks
 
 
 def quiet(done):
@@ -28,21 +28,22 @@ def two_kinds(task_of):
 def test_a_few_answers_bring_a_new_kind_of_positive_to_the_top(two_kinds):
     first, kind = two_kinds
     rows = np.flatnonzero(kind == 2)[:8]
-    learnt = learn(first, make_checks(rows, answer=1), quiet)
+    learnt = learn(first, make_answers(rows, answer=1), quiet)
     before, after = (np.sum(kind[search.order[:160]] == 2) for search in (first, learnt))
     assert before < 30 and after > 0.8 * np.sum(kind == 2)
     assert {"a", "b"} <= {driver.column for driver in learnt.drivers}
     assert learnt.assumed == first.assumed
-    assert learn(first, make_checks(rows), quiet) is first
+    assert learn(first, make_answers(rows), quiet) is first
 
 
 def test_what_is_found_after_a_draw_comes_off_a_count_that_learning_leaves_alone(two_kinds):
     first, kind = two_kinds
-    findings, totals = findings_of(first, make_checks([])), []
+    findings, totals = conclude(first, make_answers([])), []
     for step, n in (draw_checks, 80), (likeliest, 40), (likeliest, 40):
         rows = step(findings.search, findings.count, n)
-        checks = combine([findings.checks, rows.assign(answer=1.0 * (kind[rows.row] > 0))])
-        findings = findings_of(learn(first, checks, quiet), checks)
+        given = {"answer": 1.0 * (kind[rows.row] > 0), "time": findings.count.time}
+        checks = latest(findings.count.lines, rows.assign(**given))
+        findings = conclude(learn(first, checks, quiet), checks)
         totals.append(findings.n_confirmed + findings.left.estimate)
     assert findings.n_confirmed > 95 and totals == pytest.approx([totals[0]] * 3, rel=0.08)
     assert findings.hidden.low <= np.sum(kind[first.order] > 0) <= findings.hidden.high
@@ -51,7 +52,7 @@ def test_what_is_found_after_a_draw_comes_off_a_count_that_learning_leaves_alone
 def test_answers_at_random_do_not_lift_their_own_rows(two_kinds):
     first, kind = two_kinds
     rows = np.flatnonzero(kind == 0)[:200]
-    scores = learn(first, make_checks(rows, answer=np.arange(200) % 2), quiet).scores[rows]
+    scores = learn(first, make_answers(rows, answer=np.arange(200) % 2), quiet).scores[rows]
     assert scores[1::2].mean() == pytest.approx(scores[::2].mean(), abs=0.04)
 
 
@@ -60,7 +61,7 @@ def test_confirmed_positives_count_towards_those_that_a_ranking_needs(make_table
     frame.loc[frame.known.cumsum() > 5, "known"] = 0
     first = search_rows(task_of(frame), np.empty(0, int), quiet)
     found = np.flatnonzero(truth & (frame.known == 0))
-    few, enough = (learn(first, make_checks(found[:n], answer=1), quiet) for n in (9, 10))
+    few, enough = (learn(first, make_answers(found[:n], answer=1), quiet) for n in (9, 10))
     assert (first.verdict, few.verdict) == ("too_few_positives",) * 2
     assert enough.verdict == "ok" and enough.assumed is None
     assert truth[enough.order[:80]].mean() > 0.9

@@ -1,6 +1,7 @@
 """Sheets as people leave them, and the count that each gives."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,9 +9,14 @@ import pytest
 
 from pu_core.errors import InputError
 from pu_core.studies.find import find_positives, words
-from pu_core.studies.find.findings import findings_of
-from pu_core.studies.find.sheet import combine, read_sheet
+from pu_core.studies.find.answers import latest
+from pu_core.studies.find.conclusion import conclude
+from pu_core.studies.find.counting import draw_checks
+from pu_core.studies.find.findings import Findings
+from pu_core.studies.find.sheet import read_sheet, write_sheet
 from pu_core.tables import make_task, read_table, to_csv
+
+BOOKKEEPING = ["pu_round", "pu_stamp", "pu_id"]
 
 
 def numbers(findings):
@@ -20,13 +26,13 @@ def numbers(findings):
 @pytest.fixture(scope="module")
 def again(obvious):
     """The findings with some sheets, without ranking the table anew."""
-    search, read = obvious[2].search, {}
+    search, read = obvious[2]._result.search, {}
 
     def findings(*sheets):
         for sheet in sheets:
             if id(sheet) not in read:  # The sheet is kept, so that no other takes its id.
                 read[id(sheet)] = read_sheet(sheet, search.task), sheet
-        return findings_of(search, combine([read[id(sheet)][0] for sheet in sheets]))
+        return Findings(conclude(search, latest(*[read[id(sheet)][0] for sheet in sheets])))
 
     return findings
 
@@ -65,14 +71,14 @@ n35,0.50,,35,0.25,no\r
 n9,2.50,,9,0.5,yes\r
 """
     task = make_task(read_table(table.encode()), "label")
-    assert read_sheet(stored, task).iloc[1, :4].tolist() == [1, 0.5, 1, 0]
+    assert read_sheet(stored, task).loc[1, ["row", "chance", "answer"]].tolist() == [1, 0.5, 1]
     # Three answers of yes stand for two rows each, and one for four.
     assert find_positives(task, checked=stored).hidden.estimate == 10
 
 
 def test_the_sheet_is_shuffled_shows_no_score_and_repeats_itself(obvious, sheet):
     frame, _, findings = obvious
-    assert list(sheet) == [*frame, "pu_row", "pu_chance", "pu_checked", "pu_id", "pu_stamp"]
+    assert list(sheet) == [*frame, "pu_row", "pu_chance", "pu_checked", *BOOKKEEPING]
     assert sheet[list(frame)].equals(frame.iloc[sheet.pu_row - 1]) and not sheet.known.any()
     assert abs(sheet.pu_chance.corr(pd.Series(range(100), sheet.index))) < 0.3
     assert findings.to_check().pu_checked.isna().all()
@@ -128,7 +134,7 @@ FORMS = {
 @pytest.fixture(scope="module")
 def bare(sheet):
     """The sheet without its digests and stamps, so that only places and cells tell its rows."""
-    return sheet.drop(columns=["pu_id", "pu_stamp"])
+    return sheet.drop(columns=BOOKKEEPING)
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -138,7 +144,7 @@ def test_every_way_of_saving_gives_the_same_count(again, sheet, bare, form):
 
 def test_chances_rounded_even_to_nothing_barely_move_the_count(again, sheet):
     rounded = again(sheet.round({"pu_chance": 1}))
-    assert (sheet.pu_chance.round(1) == 0).any() and not rounded.count.bounded
+    assert (sheet.pu_chance.round(1) == 0).any() and not rounded._result.count.bounded
     assert numbers(rounded) == pytest.approx(numbers(again(sheet)), rel=0.08)
 
 
@@ -159,18 +165,18 @@ def test_half_a_sheet(again, sheet, true_count, by, ascending, deleted):
     part = part[:50] if deleted else part.assign(pu_checked=[*part.pu_checked[:50], *[""] * 50])
     findings = again(part)
     assert findings.basis == "checks" and findings.hidden.low <= true_count <= findings.hidden.high
-    assert findings.count.bounded == bool(by)
+    assert findings._result.count.bounded == bool(by)
     assert any("not at random" in warning for warning in findings.warnings) == bool(by)
-    assert ("; between" if by else "; about") in words.headline(findings)
+    assert ("; between" if by else "; about") in words.headline(findings._result)
 
 
 def test_a_filtered_sheet_is_selective_and_a_half_one_beside_picked_rows_is_not(
     obvious, again, sheet, fill
 ):
-    assert again(sheet[sheet.colour == "blue"]).count.selective
+    assert again(sheet[sheet.colour == "blue"])._result.count.selective
     half = sheet.assign(pu_checked=sheet.pu_checked[:50])
-    findings = again(half, fill(obvious[2].flagged_sheet(500)))
-    assert findings.basis == "checks" and not findings.count.selective
+    findings = again(half, fill(obvious[2].to_review(500)))
+    assert findings.basis == "checks" and not findings._result.count.selective
 
 
 def test_marking_only_the_positives_does_not_make_every_row_positive(again, sheet):
@@ -197,13 +203,13 @@ def test_later_rounds_offer_new_rows_and_may_come_in_any_order(again, sheet, fil
 
 def test_picked_rows_count_for_themselves_alone(obvious, again, sheet, fill, true_count):
     before = obvious[2]
-    top = fill(before.flagged_sheet(100))
+    top = fill(before.to_review(100))
     assert "pu_chance" not in top and top.pu_rank.tolist() == list(range(1, 101))
     after = again(top)
     assert after.basis == "assumption" and "contradict" in after.warnings[0]
-    assert words.headline(after).endswith("as a guess.")
+    assert words.headline(after._result).endswith("as a guess.")
     assert after.hidden.estimate - after.left.estimate == (top.pu_checked == "yes").sum()
-    assert not set(top.pu_row) & {*after.to_check().pu_row, *after.flagged_sheet(300).pu_row}
+    assert not set(top.pu_row) & {*after.to_check().pu_row, *after.to_review(300).pu_row}
     for mixed in again(top, sheet), again(top, fill(after.to_check())):
         assert mixed.basis == "checks" and mixed.hidden.low <= true_count <= mixed.hidden.high
 
@@ -215,13 +221,14 @@ def test_picked_rows_count_for_themselves_alone(obvious, again, sheet, fill, tru
 def test_outcomes_written_into_the_label_are_not_typical_positives(make_table, task_of):
     frame, truth = make_table(1200, shift=3)
     findings = find_positives(task_of(frame))
-    left = truth.sum() - frame.known.sum()
+    left, n_known = truth.sum() - frame.known.sum(), frame.known.sum()
     for _ in range(2):
         frame = findings.to_frame()
         found = (frame.pu_rank <= 60).fillna(False) & truth
         frame.loc[found, "known"], left = 1, left - found.sum()
         findings = find_positives(task_of(frame))
         assert findings.hidden.estimate == pytest.approx(left, rel=0.25)
+        assert repr(findings).startswith(f"{frame.known.sum() - n_known} found")
         assert np.isnan(findings.ranks[found]).all() and "Labels were added" in findings.warnings[0]
     assert "pu_score" not in findings.to_check()
 
@@ -234,7 +241,27 @@ def test_a_sheet_outlives_its_ranking_and_its_answers_being_copied_to_the_label(
     findings = find_positives(task_of(frame, exclude=["x1", "colour"]), checked=sheet)
     assert findings.hidden.low <= true_count - len(confirmed) <= findings.hidden.high
     assert findings.n_unlabelled == obvious[2].n_unlabelled - len(confirmed)
-    assert not findings.count.bounded
+    assert not findings._result.count.bounded and not findings.to_dict()["checks"]["table_changed"]
+    assert repr(findings).startswith(f"{len(confirmed)} found")
+
+
+def test_all_the_rows_given_back_as_a_sheet_keep_their_draw(again, sheet):
+    download = again(sheet).to_frame()
+    assert again(to_csv(download)).to_dict() == again(sheet).to_dict()
+
+
+def test_a_sheet_tells_nothing_of_which_other_rows_are_known(obvious):
+    """Two tables differ in which rows are known positives, and their sheets do not."""
+    frame, _, findings = obvious
+    search, count = findings._result.search, findings._result.count
+    lines = draw_checks(search, count, 50)
+    others = frame.index.difference(lines.row)
+    swapped = frame.assign(known=frame.known[others].set_axis(others[::-1])).fillna(0)
+    task = make_task(read_table(swapped.astype({"known": int})), "known")
+    assert not np.array_equal(task.y, search.task.y)
+    theirs = draw_checks(replace(search, task=task), count, 50)
+    assert write_sheet(task, theirs, 1).equals(write_sheet(search.task, lines, 1))
+    assert len(lines["round"][0]) < 60
 
 
 def changed(name, value):
@@ -247,7 +274,7 @@ def changed(name, value):
         (lambda s: s.drop(columns="pu_checked"), "no column “pu_checked”"),
         (changed("pu_checked", "perhaps"), "Row 4 of .* “perhaps”"),
         (changed("pu_chance", "7"), "Row 4 of .* no chance"),
-        (lambda s: s.assign(**{f"x{i}": s[f"x{i}"] + 1 for i in range(4)}), "None of the rows"),
+        (lambda s: s.assign(id=s.id.to_numpy()[::-1], x0=0, x1=0, x2=0, x3=0), "None of the rows"),
         (lambda s: s.rename(columns=lambda n: n if "pu_" in n else n + "_b"), "None of the rows"),
         (lambda s: s[["colour", "pu_checked"]], "None of the rows"),
     ],
@@ -259,11 +286,15 @@ def test_a_bad_sheet_is_refused(again, bare, spoil, message):
 
 def test_a_later_sheet_corrects_an_earlier_one_but_one_sheet_must_agree(obvious, again, sheet):
     other = sheet[sheet.pu_checked == "yes"][:1].assign(pu_checked="no")
-    corrected = find_positives(obvious[2].search.task, checked=[sheet, other])
+    corrected = find_positives(obvious[2]._result.search.task, checked=[sheet, other])
     assert (
-        corrected.n_confirmed == again(sheet).n_confirmed - 1 == again(other, sheet).n_confirmed - 1
+        corrected._result.n_confirmed
+        == again(sheet)._result.n_confirmed - 1
+        == again(other, sheet)._result.n_confirmed - 1
     )
-    assert corrected.count.n_drawn == 100 and "disagree about 1 row" in corrected.warnings[-1]
+    assert (
+        corrected._result.count.n_drawn == 100 and "disagree about 1 row" in corrected.warnings[0]
+    )
     with pytest.raises(InputError, match=r"two answers.* rows \d+ and 101"):
         again(pd.concat([sheet, other]))
 
@@ -276,12 +307,16 @@ def test_positives_found_after_a_draw_come_off_what_is_left(obvious, again, shee
     assert len(later) > 100 and after.hidden.estimate == pytest.approx(
         drawn.hidden.estimate, rel=0.06
     )
-    assert after.left.estimate == after.hidden.estimate - after.n_confirmed
+    assert after.left.estimate == after.hidden.estimate - after._result.n_confirmed
     # Found before a draw, they are no part of it.
     first = again(later)
-    truly_left = obvious[1][first.listed].sum() - len(later)
+    truly_left = obvious[1][first._result.listed].sum() - len(later)
     second = again(fill(first.to_check()), later)
-    assert second.left.low <= truly_left - (second.n_confirmed - len(later)) <= second.left.high
+    assert (
+        second.left.low
+        <= truly_left - (second._result.n_confirmed - len(later))
+        <= second.left.high
+    )
 
 
 def test_the_promise_follows_the_latest_list_in_whatever_order_sheets_come(obvious, again, sheet):
@@ -298,8 +333,8 @@ def test_a_draw_with_no_yes_leaves_the_list(make_table, task_of):
     sheet = (
         first.to_check(30).pipe(lambda drawn: drawn[~truth[drawn.index]]).assign(pu_checked="no")
     )
-    after = findings_of(first.search, read_sheet(sheet, first.search.task))
-    assert after.basis == "checks" and truth[after.listed[: after.n_flagged]].sum() >= 5
+    after = Findings(conclude(first._result.search, read_sheet(sheet, first._result.search.task)))
+    assert after.basis == "checks" and truth[after._result.listed[: after.n_flagged]].sum() >= 5
 
 
 def test_checks_count_where_there_is_no_signal(make_table, task_of):
@@ -308,7 +343,9 @@ def test_checks_count_where_there_is_no_signal(make_table, task_of):
     sheet = first.to_check()
     assert first.hidden is None and sheet.pu_chance.nunique() == 1
     sheet["pu_checked"] = truth[sheet.index]
-    findings = findings_of(first.search, read_sheet(sheet, first.search.task))
+    findings = Findings(
+        conclude(first._result.search, read_sheet(sheet, first._result.search.task))
+    )
     assert (findings.verdict, findings.basis, findings.quality) == ("no_signal", "checks", None)
     even = sheet.pu_checked.mean() * findings.n_unlabelled
     assert findings.hidden.estimate == pytest.approx(even, rel=0.05)

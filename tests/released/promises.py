@@ -4,7 +4,7 @@ import inspect
 import json
 from pathlib import Path
 
-RELEASES = ("db807cc", "c06bee6")
+RELEASES = ("db807cc", "c06bee6", "af412ad")
 # Defaults that were changed on purpose, each with its upgrade step in CHANGELOG.md.
 CHANGED_DEFAULTS = {
     ("PMPURetrainer", "guard"): True,

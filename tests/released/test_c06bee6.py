@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from pages.intro.frames import contest
+from pages.intro.frames import learner_frames
 from pages.intro.settings import LINK
 from pu_core import compare_penalties, find_positives, make_task, read_table
 from pu_core.cli import main
@@ -41,7 +41,7 @@ def test_findings_keep_their_methods_and_columns():
     assert keeps_columns(findings.to_frame(reasons=True), "find_rows")
     assert keeps_columns(findings.predict(CASES, reasons=True), "find_new_rows")
     assert keeps_columns(findings.to_check(20), "to_check")
-    assert keeps_columns(findings.flagged_sheet(findings.n_flagged), "flagged")
+    assert keeps_columns(findings.to_review(), "flagged")
     assert findings.plot().data
 
 
@@ -66,7 +66,7 @@ def test_a_version_1_sheet_opens_whole(sheet, capsys):
 @pytest.mark.parametrize("address", RECORDED["links"], ids=lambda address: address[:40])
 def test_links_to_the_intro_open_the_same_settings_and_numbers(address):
     settings = LINK.parse(dict(parse_qsl(urlsplit(address).query)))
-    released, frames = RECORDED["links"][address], contest(settings)
+    released, frames = RECORDED["links"][address], learner_frames(settings)
     assert released["settings"].items() <= LINK.query(settings).items()
     scores = [frames[learner][-1]["answer"]["f1"] for learner in ("naive", "elkan_noto", "pmpu")]
     assert scores == pytest.approx(released["numbers"], abs=1e-3)

@@ -9,6 +9,7 @@ import pytest
 from sklearn.base import clone
 
 from pu_core import make_task, read_table
+from tests.released.promises import RELEASES
 
 FILES = Path(__file__).parent
 TICKETS = FILES / "tickets.csv"
@@ -20,7 +21,7 @@ def recorded(release):
     return json.loads((FILES / release / "pickled.json").read_text("utf-8"))
 
 
-@pytest.mark.parametrize("release", ["db807cc", "c06bee6", "af412ad"])
+@pytest.mark.parametrize("release", RELEASES)
 def test_saved_estimators_give_their_scores_and_can_be_cloned(release):
     points, scores = recorded(release)["points"], recorded(release)["estimators"]
     for name, model in joblib.load(FILES / release / "estimators.joblib").items():

@@ -16,11 +16,18 @@ from pu_core.tables import added, to_csv
 ROWS = pd.DataFrame({"size": np.arange(40) % 7 / 2, "label": np.arange(40) % 4 // 3})
 
 
-@pytest.mark.parametrize("name", ["pu_round", "PU_Round (input)", "pu_score.1", "count_prediction"])
+@pytest.mark.parametrize("name", ["pu_round", "PU_Round (input)", "pu_score.1"])
 def test_a_column_of_ours_is_never_a_feature(name):
     table = read_table(ROWS.assign(**{name: np.arange(40) % 3}))
     assert make_task(table, "label").features == ("size",)
     assert table.their_columns == ["size", "label"]
+
+
+def test_a_rules_score_is_ours_only_beside_its_prediction():
+    rows = ROWS.assign(density_score=np.arange(40) % 9 / 2)
+    assert make_task(read_table(rows), "label").features == ("size", "density_score")
+    download = rows.assign(density_prediction=np.arange(40) % 2)
+    assert make_task(read_table(download), "label").features == ("size",)
 
 
 def test_a_new_rule_brings_its_columns(monkeypatch):
@@ -32,7 +39,8 @@ def test_a_new_rule_brings_its_columns(monkeypatch):
 def test_a_sheet_of_two_rounds_needs_only_our_columns_beside_the_notes():
     sheet = b"pu_row,pu_round,pu_chance,pu_checked,notes\n1,1,0.5,yes,rang\n6,2,0.25,no,wrote\n"
     checks = read_sheet(sheet, make_task(read_table(ROWS), "label"))
-    assert checks[["row", "answer", "round"]].to_numpy().tolist() == [[0, 1, 0], [5, 0, 1]]
+    assert checks[["row", "answer"]].to_numpy().tolist() == [[0, 1], [5, 0]]
+    assert checks["round"].nunique() == 2
 
 
 def test_no_spreadsheet_splits_a_downloaded_cell_or_mistakes_the_format():

@@ -1,10 +1,9 @@
 """Find the hidden positives in a table.
 
-``search`` does the slow part: the ``ranking``, its ``drivers`` and the count that rests on an
-assumption, and then what the ranking learns from answers. Those come in a ``sheet``, whose rows
-``sheet_rows`` finds and whose ``roster`` tells the ``coverage`` of each draw. ``counting`` makes a
-count of them, ``conclusion`` cuts the list, ``words`` says it, and ``findings`` hands it over. The
-page adds ``practice``.
+``search`` fits the ``ranking``, allowing for ``lag``, and refits it on the user's ``answers``.
+Those come in a ``sheet`` or from the page, and ``keys`` finds their rows. ``counting`` estimates
+what is left from the ``draws``, and ``conclusion`` sets the threshold. ``words``, ``figures`` and
+``output`` present it, and ``findings`` is the public result.
 """
 
 from pu_core.studies.find.findings import Findings, find_positives

@@ -1,4 +1,4 @@
-"""Which answers may stand for other rows, and the count that follows."""
+"""Choose rows to answer, and count the positives that are left from the answers."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -11,11 +11,9 @@ from pu_core.counting import sample_estimate as maths
 from pu_core.counting import yields
 from pu_core.counting.prior import Floats, Hidden
 from pu_core.plumbing.sampling import Indices
-from pu_core.studies.find import roster
-from pu_core.studies.find.coverage import MIN_ANSWERS, Round, pooled, rounds_of
+from pu_core.studies.find.answers import REVIEW, make_answers, next_time
+from pu_core.studies.find.draws import MIN_ANSWERS, Draw, Round, checksum, pooled, rounds_of
 from pu_core.studies.find.search import Search
-from pu_core.studies.find.sheet import make_checks
-from pu_core.studies.find.sheet_rows import values_of
 
 CHECKS, REVIEWS = 100, 25  # rows to a draw and to a list, unless more or fewer are asked for
 ONLY_YES = "pu_checked"  # what a selection follows, if it holds no other answer
@@ -28,15 +26,25 @@ _COLUMNS_TESTED = 100
 class Count:
     """The positives down a search's order, as far as the checks and the assumption tell."""
 
+    lines: pd.DataFrame  # the latest answers, with each row's ``place`` in that order
     answers: Floats  # 1, 0 or NaN for each row
-    hidden: Hidden | None
     assumed: Hidden | None
-    uncovered: NDArray[np.bool_]  # the unchecked rows that no draw speaks for, if there is one
+    uncovered: NDArray[np.bool_]  # the unanswered rows that were added since the draws
+    hidden: Hidden | None = None
     n_drawn: int = 0  # answers to rows drawn at random that the count rests on
     contradicted: bool = False  # whether the checks rule the assumption out
     selective: str | None = None  # the column that tells which rows of a sheet were answered
     bounded: bool = False  # whether the count rests on such a sheet
     rounds: tuple[Round, ...] = ()
+    is_stale: bool = False  # whether it rests on a draw from other rows than today's
+
+    @property
+    def time(self) -> int:
+        return next_time(self.lines)
+
+    @property
+    def n_uncovered(self) -> int:
+        return int(self.uncovered.sum())
 
     @property
     def basis(self) -> Literal["assumption", "checks"]:
@@ -56,42 +64,49 @@ def draw_checks(search: Search, count: Count, n: int, seed: int = 0) -> pd.DataF
     unchecked = np.isnan(count.answers)
     among = search.order[count.uncovered if count.uncovered.any() else unchecked]
     drawn = _draw(search, among, n, seed)
-    stamps = roster.draw_stamps(search.task, drawn.row.to_numpy(), among, np.sum(~unchecked))
-    return drawn.assign(stamp=stamps)
+    sizes = np.sum(~unchecked), len(among), len(drawn), search.task.table.n_rows
+    return drawn.assign(round=str(Draw(count.time, *sizes, checksum(search.task), drawn.row.sum())))
 
 
 def likeliest(search: Search, count: Count, n: int) -> pd.DataFrame:
-    """Return the first ``n`` unchecked rows, as checks."""
-    unchecked = np.isnan(count.answers)
-    rows = search.order[unchecked][:n]
-    return make_checks(rows, stamp=roster.list_stamps(len(rows), np.sum(~unchecked)))
+    """Return the first ``n`` unanswered rows, as blank lines."""
+    return make_answers(search.order[np.isnan(count.answers)][:n], round=REVIEW)
 
 
 def _draw(search: Search, among: Indices, n: int, seed: int = 0) -> pd.DataFrame:
     rng = np.random.default_rng([seed, n, len(among)])
     places, chances = maths.draw(np.nan_to_num(search.scores[among]), n, rng)
     shuffled = rng.permutation(len(places))
-    return make_checks(among[places[shuffled]], [float(f"{c:.6g}") for c in chances[shuffled]])
+    rounded = [float(f"{chance:.6g}") for chance in chances[shuffled]]
+    return make_answers(among[places[shuffled]], chance=rounded)
 
 
-def count_hidden(search: Search, checks: pd.DataFrame) -> Count:
-    checks = checks.assign(place=pd.Index(search.order).get_indexer(checks.row))
-    answers, placed = np.full(len(search.order), np.nan), checks.query("place >= 0")
+def count_hidden(search: Search, lines: pd.DataFrame) -> Count:
+    """Count from the draws if there are some, or else from the assumption and the reviews."""
+    lines = lines.assign(place=pd.Index(search.order).get_indexer(lines.row))
+    answers, placed = (
+        np.full(len(search.order), np.nan),
+        lines.query("place >= 0").dropna(subset="answer"),
+    )
     answers[placed.place] = placed.answer
-    count = _from_draws(search, answers, rounds_of(search, checks, answers))
+    nothing = np.zeros(len(answers), bool)
+    count = Count(lines=lines, answers=answers, assumed=search.assumed, uncovered=nothing)
+    count = _from_draws(search, count, rounds_of(search, lines, answers))
     if not np.isnan(answers).any():
         return replace(count, hidden=maths.with_answers(answers, answers, 0, 0))
     if count.hidden is None:
         count = _without_a_draw(count, search.verdict == "ok")
-    if count.hidden is None or search.verdict != "ok" or placed.answer.isna().all():
+    if count.hidden is None or search.verdict != "ok" or placed.empty:
         return count
-    listed = roster.in_turn(placed[placed.stamp.str.startswith("list")])
-    return replace(count, hidden=_for_the_list(count, listed.answer.to_numpy()[-REVIEWS:]))
+    reviews = placed.answer[placed["round"] == REVIEW].to_numpy()
+    return replace(count, hidden=_for_the_list(count, reviews[-REVIEWS:]))
 
 
-def _from_draws(search: Search, answers: Floats, rounds: list[Round]) -> Count:
-    unchecked, assumed = np.isnan(answers), search.assumed
-    count = Count(answers=answers, hidden=None, assumed=assumed, uncovered=unchecked & False)
+def _from_draws(search: Search, count: Count, rounds: list[Round]) -> Count:
+    answers, unchecked, assumed = count.answers, np.isnan(count.answers), count.assumed
+    current = [one for one in rounds if not one.is_stale]
+    if sum(one.lines.answer.count() for one in current) >= MIN_ANSWERS:
+        rounds = current
     faults = [_selective(search, answers, one) if unchecked.any() else None for one in rounds]
     count = replace(count, selective=next(filter(None, faults), None), rounds=tuple(rounds))
     fair = [one for one, fault in zip(rounds, faults, strict=True) if not fault]
@@ -110,10 +125,8 @@ def _from_draws(search: Search, answers: Floats, rounds: list[Round]) -> Count:
     # The assumption speaks of all the rows, and so may exceed a count that leaves some out.
     high = np.inf if count.uncovered.any() else hidden.high
     contradicted = assumed is not None and (hidden.low > assumed.high or high < assumed.low)
-    n_drawn = len(drawn.places)
-    return replace(
-        count, hidden=hidden, n_drawn=n_drawn, contradicted=contradicted, bounded=bounded
-    )
+    count = replace(count, hidden=hidden, contradicted=contradicted, bounded=bounded)
+    return replace(count, n_drawn=len(drawn.places), is_stale=rounds != current)
 
 
 def _without_a_draw(count: Count, is_ranked: bool) -> Count:
@@ -171,9 +184,10 @@ def _selective(search: Search, answers: Floats, one: Round) -> str | None:
     # A filter on one value would leave many rows of it, and rarer values raise false alarms.
     many = max(np.bincount(answered).min() / 2, MIN_ANSWERS)
     columns = [("pu_chance", order.to_numpy()), ("pu_row", rows)]
-    for name in table.their_columns[:_COLUMNS_TESTED]:
-        if name != search.task.label:
-            codes = pd.factorize(values_of(table, name, rows), sort=True)[0]
+    for column in table.columns[:_COLUMNS_TESTED]:
+        if (name := column.name) != search.task.label and name in table.their_columns:
+            cells = table.written(name).array if column.values is None else column.values
+            codes = pd.factorize(cells[rows], sort=True)[0]
             common = np.flatnonzero(np.bincount(codes + 1) >= many) - 1
             columns += [(name, codes), *((name, codes == code) for code in common)]
     names, values = zip(*columns, strict=True)

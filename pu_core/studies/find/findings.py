@@ -1,39 +1,33 @@
-"""The public result of a search, and the answer that it hands over."""
+"""`find_positives`, and the result that it returns."""
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import isotonic_regression
 
-from pu_core.counting.prior import Hidden
 from pu_core.errors import InputError
 from pu_core.plumbing.progress import Progress, check_progress
-from pu_core.plumbing.sampling import Indices
-from pu_core.studies.answer import Answer, Download, csv_of, rows_download
 from pu_core.studies.confusion import check_miss_cost
 from pu_core.studies.display import as_html, as_text
-from pu_core.studies.find import sheet, words
-from pu_core.studies.find.conclusion import Conclusion, conclude, to_reopen
-from pu_core.studies.find.counting import CHECKS, REVIEWS, draw_checks, likeliest
-from pu_core.studies.find.search import Search, learn, search_rows
-from pu_core.studies.reasons import Reasons, with_groups
-from pu_core.studies.scored import ScoredRows, named_after
+from pu_core.studies.find import output, words
+from pu_core.studies.find.answers import latest, with_new_labels
+from pu_core.studies.find.conclusion import Conclusion, conclude
+from pu_core.studies.find.counting import CHECKS, REVIEWS, draw_checks
+from pu_core.studies.find.search import learn, search_rows, to_reopen
+from pu_core.studies.find.sheet import read_sheet, write_sheet
 from pu_core.tables import Task
-from pu_core.tables.messages import Note
-from pu_core.tables.task import NewRows, check_task, take_rows
+from pu_core.tables.messages import Note, count
+from pu_core.tables.task import check_task
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Findings(Conclusion):
+class Findings:
     """What :func:`find_positives` found.
 
     Attributes
@@ -44,8 +38,8 @@ class Findings(Conclusion):
     hidden : record with ``estimate``, ``low`` and ``high``, or None if there is nothing to go by
         The number of positives among the unlabelled rows, confirmed ones too, and its 90% range.
     left : the same record, or None
-        Those of them that are not yet confirmed. After a draw, neither count takes in rows that
-        were added to the table since; ``warnings`` then says how many there are.
+        Those of them that are not yet confirmed. If the table has changed since a draw,
+        ``warnings`` says which rows the counts cover.
     basis : {"assumption", "checks"}
         What ``hidden`` rests on. The assumption is that the known positives are a random sample.
     assumed : the same record, or None unless the verdict is "ok"
@@ -53,11 +47,11 @@ class Findings(Conclusion):
     n_flagged : int
         The length of the list that has the best estimated F1, or the least cost.
     quality : record with ``precision``, ``recall`` and ``f1``, or None unless the verdict is "ok"
-        Estimates for that list. Known positives play no part in them.
+        Estimates for that list. Until ``basis`` is "checks", they share the assumption's risks.
     scores : ndarray of shape (rows of the table,)
         From 0 to 1, higher for rows more like the known positives. NaN unless the verdict is "ok".
     ranks : ndarray of shape (rows of the table,)
-        From 1: confirmed positives, then unchecked rows by score, then confirmed negatives. NaN
+        From 1: confirmed positives, then unanswered rows by score, then confirmed negatives. NaN
         for labelled rows.
     drivers : tuple of records with ``column``, ``loss`` and ``direction``
         The columns that the score depends on most.
@@ -65,167 +59,76 @@ class Findings(Conclusion):
         Reasons to doubt the answer, the task's included.
     """
 
-    @property
-    def warnings(self) -> tuple[Note, ...]:
-        return (*(note for note in self.search.task.notes if note.warning), *words.doubts(self))
+    def __init__(self, result: Conclusion) -> None:
+        self._result, search = result, result.search
+        self.verdict, self.scores, self.drivers = search.verdict, search.scores, search.drivers
+        self.n_known, self.n_unlabelled = int(search.task.y.sum()), len(result.listed)
+        self.hidden, self.left, self.assumed = result.hidden, result.left, result.assumed
+        self.n_flagged, self.quality, self.ranks = result.n_flagged, result.quality, result.ranks
+        self.basis, self.warnings = result.count.basis, tuple(self.to_dict()["warnings"])
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the counts and warnings as plain data: the JSON of ``pu-lab find``."""
+        return output.as_dict(self._result)
 
     def columns(self, n_flagged: int | None = None) -> dict[str, Any]:
-        """Return ``pu_score``, ``pu_rank`` and ``pu_flag``, with the cut-off moved if given."""
-        cut = self.n_flagged if n_flagged is None else _whole_number("n_flagged", n_flagged)
-        ranks = pd.array(self.ranks, dtype="Int64")
-        flags = (self.ranks <= cut).astype(int) if self.verdict == "ok" else ranks.copy()
-        return {"pu_score": self.scores, "pu_rank": ranks, "pu_flag": flags}
+        """Return ``pu_score``, ``pu_rank`` and ``pu_flag``, with ``n_flagged`` rows flagged."""
+        return output.rank_columns(self._result, self._list_length(n_flagged))
 
     def to_frame(self, n_flagged: int | None = None, *, reasons: bool = False) -> pd.DataFrame:
         """Return the table as written, with :meth:`columns` and, if asked, ``pu_reasons``.
 
-        Once there are answers, ``pu_checked`` holds them.
+        Once there are answers, ``pu_checked`` holds them, and the frame can serve as a sheet.
         """
-        return self.own_rows(n_flagged).to_frame(reasons)
+        return output.own_rows(self._result, self._list_length(n_flagged)).to_frame(reasons)
 
     def to_review(self, n: int = REVIEWS) -> pd.DataFrame:
-        """Return a sheet of the ``n`` likeliest unchecked rows, with their reasons.
+        """Return a sheet of the ``n`` likeliest unanswered rows, with their reasons.
 
         Fill ``pu_checked``, and pass it as ``checked``: the ranking learns from the answers.
         """
         self._check_size(n, REVIEWS)
         if self.verdict != "ok":
-            raise InputError(f"There is no ranking to review. {words.refusal(self)}")
-        return self.flagged_sheet(self.n_confirmed + n)
+            raise InputError(f"There is no ranking to review. {words.refusal(self._result)}")
+        return output.review_sheet(self._result, n)
 
     def to_check(self, n: int = CHECKS) -> pd.DataFrame:
-        """Draw a sheet of ``n`` unchecked rows at random, to count what is left.
+        """Return a sheet of ``n`` unanswered rows drawn at random, to count what is left.
 
-        Fill ``pu_checked``, and pass it as ``checked``. If the table has grown since an earlier
-        draw, this one is from the added rows.
+        Fill ``pu_checked``, and pass it as ``checked``. If rows were added to an end of the table
+        since an earlier draw, this one is from those.
         """
         self._check_size(n, CHECKS)
-        return sheet.write_sheet(self.search.task, draw_checks(self.search, self.count, n))
+        search, count = self._result.search, self._result.count
+        return write_sheet(search.task, draw_checks(search, count, n), count.time)
 
     def predict(self, source: Any, *, reasons: bool = False) -> pd.DataFrame:
-        """Return the rows of a frame or file, with ``pu_score`` and ``pu_flag`` added."""
+        """Return the rows of a frame or file with ``pu_score``, ``pu_flag`` and any reasons."""
         if self.verdict != "ok":
-            warnings.warn(words.refusal(self), stacklevel=2)
-        return self.new_rows(self.search.task.new_rows(source)).predicted(reasons)
+            warnings.warn(words.refusal(self._result), stacklevel=2)
+        new = self._result.search.task.new_rows(source)
+        return output.new_rows(self._result, new).predicted(reasons)
 
     def plot(self) -> "go.Figure":
         """Return the page's chart: positives found, and to expect, against rows reviewed."""
-        from pu_core.studies.find.figures import progress_figure
-
         if self.verdict != "ok":
-            raise InputError(f"There is no ranking to plot. {words.refusal(self)}")
-        return progress_figure(self)
-
-    def answer(
-        self, n_flagged: int | None = None, new: NewRows | None = None, sheets: Sequence[str] = ()
-    ) -> Answer:
-        """Return all that is to be handed over. ``sheets`` names the files of checks."""
-        cut, ranked = self.n_flagged if n_flagged is None else n_flagged, self.verdict == "ok"
-        rows, task = self.own_rows(cut), self.search.task
-        downloads = [rows_download(rows, "ranked.csv")] if ranked else []
-        if ranked and (n_more := cut - self.n_confirmed):
-            label, name = f"Download the {n_more:,} flagged", named_after(task.table, "flagged.csv")
-            downloads.insert(
-                0, Download(label, name, partial(csv_of, self.flagged_sheet, cut), True)
-            )
-        return Answer(
-            title=f"Hidden positives in {task.table.name}",
-            headline=words.headline(self),
-            support=words.footing(self),
-            notes=(*task.notes, *words.doubts(self)),
-            details=(words.first_guess(self), words.advice(self, cut), words.next_step(self)),
-            basis=(
-                words.setting(self),
-                words.drawing(self),
-                words.ranking(self, cut),
-                words.driving(self),
-            ),
-            figure=self.plot if ranked else None,
-            caption=words.PROGRESS_CAPTION,
-            rows=rows,
-            new_rows=self.new_rows(new) if new else None,
-            code=words.snippet(self, cut, new, sheets),
-            json=self._as_json,
-            downloads=tuple(downloads),
-        )
-
-    def explain(self, rows: Indices) -> Reasons:
-        """Return the reasons for some rows of the table."""
-        task = self.search.task
-        reasons = self.search.explain(task.take(pd.Index(task.rows).get_indexer(rows)))
-        return with_groups(reasons, task, task.table, rows)
-
-    def flagged_sheet(self, n_flagged: int) -> pd.DataFrame:
-        """Return the flagged rows that are still unchecked, best first, as a sheet."""
-        checks = likeliest(self.search, self.count, max(n_flagged - self.n_confirmed, 0))
-        rows = checks.row.to_numpy()
-        return sheet.write_sheet(
-            self.search.task,
-            checks,
-            pu_score=self.scores[rows],
-            pu_rank=self.ranks[rows].astype(int),
-            pu_reasons=self.explain(rows).text,
-        )
-
-    def own_rows(self, n_flagged: int | None = None) -> ScoredRows:
-        table, added = self.search.task.table, self.columns(n_flagged)
-        flags = added["pu_flag"] == 1 if self.verdict == "ok" else None
-        answers = pd.Series(self.answers, self.listed).reindex(range(table.n_rows)).to_numpy()
-        if self.n_answered:
-            added["pu_checked"] = sheet.in_words(answers)
-        return ScoredRows(table, self.scores, flags, self.explain, (), answers == 1, added)
-
-    def new_rows(self, new: NewRows) -> ScoredRows:
-        """Score other rows, and flag them from the score at which it is best to cut this table."""
-        search, scores, flags = self.search, self.search.score(new.X), None
-        if self.verdict == "ok" and self.count.hidden:
-            # Answered rows stand out of turn, and a new row has no answer.
-            falling = isotonic_regression(self.count.hidden.chances, increasing=False).x
-            flags = scores > search.threshold(Hidden.of(falling, 0, 0), self.miss_cost)
-        return ScoredRows(new.table, scores, flags, partial(self._explain_new, new), new.notes)
+            raise InputError(f"There is no ranking to plot. {words.refusal(self._result)}")
+        return output.plot(self._result)
 
     def __repr__(self) -> str:
-        return as_text(self.answer())
+        return as_text(output.answer_of(self._result))
 
     def _repr_html_(self) -> str:
-        return as_html(self.answer())
+        return as_html(output.answer_of(self._result))
 
-    def _explain_new(self, new: NewRows, rows: Indices) -> Reasons:
-        reasons = self.search.explain(take_rows(new.X, rows))
-        return with_groups(reasons, self.search.task, new.table, rows)
+    def _list_length(self, n_flagged: int | None) -> int:
+        return self.n_flagged if n_flagged is None else _whole_number("n_flagged", n_flagged)
 
     def _check_size(self, n: int, usual: int) -> None:
         if _whole_number("n", n) < 1:
             raise InputError(f"A sheet needs at least 1 row, not {n}. Try {usual}.")
-        if not self.n_unchecked:
-            raise InputError("Every unlabelled row has been checked, so none is left for a sheet.")
-
-    def _as_json(self) -> dict[str, Any]:
-        def numbers(hidden: Hidden | None) -> dict[str, int] | None:
-            return (
-                {end: getattr(hidden, end) for end in ("estimate", "low", "high")}
-                if hidden
-                else None
-            )
-
-        return {
-            "verdict": self.verdict,
-            "basis": self.basis,
-            "hidden": numbers(self.hidden),
-            "left": numbers(self.left),
-            "quality": self.quality and self.quality._asdict(),
-            "unlabelled": self.n_unlabelled,
-            "flagged": self.n_flagged,
-            "assumed": numbers(self.assumed),
-            "checks": {
-                "answered": self.n_answered,
-                "confirmed": self.n_confirmed,
-                "more_to_halve": self.more_checks,
-                "not_covered": self.n_uncovered,
-            },
-            "group": self.search.task.group,
-            "warnings": self.warnings,
-        }
+        if not self._result.n_unchecked:
+            raise InputError("Every unlabelled row has been answered, so none is left for a sheet.")
 
 
 def find_positives(
@@ -246,11 +149,16 @@ def find_positives(
         Its positive rows are the known positives. All others bar known negatives are searched.
     checked : DataFrame or path, or a list of them, optional
         Sheets from :meth:`Findings.to_review` and :meth:`Findings.to_check`, with ``pu_checked``
-        filled in. The ranking learns from them. Where two answer one row, the later stands.
+        filled in. The ranking learns from them. Where two answer one row, the sheet that
+        was made later stands, or else the one given later.
     miss_cost : float, optional
-        How many false alarms a miss costs. The list is then cut for the least cost, not for F1.
+        How many false alarms a miss costs. The threshold then aims at the least cost, not at F1.
     progress : callable, optional
         Called now and then with the share of the work done.
+
+    Returns
+    -------
+    Findings
 
     Examples
     --------
@@ -262,31 +170,28 @@ def find_positives(
     check_task(task)
     check_progress(progress)
     check_miss_cost(miss_cost)
-    task = task.for_search()
-    sources = checked if isinstance(checked, list | tuple) else [checked] * (checked is not None)
-    sheets = [sheet.read_sheet(source, task) for source in sources]
-    begun = [returned for returned in sheets if returned.answer.count()]
-    n_answers = pd.concat([sheet.make_checks([]), *begun]).groupby("row").answer.nunique()
-    return replace(
-        findings_with(task, sheet.combine(begun), miss_cost, progress),
-        n_blank_sheets=len(sheets) - len(begun),
-        n_corrected=int(np.sum(n_answers > 1)),
-    )
+    if not isinstance(checked, list | tuple):
+        checked = [] if checked is None else [checked]
+    return Findings(search_with_sheets(task, checked, miss_cost, progress or (lambda done: None)))
 
 
-def findings_with(
-    task: Task, checks: pd.DataFrame, miss_cost: float | None, progress: Progress | None = None
-) -> Findings:
-    """Search, learn from the checks, and conclude."""
-    checks, report = sheet.with_new_labels(checks, task), progress or (lambda done: None)
-    share = 0.8 if len(checks) else 1
-    search = search_rows(task, to_reopen(task, checks), lambda done: report(share * done))
-    search = learn(search, checks, lambda done: report(share + (1 - share) * done))
-    return findings_of(search, checks, miss_cost)
-
-
-def findings_of(search: Search, checks: pd.DataFrame, miss_cost: float | None = None) -> Findings:
-    return Findings(**vars(conclude(search, checks, miss_cost)))
+def search_with_sheets(
+    task: Task, sources: Sequence[Any], miss_cost: float | None, progress: Progress
+) -> Conclusion:
+    """Read the sheets, search, learn from their answers, and conclude."""
+    task, doubts = task.for_search(), []
+    sheets = [read_sheet(source, task) for source in sources]
+    begun = [lines for lines in sheets if lines.answer.count()]
+    if n_blank := len(sheets) - len(begun):
+        doubts.append(f"{count(n_blank, 'sheet')} came back with {words.NO_ANSWER}")
+    if begun and (n := np.sum(pd.concat(begun).query("row >= 0").groupby("row").answer.std() > 0)):
+        doubts.append(f"Sheets disagree about {count(n, 'row')}. The later answer stands.")
+    task = replace(task, notes=(*task.notes, *(Note(text, warning=True) for text in doubts)))
+    lines = with_new_labels(latest(*begun), task)
+    share = 0.8 if len(lines) else 1
+    search = search_rows(task, to_reopen(task, lines), lambda done: progress(share * done))
+    search = learn(search, lines, lambda done: progress(share + (1 - share) * done))
+    return conclude(search, lines, miss_cost)
 
 
 def _whole_number(name: str, value: Any) -> int:

@@ -1,4 +1,4 @@
-"""The default ranking: a logistic model and a random forest, each row scored out of fold."""
+"""The ranking: logistic regression and a random forest, averaged, scoring rows out of fold."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -91,12 +91,12 @@ class Features:
         encoded = encoder.fit_transform(X)
         dense = () if sparse.issparse(encoded) else np.asarray(encoded).T
         features = cls(encoder, tuple(map(_steps, dense)))
-        return features, features.pull(encoded)
+        return features, features.rescale(encoded)
 
     def __call__(self, X: Any) -> Any:
-        return self.pull(self.encoder.transform(X))
+        return self.rescale(self.encoder.transform(X))
 
-    def pull(self, encoded: Any) -> Any:
+    def rescale(self, encoded: Any) -> Any:
         if not self.steps:
             return as_matrix(sparse.csr_matrix(encoded).arcsinh().astype(np.float32))
         centre, scale, is_long, mean, deviation = map(np.array, zip(*self.steps, strict=True))

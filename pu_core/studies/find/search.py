@@ -1,4 +1,4 @@
-"""The slow part of the answer: a first search, and what it then learns from answers."""
+"""The slow step: rank the unlabelled rows, and rank them again once there are answers."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -15,9 +15,10 @@ from pu_core.studies.find.lag import allow_for_lag, count_with_lag
 from pu_core.studies.find.ranking import Features, Folds, Ranking, rank_rows, rerank_rows
 from pu_core.studies.folds import N_FOLDS, class_sizes, group_ids_of, split_into_folds
 from pu_core.studies.importance import Driver, find_drivers
-from pu_core.studies.reasons import Reasons, explain
+from pu_core.studies.reasons import Reasons, explain, with_groups
 from pu_core.tables import Task
 from pu_core.tables.copies import mean_by
+from pu_core.tables.task import NewRows, take_rows
 
 # With fewer, even well-separated classes often fail the test for signal.
 MIN_ROWS = 15
@@ -55,12 +56,15 @@ class Search:
         with threadpool_limits(1):
             return ranking(features(X)).round(6)
 
-    def explain(self, X: Any) -> Reasons:
+    def explain(self, rows: Indices, new: NewRows | None = None) -> Reasons:
+        """Return the reasons for some rows of the table, or of ``new``."""
         assert self.model is not None
-        features, ranking = self.model
+        task, (features, ranking) = self.task, self.model
+        X = take_rows(new.X, rows) if new else task.take(pd.Index(task.rows).get_indexer(rows))
         model = ranking.models[0]  # A row is scored many times over, so one fold's must do.
         with threadpool_limits(1):
-            return explain(self.task, features.encoder, lambda E: model(features.pull(E)), X)
+            reasons = explain(task, features.encoder, lambda E: model(features.rescale(E)), X)
+        return with_groups(reasons, task, new.table if new else task.table, rows)
 
 
 def whole_cuts(ranked: Floats) -> Indices:
@@ -72,6 +76,11 @@ def labelled_among(task: Task, rows: Any) -> Indices:
     """Return those of the table's ``rows`` that are known positives or known negatives."""
     labelled = np.r_[task.rows[task.y == 1], task.negatives].astype(int)
     return np.unique(labelled[np.isin(labelled, rows)])
+
+
+def to_reopen(task: Task, lines: pd.DataFrame) -> Indices:
+    """Return the rows that have both an answer and a label."""
+    return labelled_among(task, lines.row[lines.answer.notna()])
 
 
 def search_rows(task: Task, reopened: Indices, progress: Progress) -> Search:
@@ -117,13 +126,13 @@ def search_rows(task: Task, reopened: Indices, progress: Progress) -> Search:
     )
 
 
-def learn(search: Search, checks: pd.DataFrame, progress: Progress) -> Search:
+def learn(search: Search, lines: pd.DataFrame, progress: Progress) -> Search:
     """Rank the rows of a first search again, from the known positives and every answer.
 
     Confirmed positives count towards those that a ranking needs, but never towards ``assumed``.
     """
     task, train_mask = search.task, search.train_mask
-    answers = checks.set_index("row").answer.reindex(task.rows).where(task.own).to_numpy()
+    answers = lines.query("row >= 0").set_index("row").answer.reindex(task.rows).to_numpy()
     classes = np.select([task.y == 1, task.known_negative], [1, 0], answers)
     s = (classes == 1).astype(int)
     if np.isnan(answers).all() or min(s.sum(), np.sum(s == 0)) < MIN_ROWS:
