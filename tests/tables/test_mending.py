@@ -160,6 +160,16 @@ def test_a_vector_in_a_cell_gives_what_a_column_for_each_number_gives(write):
     assert abs(encoder.transform(pd.DataFrame({"v": ["[1, 2]", None, "none"]}))).max() < 0.3
 
 
+@pytest.mark.parametrize("mark", ",;")
+def test_numbered_answers_are_no_decimals(mark):
+    cells = [mark.join(map(str, np.flatnonzero(row) + 1)) for row in TICKED]
+    assert read({"k": "k", "v": cells}).columns[1].kind == "list"
+
+
+def test_a_lone_minus_99_among_amounts_is_missing():
+    assert read({"k": "k", "v": [*AGES * 1000, -99]}).columns[1].codes == ("-99",)
+
+
 @pytest.mark.parametrize("form", ["Town {}, Shire {}", "020 794{} 095{}", "{},{}00 to 9,999"])
 def test_other_cells_with_separators_are_no_lists(form):
     cells = [form.format(age % 9, n % 7) for age, n in zip(AGES, COUNTS, strict=True)]

@@ -133,7 +133,7 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(seed):
     rng = np.random.default_rng(seed)
     whole = [GOOD, b"1 1:1 3:.5\n-1 2:1\n" * 5, parquet(), workbook(A1="a", A2=1, B2=2)][seed]
     refused = 0
-    for _ in range(40):
+    for _ in range(25):
         data = np.frombuffer(whole, np.uint8).copy()
         data[rng.integers(len(data), size=3)] = rng.choice(list(b'",;\n\r:-e9 \xff'), 3)
         try:

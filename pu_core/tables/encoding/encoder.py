@@ -43,7 +43,7 @@ class Encoder(TransformerMixin, BaseEstimator):
         return self.schema.typed(X, levels) if self.schema else X
 
 
-class SparseEncoder(Encoder, auto_wrap_output_keys=None):
+class SparseEncoder(Encoder, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Leave a LIBSVM file's values as they are. They stay sparse only if wide or very large."""
 
     def __init__(self, names: tuple[str, ...] = ()) -> None:

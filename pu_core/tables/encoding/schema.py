@@ -14,13 +14,8 @@ from pu_core.tables.reading.missing_codes import Range
 from pu_core.tables.reading.read import AS_WRITTEN, read_table
 from pu_core.tables.reading.table import Table
 
-_TYPES = {
-    "number": "float64",
-    "date": "datetime64[s]",
-    "category": "category",
-    "text": "str",
-    "list": "str",
-}
+_TYPES = {"number": "float64", "date": "datetime64[s]", "category": "category"}
+_TYPES |= {"text": "str", "list": "str"}
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ class WordCounts:
         return None if (rows < 0).any() else (self._counted[0][rows], self._counted[1])
 
 
-class TextEncoder(Encoder, auto_wrap_output_keys=None):
+class TextEncoder(Encoder, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Encode a table that has text or lists, as a sparse matrix that ends in words' TF-IDF."""
 
     # The task's counts save splitting its texts again. A pickle or a clone leaves them behind.

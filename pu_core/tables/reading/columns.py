@@ -68,7 +68,10 @@ def parse(grid: Grid, name: str, kind: str | None) -> Column | Readings:
     if kind:
         parsers = [read_dates, read_serials] if kind == "date" else [read_numbers, read_durations]
         return max(parsers, key=lambda read: _share_read(read(sample)))(as_text(cells))
-    if pc.match_substring_regex(trimmed(sample), r"^\PN+$").true_count > 0.7 * len(sample):
+    wordy = pc.match_substring_regex(trimmed(sample), r"^\PN+$").true_count > 0.7 * len(sample)
+    # "1,3" is a pair of answers, and no decimal, beside "1,2,4" or "2;3".
+    listed = pc.match_substring_regex(sample, r"[;|]|,\d\d?,").true_count
+    if wordy or (listed and lists.are_lists(pc.unique(sample))):
         return from_words(name, cells, None)
     # 20240131 is a date only under a name that says so.
     first = [read_dates, read_numbers] if _DATE_NAME.search(name) else [read_numbers, read_dates]

@@ -50,6 +50,7 @@ def plausible_range(values: np.ndarray, kind: str, low: float, high: float) -> R
         # Amounts and counts pile up at their floor, where a tail of real values would thin out.
         floor = times[~customary][0] >= times[~customary].max() / 2
         found |= (distinct < 0) & (times > 1) & (floor | (times > 3 * times[~customary][0]))
+        found |= distinct < -_SMALL
     kept, codes = distinct[~(found & customary)], distinct[found & customary]
     low, high = _widened(kept[0], kept[-1], kind)
     return (
