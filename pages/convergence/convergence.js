@@ -3,15 +3,17 @@
 import { ThemedChart } from "../kit/static/chart.js";
 import { Control } from "../kit/static/controls.js";
 import { find, setText, tag } from "../kit/static/dom.js";
+import { clamp } from "../kit/static/numbers.js";
 import { inWords } from "../kit/static/settings.js";
 import { saveButtons } from "../kit/static/snapshot.js";
 import { withTeaching } from "../kit/static/teaching.js";
+import { degrees } from "../margin/narration.js";
 
 /**
  * @import { Send } from "../kit/static/picture.js"
  * @import { Teaching } from "../kit/static/teaching.js"
  * @typedef {Record<string, unknown>} Watched The player's settings for one run.
- * @typedef {{ text: string, style: object, watch: Watched | null }} Cell
+ * @typedef {{ error: number, watch: Watched | null }} Cell
  * @typedef {{ title: string, taus: number[], rows: { label: string, cells: Cell[] }[] }} ErrorMap
  *
  * @typedef {object} View
@@ -22,6 +24,8 @@ import { withTeaching } from "../kit/static/teaching.js";
  * @property {Watched} [watch]
  * @property {number} [allRuns] Given when the charts show fewer.
  */
+
+const [PALEST, DARKEST] = [0.3, 60]; // the map's errors, in degrees
 
 class Convergence {
   /** @type {ThemedChart[]} */
@@ -105,11 +109,15 @@ class Convergence {
     const across = tag("th", { colSpan: taus.length, scope: "colgroup" }, "Margin τ");
     const columns = taus.map((tau) => tag("th", { scope: "col" }, `${tau}`));
     const body = rows.map(({ label, cells }) => {
-      const buttons = cells.map(({ text, style, watch }, c) => {
+      const buttons = cells.map(({ error, watch }, c) => {
+        const text = degrees(error);
         const ariaLabel = `${text} at τ = ${taus[c]}, ${title.toLowerCase()} ${label}`;
         const onclick = () => watch && this.send(watch, "margin");
         const button = tag("button", { ariaLabel, disabled: !watch || offline, onclick }, text);
-        Object.assign(button.style, style);
+        const darkness = clamp(Math.log(error / PALEST) / Math.log(DARKEST / PALEST), 0, 1);
+        button.style.cssText = `--darkness: ${100 * darkness}%; color: ${
+          darkness > 0.55 ? "white" : "black"
+        }`;
         return tag("td", {}, button);
       });
       return tag("tr", {}, tag("th", { scope: "row" }, label), ...buttons);

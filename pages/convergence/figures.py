@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from plotly.colors import hex_to_rgb, sample_colorscale
+from plotly.colors import hex_to_rgb
 
 from pages.convergence.runs import CURVE_TAUS, RATE_TAUS, Speed
 from pu_core.pmpu import gamma
@@ -20,7 +20,6 @@ Figure = dict[str, Any]
 LEAST_ERROR = 0.01
 TAU_COLOURS = dict(zip(CURVE_TAUS, theme.SERIES[3::-1], strict=True))
 TAU_SYMBOLS = dict(zip(CURVE_TAUS, ["circle", "square", "diamond", "triangle-up"], strict=True))
-_MAP_COLOURS = sample_colorscale("YlGnBu", np.linspace(0.08, 1, 101).tolist())
 
 
 def _layout(x_title: str, y_title: str, height: int, **layout: Any) -> dict[str, Any]:
@@ -122,12 +121,3 @@ def broken_and_mended(quartiles: Mapping[str, NDArray]) -> Figure:
     for (name, values), look in zip(quartiles.items(), looks, strict=True):
         traces += _spread(values, name, *look)
     return {"data": traces, "layout": _FAILURE}
-
-
-def error_style(error: float) -> dict[str, str]:
-    """Return the CSS of a map cell: the darker, the further off."""
-    darkness = np.interp(np.log10(max(error, LEAST_ERROR)), np.log10([0.3, 60]), [0, 100])
-    return {
-        "background": _MAP_COLOURS[round(darkness)],
-        "color": "white" if darkness > 57 else "black",
-    }

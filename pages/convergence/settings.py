@@ -142,7 +142,7 @@ LINK = ConvergenceLink(
         {key: failure.label for key, failure in FAILURES.items()},
         look="segmented_control",
     ),
-    view=Choice("View", VIEWS),
+    view=Choice("Question", VIEWS),
     runs=Choice("Samples", {n: str(n) for n in (FEW_RUNS, CURVE_RUNS)}),
 )
 

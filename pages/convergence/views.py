@@ -100,11 +100,8 @@ def _map(settings: ConvergenceSettings, progress: Progress) -> dict[str, Any]:
 
 
 def _describe(cell: Cell) -> dict[str, Any]:
-    return {
-        "text": f"{cell.error:.{1 if cell.error < 9.95 else 0}f}°",
-        "style": figures.error_style(cell.error),
-        "watch": {**asdict(cell.experiment), "tau": cell.tau} if cell.dimension == 2 else None,
-    }
+    watch = {**asdict(cell.experiment), "tau": cell.tau} if cell.dimension == 2 else None
+    return {"error": cell.error, "watch": watch}
 
 
 def _failure(settings: ConvergenceSettings, progress: Progress) -> dict[str, Any]:

@@ -54,6 +54,3 @@ def learner_frames(scene: Scene) -> dict[str, Any]:
         "tau": retrainer.tau_,
         "labelFrequency": elkan_noto.label_frequency_,
     }
-
-
-contest = learner_frames

@@ -92,15 +92,6 @@ PROMPTS = [
         "leaves much of the moon.",
         IntroSettings(obvious=True, step=FREE_PLAY),
     ),
-    Question(
-        "Widen the margin τ",
-        "With few labels and τ at the paper's 75% quantile, what do the rounds do to the boundary?",
-        ["It spreads", "It stays", "It shrinks"],
-        2,
-        "Each round leaves out most likely positives and keeps every likely negative, until the "
-        "learner misses most. Switch on “Guard against collapse”, and it holds its ground.",
-        COLLAPSE,
-    ),
 ]
 
 EXERCISES = [

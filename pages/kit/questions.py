@@ -34,20 +34,13 @@ _SCRIPT = f"""
 """
 
 
-def show_questions(key: str, questions: Sequence[Question]) -> None:
-    """Draw a card for each question. Answering one asks nothing of the server."""
-    mount = st.components.v2.component(
-        "pu_lab_questions",
-        html='<div class="questions"></div>',
-        css=_CSS,
-        js=_SCRIPT,
-        isolate_styles=False,
-    )
-    mount(key=key, data=[asdict(question) for question in questions])
-
-
 def show_exercises(key: str, questions: Sequence[Question], table: Table, example: str) -> None:
     """Draw questions about the bundled ``example``, folded away, if ``table`` is that example."""
-    if table.name == EXAMPLES[example].title and is_shared(table):
-        with st.expander("An exercise"):
-            show_questions(key, questions)
+    if table.name != EXAMPLES[example].title or not is_shared(table):
+        return
+    html = '<div class="questions"></div>'
+    mount = st.components.v2.component(
+        "pu_lab_questions", html=html, css=_CSS, js=_SCRIPT, isolate_styles=False
+    )
+    with st.expander("An exercise"):
+        mount(key=key, data=[asdict(question) for question in questions])

@@ -55,18 +55,6 @@ fit the start, and more of them give a better first guess.
 """,
     ),
     Section(
-        "PMPU's update, and PMPU retraining",
-        """
-The paper makes one bet in two ways. **PMPU's update**, on this page, is the one that its theory is
-about. It turns a line through the origin, and needs a round, centred cloud.
-
-**PMPU retraining** is what it runs on real data, around any classifier. It leaves out the points
-whose score lies between 0 and the margin τ, labels the others, and trains again. A score has no
-natural unit, so there τ is given as a quantile of the positive scores. *Start here* uses it.
-""",
-        folded=True,
-    ),
-    Section(
         "PMPU's update, as a formula",
         r"""
 The boundary is the line $x \cdot w = 0$, and the **error** is the angle between $w$ and the true
@@ -80,7 +68,9 @@ w \leftarrow \operatorname{normalise}\Big(w - \frac{X^\top (y - \hat y)}{\lambda
 $$
 
 where $\lambda_\tau$ is the points' mean distance from the true boundary. This is Algorithm 1 of
-Gong, Wang, Ye, Xu and Lin, *Margin Based PU Learning* (AAAI 2018).
+Gong, Wang, Ye, Xu and Lin, *Margin Based PU Learning* (AAAI 2018). It is what the paper's theory is
+about, and needs a round, centred cloud. On real data the paper makes the same bet with **PMPU
+retraining**, around any classifier, which *Start here* shows.
 """,
         folded=True,
     ),

@@ -17,14 +17,6 @@ import { uniformStream } from "./random.js";
  * @property {number} y 1 or 0.
  */
 
-export const CLOUD_SETTINGS = [
-  "positives",
-  "negatives",
-  "positive_spread",
-  "negative_spread",
-  "gap",
-  "seed",
-];
 export const EXTENT = [7, 4.5]; // points lie within ± this
 export const FRESH_ROWS = 3000;
 

@@ -8,7 +8,7 @@ import { Sharing } from "../kit/static/sharing.js";
 import { saveButtons } from "../kit/static/snapshot.js";
 import { withTeaching } from "../kit/static/teaching.js";
 import { theme } from "../kit/static/theme.js";
-import { CLOUD_SETTINGS, EXTENT } from "./clouds.js";
+import { EXTENT } from "./clouds.js";
 import { DotEditor } from "./editor.js";
 import { legendOf, paintBoundary, paintDots, paintExtremes } from "./painting.js";
 import { RULES, RuleSolver } from "./rules.js";
@@ -29,6 +29,8 @@ import { CLASS_NAMES, figures, RULE_NAMES, whyNoBoundary } from "./words.js";
 
 const SOLVE_MS = { moving: 6, still: 24 }; // of each frame
 const SEND_DELAY_MS = 200;
+const SPREADS = ["positive_spread", "negative_spread"];
+const CLOUD_SETTINGS = ["positives", "negatives", ...SPREADS, "gap", "seed"];
 const FITTED = [...CLOUD_SETTINGS, "C", "kernel"];
 
 class Playground {

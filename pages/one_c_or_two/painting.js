@@ -108,41 +108,21 @@ export function paintDots(pen, dots, svm) {
 export function paintExtremes(pen, solver) {
   const distances = solver.svm("uniform").f.map(Math.abs);
   const inOrder = [...distances.keys()].sort((i, j) => distances[i] - distances[j]);
-  const crowd = solver.dots.map(({ at }) => pen.toPixels(at));
+  const { width, height, margin } = pen.frame;
   for (const y of [0, 1]) {
     const members = inOrder.map((i) => solver.dots[i]).filter((dot) => dot.y === y);
     if (members.length < 2) continue;
     const ends = { nearest: members[0].at, farthest: members[members.length - 1].at };
     for (const [words, at] of Object.entries(ends)) {
-      const [x1, x2] = clearPlace(pen, at, crowd);
-      // Later labels keep off this one.
-      for (const dx of [-36, -18, 0, 18, 36]) crowd.push(...Array(4).fill([x1 + dx, x2]));
+      // The nearest points of both classes lie close together, so their labels part up and down.
       const [px, py] = pen.toPixels(at);
-      const edge = [clamp(px, x1 - 35, x1 + 35), clamp(py, x2 - 9, x2 + 9)];
-      pen.path([at, pen.toData(edge)], { colour: theme.ink, width: 1.2 });
+      const label = pen.toData([
+        clamp(px, margin.l + 38, width - margin.r - 38),
+        clamp(py + (y ? -30 : 30), margin.t + 11, height - margin.b - 11),
+      ]);
+      pen.path([at, label], { colour: theme.ink, width: 1.2 });
       pen.markers([at], { ...classStyle(y), size: 11, outline: theme.ink });
-      pen.text(pen.toData([x1, x2]), `${words} ${y ? "+" : "−"}`, { align: "center" });
+      pen.text(label, `${words} ${y ? "+" : "−"}`, { align: "center" });
     }
   }
-}
-
-/**
- * Return the pixel near `at` where a label fits in the picture and covers least of `crowd`.
- * @param {Pen} pen @param {Point} at @param {Point[]} crowd
- */
-function clearPlace(pen, at, crowd) {
-  const [px, py] = pen.toPixels(at);
-  const { width, height, margin } = pen.frame;
-  let best = { cost: Infinity, place: [px, py] };
-  for (const reach of [0, 22, 44, 66]) {
-    for (let turn = 0; turn < 12; turn++) {
-      const angle = (turn * Math.PI) / 6;
-      const x = clamp(px + (55 + reach) * Math.cos(angle), margin.l + 38, width - margin.r - 38);
-      const y = clamp(py + (26 + reach) * Math.sin(angle), margin.t + 11, height - margin.b - 11);
-      const covered = crowd.filter((dot) => Math.abs(dot[0] - x) < 42 && Math.abs(dot[1] - y) < 17);
-      const cost = covered.length + reach / 50;
-      if (cost < best.cost) best = { cost, place: [x, y] };
-    }
-  }
-  return best.place;
 }

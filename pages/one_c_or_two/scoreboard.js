@@ -24,7 +24,7 @@ export class Scoreboard {
   constructor(element, choose) {
     this.working = find(element, ".working");
     const fresh = FRESH_ROWS.toLocaleString("en");
-    setText(find(element, "caption span"), `Scores on ${fresh} fresh points.`);
+    setText(find(element, "small span"), `Scores on ${fresh} fresh points.`);
     this.rows = RULES.map((rule) => {
       const name = tag("ul", { className: "legend" });
       const button = tag("button", { type: "button", onclick: () => choose(rule) }, name);

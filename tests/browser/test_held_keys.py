@@ -28,6 +28,12 @@ FOLLOWED_BY_QUIET = """async () => {
   return before > 0 && held.length === before;
 }"""
 
+WATCH_VALUE = """(slider) => {
+  window.jumps = [];
+  new MutationObserver(() => jumps.push(slider.ariaValueText))
+    .observe(slider, { attributeFilter: ["aria-valuetext"] });
+}"""
+
 
 def test_a_slider_goes_there_and_back_ahead_of_the_server(page, url):
     page.add_init_script(LAGGING)
@@ -39,12 +45,15 @@ def test_a_slider_goes_there_and_back_ahead_of_the_server(page, url):
     first = score.inner_text()
 
     page.evaluate("held = []")
-    for key in ["ArrowRight"] * 4 + ["ArrowLeft"] * 4:
+    for key in ["ArrowRight"] * 2 + ["ArrowLeft"] * 2:
         slider.press(key)
         while not page.evaluate(FOLLOWED_BY_QUIET):
             pass
+    slider.evaluate(WATCH_VALUE)
     page.evaluate("release()")
+    settle(page)
 
+    assert page.evaluate("jumps") == []
     assert not page.get_by_text("Cached ForwardMsg MISS").count()
     slider.press("End")
     expect(score).not_to_have_text(first)

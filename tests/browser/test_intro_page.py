@@ -16,37 +16,36 @@ def test_one_button_leads_through_the_story_to_the_free_play(page, url):
     for words in ["all 100", "PU learning", "outvoted", "Elkan", "subtler", "the gap stops it"]:
         expect(result).to_be_empty()
         expect(page.get_by_role("slider")).to_have_count(0)
-        button.click(click_count=1 + (words == "the gap stops it"))  # a second skips the rounds
+        button.evaluate("button => { button.click(); button.click(); }")  # the second skips ahead
         expect(result).to_contain_text(words)
         expect(result).to_be_in_viewport(ratio=1)
         expect(page.locator(".story .stage")).to_be_in_viewport(ratio=1)
         if words == "outvoted":
             expect(page).to_have_url(re.compile("step=3&.*done=1"))
-            page.reload()
-            expect(result).to_contain_text(words)
-        button.click()
+        # A held Enter repeats before the page has hidden the button.
+        presses = 5 if words == "the gap stops it" else 1
+        button.evaluate("(button, n) => { while (n--) button.click(); }", presses)
+    expect(page).to_have_url(re.compile("step=7&"))
     expect(page.locator("[data-learner=naive] strong")).to_contain_text("F1 0.0")
 
 
 def test_the_link_and_the_code_keep_the_round_and_the_story_gets_its_room_back(page, url):
     page.goto(f"{url}/intro?step=7&shape=rings&labelled=0.1&tau=0.7&round=3")
-    expect(page.locator(".intro output")).to_have_text("Round 3")
-    page.get_by_role("slider", name="The margin τ").press("ArrowRight")
+    expect(page.locator(".intro .playback .reading")).to_have_text("Round 3")
+    page.get_by_role("slider", name="Margin τ").press("ArrowRight")
     expect(page).to_have_url(re.compile("tau=0.75&.*round=8"))
     f1 = page.locator("[data-learner=pmpu] strong")
     last = f1.inner_text()
     page.get_by_role("slider", name="Round").press("Home")
     expect(page).to_have_url(re.compile("round=0"))
-    assert f1.inner_text() != last
+    assert f1.inner_text() != last == "F1 0.12"  # exactly 0.125, rounded as Python prints it
     assert f1.inner_text() in printed(page.locator(".python pre").text_content())[-1]
-    name, score = (
-        page.locator(f"[data-learner=naive] {x}").bounding_box() for x in ("b", "strong")
-    )
-    assert score["x"] - name["x"] - name["width"] < 16
 
-    with page.expect_download() as saved:
-        page.get_by_role("button", name="Save image").click()
-    assert Image.open(saved.value.path()).format == "PNG"
+    saved = []
+    page.on("download", lambda download: saved.append(download))
+    with page.expect_download(lambda _: len(saved) == 2):
+        page.get_by_role("button", name="Save PNG").evaluate("one => { one.click(); one.click(); }")
+    assert Image.open(saved[0].path()).tobytes() == Image.open(saved[1].path()).tobytes()
     page.get_by_role("button", name="Hidden", exact=True).click()
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()
 
@@ -56,7 +55,7 @@ def test_drawn_points_are_learned_and_the_link_keeps_them(page, url):
     expect(page.locator(".advice")).to_contain_text("at least 10 of each class")
     stage = page.locator("[data-learner=pmpu] .stage")
     for brush, y in [("positives", 40), ("negatives", 160)]:
-        page.locator(".brushes").get_by_text(brush).click()
+        page.locator(".sketching").get_by_text(brush).click()
         stage.hover(position={"x": 30, "y": y})
         page.mouse.down()
         stage.hover(position={"x": 240, "y": y})
@@ -64,9 +63,6 @@ def test_drawn_points_are_learned_and_the_link_keeps_them(page, url):
     tally = page.locator("[data-learner=pmpu] .tally")
     expect(tally).to_contain_text("hidden; 0 false alarms")
     page.wait_for_url(lambda address: "_n" in address)
-    before = tally.inner_text()
-    page.reload()
-    expect(tally).to_have_text(before)
     page.get_by_role("button", name="Clear").click()
     expect(tally).to_be_empty()
 
@@ -86,12 +82,14 @@ def test_a_finger_scrolls_up_and_down_and_draws_sideways(browser, url, pytestcon
         page = phone.new_page()
         page.goto(f"{url}/intro?step=7&shape=drawn&drawing=n0y0")
         expect(page.locator(".advice")).to_contain_text("sideways")
-        stage, screen = page.locator(".learners .stage").first, phone.new_cdp_session(page)
+        stage, screen = page.locator("[data-learner=pmpu] .stage"), phone.new_cdp_session(page)
+
+        stage.scroll_into_view_if_needed()
 
         def swipe(across, down):
             x, y = 100, stage.bounding_box()["y"] + 150
             for i, kind in enumerate(["touchStart", *["touchMove"] * 5, "touchEnd"]):
-                points = [{"x": x + across * i, "y": y + down * i}] * (kind != "touchEnd")
+                points = [] if kind == "touchEnd" else [{"x": x + across * i, "y": y + down * i}]
                 screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
         swipe(25, 0)

@@ -9,42 +9,28 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from pages.kit.routes import ROUTES
-from pages.lesson.export import PAGES
+from pages.lesson.export import PAGES, STUDIES
 from pages.margin.experiment import Experiment, errors
-
-# For each page: some settings, and words that it shows only with them.
-SCENES = {
-    "intro": ("step=3", "The tempting mistake"),
-    "margin": ("tau=1.2&iteration=5&seed=7", "Margin τ = 1.2"),
-    "convergence": ("failure=wrong-tau&seed=3", "cannot fit into a gap"),
-    "one_c_or_two": (
-        "positives=60&negatives=60&positive_spread=2.5&negative_spread=0.9",
-        "The counts are equal",
-    ),
-}
+from tests.browser.test_table_upload import ODD_NAME, go_to, settle, table, upload
 
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-def visit(page, name):
-    page.get_by_role("link", name=ROUTES[name].label, exact=True).click()
-    expect(page.get_by_role("heading", name=ROUTES[name].title, level=1)).to_be_visible()
-
-
-@pytest.mark.parametrize("name", PAGES)
-def test_back_from_the_next_page_shows_the_same_picture(page, url, name):
-    query, words = SCENES[name]
-    page.goto(f"{url}/{ROUTES[name].path}?{query}")
-    expect(page.locator(".picture[data-ready]")).to_contain_text(words)
+def test_back_through_the_pages_shows_the_same_picture(page, url):
+    page.goto(f"{url}/intro?step=3&done=1")
+    expect(page.locator(".result")).to_contain_text("outvoted")
     address = page.url
-    other = [*SCENES, "intro"][list(SCENES).index(name) + 1]
-    visit(page, other)
-    link = PAGES[other].link
-    expect(page).to_have_url(f"{url}/{ROUTES[other].path}?{urlencode(link.query(link.defaults))}")
-    page.go_back()
-    expect(page.locator(".picture[data-ready]")).to_contain_text(words)
+    for name in list(PAGES)[1:]:
+        go_to(page, name)
+        link = PAGES[name].link
+        query = urlencode(link.query(link.defaults))
+        expect(page).to_have_url(f"{url}/{ROUTES[name].path}?{query}")
+    for name in reversed(list(PAGES)[:-1]):
+        page.go_back()
+        expect(page.get_by_role("heading", name=ROUTES[name].title, level=1)).to_be_visible()
+    expect(page.locator(".result")).to_contain_text("outvoted")
     expect(page).to_have_url(address)
 
 
@@ -88,22 +74,22 @@ def test_the_file_is_small_and_opens_on_the_players_settings_and_presets(offline
 
 def test_every_page_has_its_text_and_cards_and_saves_its_picture(offline):
     for name, described in PAGES.items():
-        visit(offline, name)
+        offline.get_by_role("link", name=ROUTES[name].label, exact=True).click()
         for section in described.sections:
             expect(offline.get_by_text(section.heading, exact=True)).to_be_visible()
         assert "$" not in offline.locator("main").text_content()
         for link in offline.get_by_role("link").all():
-            assert link.get_attribute("href")[1:] in PAGES
+            assert link.get_attribute("href")[1:] in [*PAGES, *STUDIES]
         offline.get_by_text("Exercises", exact=True).click()
-        button(offline, "Set up the picture").first.click()
+        button(offline, "↑ Set up the picture").first.click()
         asked, question = offline.locator(".asked"), described.exercises[0]
         button(asked, question.choices[question.right]).click()
         expect(asked).to_contain_text(f"Right. {question.why}")
         before = offline.url
-        button(offline.locator(".guesses"), described.prompts[-1].choices[0]).last.click()
+        button(offline.locator(".guesses"), described.prompts[1].choices[0]).last.click()
         expect(offline).not_to_have_url(before)
         with offline.expect_download() as download:
-            button(offline, "Save image").filter(visible=True).click()
+            button(offline, "Save PNG").filter(visible=True).click()
         pixels = np.asarray(Image.open(download.value.path()).convert("RGB"))
         assert (pixels == (0x00, 0x9E, 0x73)).all(axis=-1).sum() > 500  # the learner's green
     expect(offline.locator("#notice")).to_be_empty()
@@ -137,8 +123,44 @@ def test_a_file_made_with_a_drawing_still_obeys_its_controls(page, url, tmp_path
     button(page, "Rings").click()
     page.get_by_role("slider", name="Share of positives").press("End")
     expect(page).to_have_url(re.compile(r"\?shape=rings&labelled=0.9&step=7$"))
+    button(page, "Reset").click()
+    page.reload()
     button(page, "Draw your own").click()
     expect(page).to_have_url(re.compile("drawing=p1y1"))
+
+
+def test_the_file_has_the_table_pages_on_an_example(offline, lesson):
+    for name in STUDIES:
+        offline.goto(f"{lesson.as_uri()}#{name}")
+        expect(offline.locator(f".picture[data-ready].{name.replace('_', '-')}")).to_be_visible()
+        expect(offline.locator("main")).to_contain_text("holds the table's rows")
+        expect(offline.locator("pre")).to_contain_text("example:churn")
+    offline.get_by_role("link", name="The margin", exact=True).click()
+    expect(offline.get_by_role("slider", name="Noise in the band")).to_be_visible()
+
+
+def test_a_visitors_table_goes_into_the_file_only_by_their_choice(page, url, tmp_path):
+    def download():
+        settle(page)
+        with page.expect_download(timeout=180_000) as started:
+            page.get_by_role("button", name="Download the lesson").click()
+        started.value.save_as(path := tmp_path / "own.html")
+        return path
+
+    page.goto(f"{url}/penalties")
+    upload(page, "wards.csv", table(ODD_NAME))
+    expect(page.locator(".penalties[data-ready]")).to_contain_text(ODD_NAME)
+    go_to(page, "intro")
+    choice = page.get_by_text("Anyone who gets the file can then read its rows")
+    expect(choice).to_contain_text("wards.csv")
+    assert "wards.csv" not in download().read_text("utf-8")
+    choice.click()
+    expect(page.get_by_role("checkbox", name="wards.csv")).to_be_checked()
+    page.wait_for_timeout(500)
+    page.goto(f"{download().as_uri()}#penalties")
+    expect(page.locator(".penalties[data-ready]")).to_contain_text(ODD_NAME)
+    page.get_by_role("link", name="Try PMPU", exact=True).click()
+    expect(page.locator("article:has(.your-margin[data-ready]) pre")).to_contain_text("wards.csv")
 
 
 def test_a_failure_leads_to_the_player_and_back_in_a_frame(page, lesson):

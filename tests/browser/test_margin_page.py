@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from pages.margin.experiment import Experiment, draw_sample, errors, learn
 from pages.margin.settings import LINK, PlayerSettings
+from tests.browser.test_table_upload import go_to
 from tests.kit.printing import printed
 
 
@@ -81,6 +82,14 @@ def test_play_step_and_keys_with_the_numbers_that_python_found(page, url):
         f"Step 1: the band held {in_band.sum()} of {sampled.sum():,} sampled points"
     )
 
+    page.get_by_role("slider", name="Step", exact=True).fill("3")
+    expect(page).to_have_url(re.compile("iteration=3&"))
+    page.get_by_text("More settings").click()
+    for key, address in [("ArrowLeft", "iterations=2"), ("ArrowRight", "iterations=3")]:
+        page.get_by_role("slider", name="Steps in the run").press(key)
+        expect(page).to_have_url(re.compile(f"iteration=2&.*{address}"))
+    expect_step(page, 2)
+
 
 def test_a_link_reopens_the_same_picture_and_settings_outlive_a_page_switch(page, url):
     open_player(page, f"{url}/?tau=1.23&known=NaN&size=500")
@@ -98,11 +107,10 @@ def test_a_link_reopens_the_same_picture_and_settings_outlive_a_page_switch(page
 
     page.get_by_role("link", name="Next: How fast").click()
     button(page, "When is the margin enough?").wait_for()
-    page.get_by_role("link", name="The margin", exact=True).click()
+    go_to(page, "margin")
     expect(page).to_have_url(link)
     expect_step(page, 1)
 
-    open_player(page, link)
     assert pictures(page) == before
 
 
@@ -111,6 +119,8 @@ def test_a_guess_sets_up_the_picture_before_it_is_marked_and_back_undoes_it(page
     button(page, "Up to 60°").click()
     expect(page.get_by_role("slider", name="τ")).to_have_value("3")
     expect(button(page, "Pause")).to_be_in_viewport()
+    page.keyboard.press("Space")
+    expect(button(page, "Play")).to_be_in_viewport()
     expect(page.get_by_text("only luck steers")).to_have_count(0)
     asked = page.locator(".asked")
     button(asked, "Show the answer").click()
@@ -163,6 +173,6 @@ def test_on_a_phone_tau_is_on_screen_with_the_panel_that_settles(page, url):
     page.set_viewport_size({"width": 390, "height": 700})
     open_player(page, url)
     expect(page.get_by_role("slider", name="τ")).to_be_in_viewport(ratio=1)
-    link = page.get_by_role("link", name="Try it on your table")
-    expect(link).to_have_attribute("href", re.compile("your-margin"))
     expect(page.get_by_role("img", name="with a margin")).to_be_in_viewport(ratio=1)
+    page.set_viewport_size({"width": 320, "height": 600})
+    assert page.get_by_role("slider", name="Step", exact=True).bounding_box()["width"] > 60

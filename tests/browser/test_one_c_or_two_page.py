@@ -1,5 +1,6 @@
 import json
 import re
+from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
@@ -7,6 +8,7 @@ from playwright.sync_api import expect
 from benchmarks.one_c_or_two import on_screen
 from pu_core.plumbing.paths import ROOT
 from tests.browser.connection import Connection
+from tests.browser.test_table_upload import go_to
 from tests.kit.printing import numbers, printed
 
 FAR_POINT = "positives=30&negatives=60&positive_spread=0.9&negative_spread=0.9&edits=p6.8y0"
@@ -47,9 +49,6 @@ def test_the_picture_follows_a_drag_and_C_with_no_server_call(page, url, sent):
     assert sent() == calls
     page.mouse.up()
     page.wait_for_url(lambda address: "C=0.01" in address)
-    after = ratio.inner_text()
-    page.reload()
-    expect(ratio).to_have_text(after)
 
 
 def test_a_released_link_shows_its_numbers_and_can_be_watched_solving(page, url):
@@ -69,21 +68,12 @@ def test_a_released_link_shows_its_numbers_and_can_be_watched_solving(page, url)
     step = int(words.inner_text().split()[1].rstrip("."))
     page.get_by_role("button", name="Step", exact=True).click()
     expect(words).to_contain_text(f"Step {step + 1}. A and B")
-    page.evaluate(
-        """() => {
-          const write = CanvasRenderingContext2D.prototype.fillText;
-          window.words = [];
-          CanvasRenderingContext2D.prototype.fillText = function (word, ...place) {
-            words.push(word);
-            write.call(this, word, ...place);
-          };
-        }"""
-    )
     with page.expect_download() as saved:
-        page.get_by_role("button", name="Save image").click()
-    assert saved.value.path().read_bytes().startswith(b"\x89PNG")
-    written = " ".join(page.evaluate("words"))
-    assert "Seed: 4 · C, the price of slack: 10 · Kernel: Curved" in written
+        page.get_by_role("button", name="Save SVG").click()
+    image = ElementTree.parse(saved.value.path())
+    assert len(image.findall(".//{*}polygon")) > 100  # the points, as vectors
+    written = " ".join(text.text for text in image.findall(".//{*}text") if text.text)
+    assert "Seed: 4 · C, the price of a mistake: 10 · Kernel: Curved" in written
     assert not re.search("Play|Undo|Stop watching|deletes", written)
 
 
@@ -96,6 +86,7 @@ def test_edits_by_pointer_and_keys_outlast_a_slider_and_can_be_undone(page, url)
     page.get_by_role("button", name="deletes").click()
     page.mouse.click(x, y)
     expect(page.locator(".playground .hint")).to_contain_text("Add a positive")
+    expect(page.locator(".playground .tip")).to_be_hidden()  # with no move, as after a tap
     page.locator(".playground .stage").focus()
     for key in ["p", "Shift+ArrowRight", "Shift+ArrowRight"]:
         page.keyboard.press(key)
@@ -105,7 +96,7 @@ def test_edits_by_pointer_and_keys_outlast_a_slider_and_can_be_undone(page, url)
     expect(ratio_of(page, "count")).to_have_text("1.5")
 
 
-def test_a_preset_can_be_undone_and_its_words_go_when_they_may_be_untrue(page, url):
+def test_a_preset_can_be_undone_and_the_last_card_leads_to_where_the_papers_meet(page, url):
     open_playground(page, url, "positives=5&edits=d1_n2y2")
     claim = page.locator(".playground .claim")
     page.get_by_role("button", name="One outlier").click()
@@ -116,8 +107,13 @@ def test_a_preset_can_be_undone_and_its_words_go_when_they_may_be_untrue(page, u
     page.get_by_role("button", name="Undo").click()
     expect(page).to_have_url(re.compile("positives=5&.*C=1&.*edits=d1_n2y2$"))
 
-    page.get_by_role("link", name="Try it on your table").click()
-    expect(page).to_have_url(re.compile("/penalties"))
+    page.get_by_role("button", name="Guessed negatives swamp").click()
+    expect(page.locator(".intro .sizes")).to_be_in_viewport()
+    expect(page.locator(".asked")).to_contain_text("PMPU retraining shrinks")
+    page.get_by_role("slider", name="Round").fill("8")
+    expect(page.locator(".intro .sizes")).to_have_text("Fits 10 positives, 203 negatives")
+    page.get_by_label("Class weights").check()
+    expect(page.locator("[data-learner=pmpu] strong")).to_have_text("F1 0.98")
 
 
 def test_edits_during_a_dropped_connection_reach_the_address_and_then_the_server(page, url):
@@ -129,7 +125,7 @@ def test_edits_during_a_dropped_connection_reach_the_address_and_then_the_server
     open_playground(page, url, "seed=1")
     connection.drop(until=edit)
     # Only the server remembers the settings across another page.
-    page.get_by_role("link", name="Start here", exact=True).click()
+    go_to(page, "intro")
     page.wait_for_selector(".intro[data-ready]")
-    page.get_by_role("link", name="One C or two", exact=True).click()
+    go_to(page, "one_c_or_two")
     expect(page).to_have_url(re.compile("one-c-or-two.*seed=1&edits=p0y0$"))

@@ -21,14 +21,6 @@ def f1(frame):
     return frame["answer"]["f1"]
 
 
-def shrinks_unless_guarded(scene, shown):
-    guarded = learner_frames(replace(scene, guard=True))
-    start, end = shown["pmpu"][0], shown["pmpu"][-1]
-    return (
-        recall(start) > 0.5 and recall(end) < 0.5 and recall(guarded["pmpu"][-1]) >= recall(start)
-    )
-
-
 CLAIMS = {
     "Label nearly all": lambda _, shown: recall(shown["naive"][0]) > 0.5,
     "Close the gap": lambda _, shown: (
@@ -39,7 +31,6 @@ CLAIMS = {
         recall(shown["elkan_noto"][0]) < min(0.5, recall(shown["pmpu"][-1]))
         and recall(shown["pmpu"][-1]) < 0.7
     ),
-    "Widen the margin τ": shrinks_unless_guarded,
 }
 
 

@@ -7,9 +7,11 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 
+from benchmarks.data import write_table
 from pages.convergence.runs import map_row
 from pages.intro.frames import learner_frames
 from pages.kit.routes import ROUTES
+from pages.lesson import export
 from pages.lesson.export import PAGES
 from pages.margin.experiment import errors
 from pu_core.cli import main
@@ -129,6 +131,18 @@ def test_the_playgrounds_answers():
     assert changes == "Only the ratio"
     assert after["uniform"].w == pytest.approx(before["uniform"].w, abs=1e-4)
     assert after["density"].ratio < before["density"].ratio * 2 / 3
+
+
+def test_the_command_puts_a_table_in_the_lesson_and_says_so(tmp_path, capsys, monkeypatch):
+    nothing = export.Presets({name: [] for name in PAGES}, {})
+    monkeypatch.setattr(export, "presets", lambda progress: nothing)
+    monkeypatch.delitem(export.STUDIES, "your_margin")  # the browser's test has both
+    source, out = write_table(tmp_path / "wards.csv", 150, 4), tmp_path / "lesson.html"
+    assert main(["lesson", "--table", str(source), "--label", "label", "--out", str(out)]) == 0
+    assert "It holds rows of wards.csv" in capsys.readouterr().out
+    assert re.search('id="penalties-page".*wards.csv', out.read_text("utf-8"), re.S)
+    assert main(["lesson", "--table", str(source), "--out", str(source)]) == 2
+    assert "is the input file" in capsys.readouterr().err
 
 
 def test_the_command_refuses_a_path_that_it_cannot_write(tmp_path, capsys):

@@ -61,13 +61,13 @@ export function card(question, { guess, setUp }) {
   };
   answer.cards.push(draw);
   draw();
-  const opener = setUp && !guess ? button("Set up the picture", () => setUp(question)) : "";
+  const opener = setUp && !guess ? button("↑ Set up the picture", () => setUp(question)) : "";
   return tag(
     "div",
     { role: "group", ariaLabel: label },
     tag("b", {}, label),
-    tag("p", {}, text.replaceAll(" = ", "\u00a0=\u00a0"), opener),
-    tag("div", { className: "answers" }, ...buttons),
+    tag("p", {}, text.replaceAll(" = ", "\u00a0=\u00a0")),
+    tag("div", { className: "answers" }, opener, ...buttons),
     feedback,
   );
 }

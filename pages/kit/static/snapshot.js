@@ -1,4 +1,5 @@
 // Saves what an element shows (its charts, stages, legends and words) as an SVG or PNG file.
+// Whatever has the class "unsaved" is left out.
 
 import { tag } from "./dom.js";
 import { painters } from "./pen.js";
@@ -23,8 +24,8 @@ export function saveButtons(element, labels) {
   return tag("span", { className: "saves unsaved" }, ...buttons);
 }
 
-/** Whatever has the class "unsaved" is left out. @param {Element} element @param {Labels} labels */
-export async function saveSnapshot(element, { heading, name, settings = [] }, format = "png") {
+/** @param {Element} element @param {Labels} labels @param {string} format */
+async function saveSnapshot(element, { heading, name, settings = [] }, format) {
   // Plotly's pictures come first: they are slow, and everything after them belongs to one frame.
   const plots = await Promise.all(shownIn(element, ".js-plotly-plot").map(plotMarkup));
   const title = tag("p", { className: "saved-heading" }, heading);

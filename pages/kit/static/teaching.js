@@ -31,8 +31,10 @@ const BENEATH = `<div class="beneath">
     <p>This prints the picture's numbers at the current settings. <button>Copy</button></p>
     <pre tabindex="0"></pre>
   </details>
-  <p class="heading" role="heading" aria-level="3">Try this</p>
-  <p>Guess first. Your choice sets up the picture, and then you can ask for the answer.</p>
+  <div>
+    <h3>Try this</h3>
+    Guess first. Your choice sets up the picture, and then you can ask for the answer.
+  </div>
   <div class="questions guesses"></div>
   <details class="fold"><summary>Exercises</summary><div class="questions exercises"></div></details>
 </div>`;
