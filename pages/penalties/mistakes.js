@@ -8,13 +8,11 @@ import { DISPUTED, Tally } from "./tally.js";
 
 /** @import { Scene } from "./tally.js" */
 
-const MOST_LISTED = 300, WORST_OF_A_KIND = 5;
+const MOST_LISTED = 300;
+const HARDEST = 10; // All that a report without cells can name.
 const FATES = ["Cleared", "False alarm", "Missed", "Found"];
 
-/**
- * Return a row's name, what became of it, and why.
- * @param {Tally} tally @param {number} row
- */
+/** Return a row's name, what became of it, and why. @param {Tally} tally @param {number} row */
 export function describe(tally, row, scores = scoresOf(tally)) {
   const { scene: { named, words }, y, outcomes, state, split } = tally;
   const fate = state.lit === DISPUTED && tally.onlyBy(row)
@@ -30,33 +28,24 @@ export function describe(tally, row, scores = scoresOf(tally)) {
 /** @param {Tally} tally */
 const scoresOf = ({ scene, source }) => unpackFloats(scene.named.scores[source]);
 
-/**
- * List the lit rows, or else the worst mistakes. `pointed` hears the row under the pointer.
- * @param {HTMLElement} element @param {Tally} shown @param {(row?: number) => void} pointed
- */
-export function showList(element, shown, pointed) {
+/** List the lit rows, or else the hardest. @param {HTMLElement} element @param {Tally} shown */
+export function showList(element, shown) {
   const tally = new Tally(shown.scene, { ...shown.state, column: "" }), { lit } = tally.state;
-  const scores = scoresOf(tally),
-    sureness = (/** @type {number} */ row) => Math.abs(scores[row] - tally.threshold);
-  const named = [...scores.keys()].sort((a, b) => sureness(b) - sureness(a));
-  const worst = (/** @type {number} */ outcome) =>
-    named.filter((row) => tally.outcomes[row] === outcome).slice(0, WORST_OF_A_KIND);
-  const rows = lit
-    ? named.filter((row) => tally.isLit(row)).slice(0, MOST_LISTED)
-    : [...worst(2), ...worst(1)];
+  const scores = scoresOf(tally), named = [...scores.keys()];
+  const distance = (/** @type {number} */ row) => Math.abs(scores[row] - tally.threshold);
+  const chosen = lit ? named.filter((row) => tally.isLit(row)) : named.slice(0, HARDEST);
+  const rows = chosen.sort((a, b) => distance(b) - distance(a)).slice(0, MOST_LISTED);
   const nLit = tally.y.filter((_, row) => tally.isLit(row)).length;
   const about = [
     lit === DISPUTED ? `${tally.scene.words.difference} A dot has its rule's colour.` : "",
     lit ? `${whole(rows.length)} of ${whole(nLit)} listed, farthest from the threshold first.` : "",
     lit ? "" : "Press a count above to light and list its rows.",
   ];
-  setText(find(element, "h3"), lit || "the worst mistakes");
+  setText(find(element, "h3"), lit || "the hardest rows");
   setText(find(element, ".about"), about.join(" ").trim());
   find(element, "ol").replaceChildren(...rows.map((row) => {
     const [name, fate, why] = describe(tally, row, scores);
-    const onpointerenter = () => pointed(shown.split?.rows ? undefined : row);
-    const events = { onpointerenter, onpointerleave: () => pointed() };
-    return tag("li", events, tag("b", {}, name), ` ${fate} `, tag("span", {}, why));
+    return tag("li", {}, tag("b", {}, name), ` ${fate} `, tag("span", {}, why));
   }));
 }
 
@@ -70,13 +59,13 @@ export function showInsights(element, { insights, columns, pair }, split) {
       onclick: () => split(column),
     }, ...children);
   const spots = insights?.spots.map(([column, words]) => button(column, words)) ?? [];
-  const none = insights ? "None found: no slice is clearly worse than the rest." : "Looking…";
+  const leans =
+    insights?.leans.map(([column, value]) =>
+      button(column, tag("span", {}, column), tag("progress", { value }))
+    ) ?? [];
+  const none = insights ? "None stands out." : "Looking…";
   find(element, ".spots").replaceChildren(...spots.length ? spots : [none]);
-  find(element, ".leans").replaceChildren(...(insights?.leans ?? []).map(([column, share]) => {
-    const bar = tag("i");
-    bar.style.width = `${100 * share}%`;
-    return button(column, tag("span", {}, column), bar);
-  }));
+  find(element, ".leans").replaceChildren(...leans.length ? leans : [none]);
   const offer = pair?.length
     ? `See the boundaries: train on the best two columns alone, ${pair.join(" and ")}`
     : "The model is trained on the chosen columns alone. Use all columns again";

@@ -14,7 +14,7 @@ import { Tally } from "./tally.js";
  * @import { Scene, Setting, State } from "./tally.js"
  */
 
-const LIST_DELAY_MS = 150; // The list waits for a slider to rest.
+const LIST_DELAY_MS = 80; // The list waits for a slider to rest.
 
 export default class Penalties {
   scene = /** @type {Scene} */ ({});
@@ -80,21 +80,18 @@ export default class Penalties {
     showSwatches(root, looks(scene.rows.nDrawn));
     showInsights(find(root, ".insights"), scene, (column) => this.#split(column));
     this.#goTo(follows ? scene.start : this.tally.setting);
-    this.#list();
     setText(find(root, ".said"), aboutDrawing(this.tally));
-    if (scene.file && this.#awaitsFile) this.#save(scene.file);
+    if (scene.file && this.#awaitsFile) {
+      const href = URL.createObjectURL(new Blob([unpackBytes(scene.file.bytes)]));
+      tag("a", { download: scene.file.name, href }).click();
+      this.#awaitsFile = false;
+    }
   }
 
   destroy() {
     clearTimeout(this.#listing);
     this.rows.swarm.destroy();
     this.rules.curve.destroy();
-  }
-
-  /** @param {{ name: string, bytes: string }} file */
-  #save({ name, bytes }) {
-    this.#awaitsFile = false;
-    tag("a", { download: name, href: URL.createObjectURL(new Blob([unpackBytes(bytes)])) }).click();
   }
 
   /** @param {number} score */
@@ -117,19 +114,14 @@ export default class Penalties {
   #split(column, message = {}) {
     this.#move({ column });
     this.send({ split: column, ...message });
-    find(this.root, ".plot").scrollIntoView({ block: "nearest", behavior: "smooth" });
+    find(this.root, ".lanes").scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
 
   /** @param {string} name */
   #light(name) {
     const lit = this.state.lit === name ? "" : name;
     this.#move({ lit });
-    this.#list();
     if (lit) find(this.root, ".about").scrollIntoView({ block: "nearest", behavior: "smooth" });
-  }
-
-  #list() {
-    showList(find(this.root, ".listing"), this.tally, (row) => this.rows.swarm.choose(row));
   }
 
   /** @param {Partial<State>} change */
@@ -163,7 +155,7 @@ export default class Penalties {
     this.rows.show(tally);
     this.rules.show(tally);
     clearTimeout(this.#listing);
-    this.#listing = setTimeout(() => this.#list(), LIST_DELAY_MS);
+    this.#listing = setTimeout(() => showList(find(root, ".listing"), tally), LIST_DELAY_MS);
   }
 }
 

@@ -2,7 +2,7 @@
 //
 //   const swarm = new Swarm(element, { card: (i) => ["Row 7", "…"], under: (pen) => … });
 //   swarm.layOut(scoreAxes("Score", [-3, 3]));
-//   swarm.show(places, looks, (i) => 0);
+//   swarm.show(places, { found: marker }, (i) => "found");
 
 import { find, setText, tag } from "./dom.js";
 import { clamp } from "./numbers.js";
@@ -16,9 +16,6 @@ import { reducedMotion, theme } from "./theme.js";
  * @import { Axes, Handlers } from "./stage.js"
  * @typedef {[bottom: number, top: number]} Lane
  * @typedef {{ points: Point[], titles: string[], ranges: number[][] }} PlaneData From plane.py.
- */
-
-/**
  * @typedef {object} Owner
  * @property {(row: number) => string[]} card The lines that describe a row, its name first.
  * @property {Paint} under
@@ -98,8 +95,8 @@ export class Swarm {
   points = [];
   /** @type {Point[]} */
   #places = [];
-  /** @type {[Marker, Point[]][]} */
-  #groups = [];
+  /** @type {Map<Marker, Point[]>} */
+  #groups = new Map();
   /** @type {number | undefined} */
   #chosen;
   #ranges = [[0, 1], [0, 1]];
@@ -115,13 +112,13 @@ export class Swarm {
     this.stage = new Stage(element, {
       ...owner,
       paint: (pen) => this.#paint(pen),
-      hover: (point) => void this.choose(this.stage.nearest(this.points, point)),
+      hover: (point) => void this.#choose(this.stage.nearest(this.points, point)),
     });
     element.append(this.#card);
     element.tabIndex = 0;
     element.onkeydown = (event) => this.#press(event);
-    element.onblur = () => this.choose(undefined);
-    element.onpointerleave = (event) => event.pointerType === "touch" || this.choose(undefined);
+    element.onblur = () => this.#choose(undefined);
+    element.onpointerleave = (event) => event.pointerType === "touch" || this.#choose(undefined);
   }
 
   /** @param {Axes} axes */
@@ -145,11 +142,9 @@ export class Swarm {
     if (places.length !== this.points.length || reducedMotion()) {
       this.points = structuredClone(this.#places);
     }
-    const worn = places.map((_, row) => lookOf(row));
-    this.#groups = Object.entries(looks).map((
-      [name, look],
-    ) => [look, this.points.filter((_, row) => worn[row] === name)]);
-    this.choose(this.#chosen);
+    this.#groups = new Map(Object.values(looks).map((look) => [look, []]));
+    this.points.forEach((point, row) => this.#groups.get(looks[lookOf(row)])?.push(point));
+    this.#choose(this.#chosen);
   }
 
   destroy() {
@@ -158,7 +153,7 @@ export class Swarm {
   }
 
   /** Ring a row and show its card, or none. @param {number | undefined} row */
-  choose(row) {
+  #choose(row) {
     this.#chosen = row;
     this.#card.hidden = row === undefined;
     const lines = row === undefined ? [] : this.#owner.card(row).filter(Boolean);
@@ -202,10 +197,9 @@ export class Swarm {
 
   /** An arrow key moves to the nearest row that way. @param {KeyboardEvent} event */
   #press(event) {
-    const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[
-      event.key
-    ];
-    if (event.key === "Escape") this.choose(undefined);
+    const ways = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+    const way = Reflect.get(ways, event.key);
+    if (event.key === "Escape") this.#choose(undefined);
     if (!way) return;
     event.preventDefault();
     const { pen } = this.stage, { width, height } = pen.frame;
@@ -217,6 +211,6 @@ export class Swarm {
       return ahead > 0.01 ? 2 * Math.hypot(px - x, py - y) - ahead : Infinity;
     });
     const least = Math.min(...efforts);
-    if (least < Infinity) this.choose(efforts.indexOf(least));
+    if (least < Infinity) this.#choose(efforts.indexOf(least));
   }
 }

@@ -82,8 +82,13 @@ def scene(
     order, start = _order(decision), decision.in_use or decision.candidates["count"]
     named = order[: MOST_DRAWN if cells else _NAMED_WITHOUT_CELLS]
     plane = Plane.of(task) if cells else None
-    slicings = insights.slicings if insights else slice_columns(task) if split else {}
-    sent = _columns_to_send(slicings, insights, split, len(order) if cells else None)
+    choices = [*map(decision.candidates.get, fits.rules), decision.recommended, decision.by_hand]
+    slicings = insights.slicings if insights else {}
+    if split and not insights:
+        slicings = slice_columns(task)
+    pointed_at = [column for column, _ in (*insights.spots, *insights.leans)] if insights else []
+    others = list(slicings)[: _MOST_LANE_CELLS // len(order)] if cells else []
+    sent = [column for column in slicings if column in (split, *pointed_at, *others)]
 
     def lanes_of(codes: Indices) -> dict[str, Any]:
         if cells:
@@ -110,7 +115,7 @@ def scene(
         "isInUse": decision.in_use is not None,
         "isByHand": decision.by_hand is not None,
         "missCost": decision.miss_cost,
-        "choices": _choices(decision),
+        "choices": [_choice(decision, choice) for choice in dict.fromkeys(choices) if choice],
         "curves": {
             rule: np.c_[curve.recall, curve.precision].round(4).tolist()
             for rule, curve in precision_recall(fits).items()
@@ -172,15 +177,6 @@ def _rows(y: np.ndarray, levels: np.ndarray) -> dict[str, Any]:
     return {"y": pack_bytes(y), "levels": packed, "nDrawn": min(len(y), MOST_DRAWN)}
 
 
-def _columns_to_send(
-    slicings: dict[str, Slicing], insights: Insights | None, split: str, n_rows: int | None
-) -> list[str]:
-    """Return the columns that the picture names and, given ``n_rows``, as many others as fit."""
-    named = [column for column, _ in (*insights.spots, *insights.leans)] if insights else []
-    others = list(slicings)[: _MOST_LANE_CELLS // n_rows] if n_rows else []
-    return [column for column in slicings if column in (split, *named, *others)]
-
-
 def _stand_ins(
     lanes: Indices, y: np.ndarray, levels: np.ndarray, flags: np.ndarray
 ) -> dict[str, Any]:
@@ -202,14 +198,8 @@ def _setting(decision: Decision, candidate: Candidate) -> dict[str, Any]:
     return {"ratio": ratio, "cut_off": "tuned" if candidate.tuned else candidate.threshold}
 
 
-def _choices(decision: Decision) -> list[dict[str, Any]]:
-    """Return the rows of the table: each rule, then any other setting recommended or applied."""
-    rules = [decision.candidates[rule] for rule in decision.fits.rules]
-    shown = dict.fromkeys(filter(None, [*rules, decision.recommended, decision.by_hand]))
-    return [_choice(decision, candidate) for candidate in shown]
-
-
 def _choice(decision: Decision, candidate: Candidate) -> dict[str, Any]:
+    """Return a row of the table of rules."""
     setting, counts = _setting(decision, candidate), candidate.confusion
     fit = decision.fits.rules.get(setting["ratio"], decision.fit_in_use)
     remarks = {
