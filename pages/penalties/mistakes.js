@@ -37,8 +37,10 @@ export function showList(element, shown) {
   const rows = chosen.sort((a, b) => distance(b) - distance(a)).slice(0, MOST_LISTED);
   const nLit = tally.y.filter((_, row) => tally.isLit(row)).length;
   const about = [
-    lit === DISPUTED ? `${tally.scene.words.difference} A dot has its rule's colour.` : "",
-    lit ? `${whole(rows.length)} of ${whole(nLit)} listed, farthest from the threshold first.` : "",
+    lit === DISPUTED ? tally.scene.words.difference : "",
+    nLit
+      ? `${whole(rows.length)} of ${whole(nLit)} listed, farthest from the threshold first.`
+      : "",
     lit ? "" : "Press a count above to light and list its rows.",
   ];
   setText(find(element, "h3"), lit || "the hardest rows");

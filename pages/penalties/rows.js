@@ -54,8 +54,7 @@ export class PenaltyRows {
     this.element = element;
     this.swarm = new Swarm(find(element, ".swarm"), {
       card,
-      under: (pen) =>
-        this.#plane || pen.band([1, 0], this.#level, pen.frame.x[1], { colour: theme.band }),
+      under: (pen) => this.#plane || this.#paintLanes(pen),
       over: (pen) => this.#paintThreshold(pen),
       grab: (point) => this.#isOnThreshold(point) || undefined,
       drag: (_, [x, y]) => {
@@ -136,6 +135,13 @@ export class PenaltyRows {
     const [a, b, c] = this.#line, { pen, touched } = this.swarm.stage;
     const perPixel = Math.hypot(a / pen.xScale, b / pen.yScale);
     return Math.abs(a * x + b * y + c - this.#level) < (touched ? 20 : 8) * perPixel;
+  }
+
+  /** Shade the flagged side, and rule off the lanes. @param {Pen} pen */
+  #paintLanes(pen) {
+    pen.band([1, 0], this.#level, pen.frame.x[1], { colour: theme.band });
+    const nLanes = this.#tally.split?.labels.length ?? 2;
+    for (let i = 1; i < nLanes; i++) pen.line([0, 1], i / nLanes, { colour: theme.band, width: 2 });
   }
 
   /** @param {Pen} pen */

@@ -88,10 +88,10 @@ export class RulePanel {
   #paint(pen) {
     if (!this.#tally) return;
     const { scene, counts } = this.#tally;
-    for (const [rule, points] of Object.entries(scene.curves)) {
+    for (const [rule, points] of Object.entries(scene.curves).reverse()) {
       pen.path(points, { ...ruleStroke(rule), width: 2 });
     }
-    for (const choice of scene.choices) {
+    for (const choice of scene.choices.toReversed()) {
       pen.markers([pointOf(choice.counts)], markOf(choice.setting));
     }
     pen.markers([pointOf(counts)], { colour: theme.ink, size: 17, hollow: true });
