@@ -34,6 +34,11 @@ def test_the_coarsest_of_nested_keys_is_taken_whatever_their_names(seed):
     assert key not in task.features
 
 
+def test_a_key_is_found_though_the_positives_are_in_few_groups():
+    rows = PEOPLE.assign(truth=1 * (WHO < 3)).rename(columns={"customer_id": "v"})
+    assert task_of(rows).group == "v"
+
+
 def test_customers_are_found_with_no_key_and_lose_no_column():
     rows = orders(0, 0).drop(columns=["known", "order_id", "customer_id"])
     task = task_of(rows)

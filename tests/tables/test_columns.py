@@ -99,6 +99,7 @@ def test_a_leak_is_judged_by_groups():
         (np.cumsum(RNG.integers(5, 500, N))[::-1], True),
         (np.argsort(LUCK < 0.3, kind="stable"), True),
         (np.r_[np.nan, 5, np.arange(5, N + 3)], True),
+        (np.r_[np.arange(N - 200), np.arange(200)], True),
         (np.sort(RNG.lognormal(14, 1, N).round()), False),
         (np.sort(RNG.integers(18, 80, N)), False),
         (RNG.permutation(N), False),
@@ -172,6 +173,7 @@ def test_every_column_has_a_role_and_a_held_out_auc():
         reason=np.where(Y, "price", None),
         ring=np.where(Y, 0.3, 3) * RNG.normal(size=N),
         town=RNG.choice([f"town {k}" for k in range(200)], N),
+        vector=[f"[{a:.2f}, {b:.2f}, 0.5, 1.5]" for a, b in ROWS.to_numpy()],
         note=[f"{text} x{i}" for i, text in enumerate(words)],
     )
     columns = task.columns.set_index("name")
@@ -179,7 +181,7 @@ def test_every_column_has_a_role_and_a_held_out_auc():
     roles = columns.role[["label", "reason", "id", "town", "note"]]
     assert list(roles) == ["label", "left out", "identifier", "category", "text"]
     assert (columns.missing["reason"], columns.auc["reason"]) == ((~Y).sum(), 1)
-    assert columns.auc["useful"] == pytest.approx(norm.cdf(2**0.5), abs=0.03)
+    assert columns.auc[["useful", "vector"]].to_numpy() == pytest.approx(norm.cdf(2**0.5), abs=0.03)
     assert columns.auc["ring"] > 0.85
     assert columns.auc["note"] == pytest.approx(0.8, abs=0.05)
     assert columns.auc[["noise", "town", "id"]].to_numpy() == pytest.approx(0.5, abs=0.07)

@@ -74,11 +74,11 @@ def test_a_word_for_no_label_is_a_blank_unless_it_is_asked_for(word):
     assert make_task(table, positive=word).y.sum() == 6
 
 
-def test_a_slip_is_never_the_positive_value_and_is_named():
+def test_a_typo_is_never_the_positive_value_and_is_named():
     table = labelled({"sound": 30, "cracked": 9, "suond": 1})
     for task in (make_task(table), make_task(table, "label", "cracked")):
         assert task.y.sum() == 9
-        assert "“suond” (1 row of “label”) may be a slip for “sound”" in warnings_of(task)
+        assert "“suond” (1 row of “label”) may be a typo for “sound”" in warnings_of(task)
     assert warnings_of(make_task(labelled({"safe": 300, "unsafe": 5}))) == ""
 
 

@@ -81,8 +81,8 @@ def choose_groups(
     if given == "":
         return None, []
     if given is not None:
-        return _as_given(table, table.column(given, "group"), rows, y, label), []
-    runs = (_stretches(name, times, rows, y, 2) for name, times in clocks(table, label).items())
+        return _given_groups(table, table.column(given, "group"), rows, y, label), []
+    runs = (_periods(name, times, rows, y, 2) for name, times in clocks(table, label).items())
     found = list(filter(None, runs))
     if key := find_key(table, rows, y, label):
         found.insert(0, Groups(key[0], *pd.factorize(key[1])))
@@ -117,7 +117,9 @@ def _numbers(table: Table, column: Column) -> pd.Series:
     return pd.to_numeric(table.written(column.name), errors="coerce")
 
 
-def _as_given(table: Table, column: Column, rows: np.ndarray, y: np.ndarray, label: str) -> Groups:
+def _given_groups(
+    table: Table, column: Column, rows: np.ndarray, y: np.ndarray, label: str
+) -> Groups:
     name = column.name
     if name == label or len(table.label_columns) == 1:
         raise ChoiceError(
@@ -138,12 +140,12 @@ def _as_given(table: Table, column: Column, rows: np.ndarray, y: np.ndarray, lab
                 "identifier that repeats, or a date.",
                 "group",
             )
-    stretches = _stretches(name, times, rows, y, 1)
+    stretches = _periods(name, times, rows, y, 1)
     assert stretches
     return stretches
 
 
-def _stretches(
+def _periods(
     name: str, times: np.ndarray, rows: np.ndarray, y: np.ndarray, shortest: int
 ) -> Groups | None:
     """Cut time into stretches as long as the label's runs. Rows of one moment stay together."""

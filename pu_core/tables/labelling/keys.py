@@ -97,14 +97,13 @@ def _repetition(ranks: Indices, y: np.ndarray) -> tuple[np.ndarray, ...]:
     """Describe the groups that each column would make.
 
     Returns their number, the share of rows that repeat a value, the label's correlation within
-    them, and whether there are enough of them, of each class, to make folds.
+    them, and whether they are many, with none that holds a large share of the rows.
     """
     sizes, positives = (sum_by_rank(ranks, weights)[:, 1:] for weights in (np.ones(len(y)), y))
     n_values = (sizes > 0).sum(axis=1)
     n_repeats = sizes.sum(axis=1) - n_values
     within = (positives * (1 - positives / sizes.clip(min=1))).sum(axis=1) / n_repeats.clip(min=1)
-    fewest = np.minimum((positives > 0).sum(axis=1), (positives < sizes).sum(axis=1))
-    is_spread = (n_values >= 10) & (fewest >= 5) & (sizes.max(axis=1, initial=0) <= len(y) / 4)
+    is_spread = (n_values >= 10) & (sizes.max(axis=1, initial=0) <= len(y) / 4)
     return n_values, n_repeats / len(y), 1 - within / max(y.var(), 1e-9), is_spread
 
 
@@ -127,8 +126,10 @@ def _is_key(key: Indices, others: Indices, y: np.ndarray, agreement: float) -> b
     is_alike = is_sure & (near.mean(axis=1) < _ALIKE * far.mean(axis=1))
     n_alike = is_alike[1:].sum()
     most_are_alike = n_alike >= max(3, len(others) / 2)
-    if len(size) <= 20:  # So few may be kinds of thing, such as species.
-        return most_are_alike and agreement > 0.9
+    # A few values, or one class in a few, may be kinds of thing such as species.
+    n_by_class = [len(set(key[y == k])) for k in (0, 1)]
+    if len(size) <= 20 or min(n_by_class) < 5:
+        return most_are_alike and agreement > 0.9 and min(n_by_class) > 1
     return (
         most_are_alike or (n_alike >= 2 and agreement > 0.5) or (is_alike.any() and agreement > 0.9)
     )

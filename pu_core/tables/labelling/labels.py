@@ -49,7 +49,7 @@ class Classes:
                 return matches[0]
         return None
 
-    def slips(self) -> dict[int, int]:
+    def typos(self) -> dict[int, int]:
         """Each rare value that looks like a misspelling of a common one, and that one."""
         keys = [value_key(name) for name in self.names[:MAX_CLASSES]]
         return {
@@ -57,12 +57,12 @@ class Classes:
             for rare in range(len(keys))
             for common in reversed(range(rare))
             if self.counts[rare] <= max(min(2, self.counts[common] / 3), self.counts[common] / 50)
-            and _is_slip(keys[rare], keys[common])
+            and _is_typo(keys[rare], keys[common])
         }
 
 
-def _is_slip(rare: str, common: str) -> bool:
-    # "Unsafe" is no slip for "safe", nor "type 1" for "type 2".
+def _is_typo(rare: str, common: str) -> bool:
+    # "Unsafe" is no typo for "safe", nor "type 1" for "type 2".
     if abs(len(rare) - len(common)) > 1 or any(map(str.isdigit, rare + common)):
         return False
     return sorted(rare) == sorted(common) or SequenceMatcher(None, rare, common).ratio() >= 0.75
@@ -79,6 +79,7 @@ def value_key(value: object) -> str:
 
 
 def meaning(value: object) -> str:
+    """Return "1" for any word for yes, "0" for any word for no, and otherwise the value's key."""
     key = value_key(value)
     return "1" if key in YES else "0" if key in NO else key
 
@@ -102,7 +103,7 @@ def classes_of(table: Table, column: Column, *named: object) -> Classes:
         is_category = column.kind == "category"
         codes, words = pd.factorize(column.values if is_category else table.written(column.name))
         names = [word.strip() for word in words]
-    keys = _one_key_an_answer([value_key(name) for name in names])
+    keys = _merge_synonyms([value_key(name) for name in names])
     blanks = _blanks(set(keys)) - {value_key(value) for value in named if value is not None}
     as_blank = [name for name, key in zip(names, keys, strict=True) if key and key in blanks]
     keys = ["" if key in blanks else key for key in keys]
@@ -119,9 +120,9 @@ def classes_of(table: Table, column: Column, *named: object) -> Classes:
     return Classes([spelling[k] for k in order], [totals[k] for k in order], merged, as_blank)
 
 
-def _one_key_an_answer(keys: list[str]) -> list[str]:
+def _merge_synonyms(keys: list[str]) -> list[str]:
     """Yes, Y and TRUE are one answer, but among letters that are codes, F and N are two."""
-    if set(keys) - UNLABELLED - {"x"} <= YES:  # Among ticks, a cross is one too.
+    if set(keys) - UNLABELLED - {"x"} <= YES:  # Among marks for yes, a cross is one too.
         keys = ["1" if key == "x" else key for key in keys]
     letters = {key for key in keys if len(key) == 1 and "a" <= key <= "z"} - {"u"}
     answers = letters <= {"y", "n"} or letters <= {"t", "f"} or letters == {"y", "n", "t", "f"}

@@ -1,4 +1,4 @@
-"""Line a second file up with the table that a model is trained on."""
+"""Match the columns and classes of a second file to those of the training table."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -14,6 +14,7 @@ from pu_core.plumbing.sampling import Indices, from_each_class
 from pu_core.tables.labelling.ranks import is_whole, one_per_group, rank, sum_by_rank
 from pu_core.tables.messages import ChoiceError, Note, listing, quote
 from pu_core.tables.reading.columns import Column
+from pu_core.tables.reading.identifiers import named_as_identifier
 from pu_core.tables.reading.table import Table
 
 _ROWS_PER_CLASS = 5_000
@@ -27,11 +28,13 @@ def counts_rows(table: Table, column: Column) -> bool:
     """Whether a column holds the rows' serial numbers, which may have gaps."""
     if not is_whole(column) or table.n_rows - column.missing < max(30, 0.9 * table.n_rows):
         return False
+    with np.errstate(all="ignore"):
+        steps = np.diff(column.values)
     # Sorting by the label breaks the order in a few places. A first column may have been shuffled.
-    in_order = abs(np.nanmean(np.sign(np.diff(column.values[:1000])))) > 0.9
+    in_order = min(np.sum(steps > 0), np.sum(steps < 0)) <= 3
     if not in_order and column is not table.columns[0]:
         return False
-    steps = np.diff(np.sort(column.values))
+    steps = abs(steps) if in_order else np.diff(np.sort(column.values))
     n_equal, n_adjacent = np.sum(steps == 0), np.sum(steps == 1)
     # A measurement with so many values side by side would have half as many that are equal.
     return n_adjacent >= 20 + 10 * n_equal or (in_order and not (n_equal or is_measurement(column)))
@@ -42,7 +45,9 @@ def is_measurement(column: Column) -> bool:
     if not is_whole(column):
         return column.kind == "number"
     distinct = np.unique(column.values[np.isfinite(column.values)])
-    return len(distinct) > 2 and np.corrcoef(distinct, np.arange(len(distinct)))[0, 1] < 0.99
+    if len(distinct) < 3 or named_as_identifier(column.name):
+        return False
+    return np.corrcoef(distinct / abs(distinct).max(), np.arange(len(distinct)))[0, 1] < 0.99
 
 
 def with_codes_as_categories(

@@ -56,7 +56,9 @@ def _match(
     )
     ids = [key] if key else [c for c in table.columns if c.kind == "id" and c.name in theirs]
     if cut := [
-        c.name for c in ids if _was_cut(table.written(c.name), other.written(theirs[c.name].name))
+        c.name
+        for c in ids
+        if _was_rounded(table.written(c.name), other.written(theirs[c.name].name))
     ]:
         text += (
             f" A spreadsheet seems to have cut the long numbers in {listing(cut)} to 15 digits or "
@@ -104,17 +106,17 @@ def _is_list(table: Table, positives: Table) -> bool:
 
 def _listed_keys(table: Table, key: Column, positives: Table) -> tuple[pd.Series, int]:
     """Return the column of a list, or the part of its lines, with most keys, and how many."""
-    ours, parts = _spelling(table.written(key.name)), []
+    ours, parts = _normalised(table.written(key.name)), []
     for column, heading in zip(positives.columns, positives.headings, strict=True):
         cells = pd.concat([pd.Series([heading], dtype="str"), positives.written(column.name)])
         parts += [cells, *(cells.str.replace(end, "", regex=True) for end in (r"\s.*", r"\s+\S+$"))]
-    cells = max(parts, key=lambda part: _paired(ours, _spelling(part))[1].sum())
-    found = _paired(ours, _spelling(cells))[1]
+    cells = max(parts, key=lambda part: _paired(ours, _normalised(part))[1].sum())
+    found = _paired(ours, _normalised(cells))[1]
     # A list may have no header, so that its first key was taken for one.
     return cells if found[0] else cells[1:], found.sum()
 
 
-def _was_cut(ours: pd.Series, theirs: pd.Series) -> bool:
+def _was_rounded(ours: pd.Series, theirs: pd.Series) -> bool:
     """Whether one file's long keys are rounded, or both files' are and some are now alike."""
 
     def rounded(keys: pd.Series) -> bool:
@@ -229,10 +231,10 @@ def _paired(ours: Any, theirs: Any) -> tuple[np.ndarray, np.ndarray]:
 def _comparable(table: Table, ours: Column, other: Table, theirs: Column) -> list[pd.Series]:
     """Both files' cells, in a form that is equal however a file spells them."""
     if ours.kind in ("id", "text", "list"):
-        return [_spelling(t.written(c.name)) for t, c in ((table, ours), (other, theirs))]
+        return [_normalised(t.written(c.name)) for t, c in ((table, ours), (other, theirs))]
     if ours.kind == "category":
         values = (column.values for column in (ours, theirs))
-        return [_spelling(pd.Series(v.categories, dtype="str")).reindex(v.codes) for v in values]
+        return [_normalised(pd.Series(v.categories, dtype="str")).reindex(v.codes) for v in values]
     # One file may hold fewer decimal places, or single precision.
     places = min(_decimal_places(ours.values), _decimal_places(theirs.values))
     cells, listed = (column.values.round(places) + 0.0 for column in (ours, theirs))
@@ -249,7 +251,7 @@ def _decimal_places(values: np.ndarray) -> int:
     )
 
 
-def _spelling(cells: pd.Series) -> pd.Series:
+def _normalised(cells: pd.Series) -> pd.Series:
     """Fold case and spacing, and write 007, 7.0 and 7 alike, as a spreadsheet makes them."""
     text = cells.str.normalize("NFKC").str.lower().str.replace(r"\s+", " ", regex=True).str.strip()
     grouped = text.str.fullmatch(r"\d{1,3}([,' ]\d{3})+(\.0+)?")

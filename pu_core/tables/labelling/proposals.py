@@ -108,7 +108,7 @@ def _candidates(
     to_beat = max((names[c] for c, values in classes.items() if not _is_flat(values)), default=0)
     signs = {}
     for column, values in classes.items():
-        n, name = len(values.names) - len(values.slips()), names[column]
+        n, name = len(values.names) - len(values.typos()), names[column]
         if _is_flat(values):
             # An empty or constant label is still the label, and the error should say so.
             is_answer = name == 2 or any(value_key(value) in YES | NO for value in values.names)
@@ -159,9 +159,9 @@ def _means_no(key: str, classes: Classes) -> bool:
 
 def propose_positive(classes: Classes, negative: int | None = None) -> tuple[int, bool]:
     """Return a value that means yes, or else the rarest not to mean no, and whether it is plain."""
-    keys, slips = [value_key(name) for name in classes.names], classes.slips()
+    keys, typos = [value_key(name) for name in classes.names], classes.typos()
     against = [key in UNLABELLED or key == "u" or _means_no(key, classes) for key in keys]
-    open_to = [i for i in range(len(keys)) if i != negative and i not in slips] or [0]
+    open_to = [i for i in range(len(keys)) if i != negative and i not in typos] or [0]
     for i in open_to:
         # 1 means yes beside 0 or -1, but not beside 2; P beside N, but not beside E.
         if keys[i] in YES | {"p"} and (len(keys[i]) > 1 or any(against)):
@@ -193,21 +193,21 @@ def choose_positive(
         )
     else:
         chosen, plain = propose_positive(classes, negative)
-    names, slips, notes = classes.names, classes.slips(), []
+    names, typos, notes = classes.names, classes.typos(), []
     value = quote(names[chosen])
     if chosen == negative:
         raise ChoiceError(f"{value} cannot be both positive and negative. Change one.", "negative")
-    if len(names) - len(slips) > 2:
+    if len(names) - len(typos) > 2:
         others = listing([name for i, name in enumerate(names) if i != chosen])
         text = f"{quote(label)} has {len(names):,} values: {value} is set against {others}."
         notes.append(Note(text, "positive", warning=positive is None))
     elif positive is None:
         doubt = "" if plain else ", which is a guess: check that it is the one to look for"
         notes.append(Note(f"Took {value} as the positive value{doubt}.", "positive", not plain))
-    for rare, common in slips.items():
+    for rare, common in typos.items():
         text = (
             f"{quote(names[rare])} ({count(classes.counts[rare], 'row')} of {quote(label)}) may "
-            f"be a slip for {quote(names[common])}. It counts as a value of its own: correct it "
+            f"be a typo for {quote(names[common])}. It counts as a value of its own: correct it "
             "in the file if it is not."
         )
         notes.append(Note(text, warning=True))
@@ -228,8 +228,8 @@ def propose_negatives(classes: Classes, positive: int) -> tuple[list[int], str]:
 
     Only a column that marks its unlabelled rows some other way can have any.
     """
-    keys, slips = [value_key(name) for name in classes.names], classes.slips()
-    others = [i for i in range(len(keys)) if positive not in (i, slips.get(i))]
+    keys, typos = [value_key(name) for name in classes.names], classes.typos()
+    others = [i for i in range(len(keys)) if positive not in (i, typos.get(i))]
     # Of three values, the commonest may mean unlabelled, as 0 does between 1 and -1.
     if not classes.blank and len(others) == 2 and _means_no(keys[others[1]], classes):
         return others[1:], f"Took {quote(classes.names[others[0]])}, the commoner, for unlabelled."
@@ -240,7 +240,7 @@ def propose_negatives(classes: Classes, positive: int) -> tuple[list[int], str]:
             f"With only {count(classes.blank, 'blank label')}, the rows marked "
             f"{listing([classes.names[i] for i in others])} are taken as unlabelled too."
         )
-    if plain := [i for i in others if _means_no(keys[slips.get(i, i)], classes)]:
+    if plain := [i for i in others if _means_no(keys[typos.get(i, i)], classes)]:
         return plain, ""
     others = [i for i in others if not _UNSURE.fullmatch(keys[i])]
     return others, "That is a guess, from their having a label at all." if others else ""
@@ -248,4 +248,4 @@ def propose_negatives(classes: Classes, positive: int) -> tuple[list[int], str]:
 
 def propose_blank(classes: Classes) -> str:
     """Blank labels are dropped, unless they are all there is beside the positives."""
-    return "negative" if len(classes.names) - len(classes.slips()) == 1 else "drop"
+    return "negative" if len(classes.names) - len(classes.typos()) == 1 else "drop"

@@ -1,4 +1,4 @@
-"""Notice that a second file's column is unlike the training rows'."""
+"""Warnings of data drift: columns of a second file that are unlike the training rows'."""
 
 from typing import Any
 
@@ -80,7 +80,7 @@ def _is_foreign(text: str, known: set[str]) -> bool:
 def in_words(value: Any) -> str:
     """Write a number or a date briefly: 1,120, 0.0312, 1987 or Fri 2024-03-01."""
     if isinstance(value, pd.Timestamp):
-        time = f" {value.hour:02}:{value.minute:02}" * (value != value.normalize())
+        time = f" {value.hour:02}:{value.minute:02}" if value != value.normalize() else ""
         return f"{value.day_name()[:3]} {value.date()}{time}"
     if 1900 <= value < 2100:
         return f"{value:.0f}"

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.stats import rankdata
-from sklearn.feature_extraction.text import HashingVectorizer
-from sklearn.naive_bayes import MultinomialNB
+from sklearn.linear_model import RidgeClassifier
 
 from pu_core.plumbing.sampling import Indices, assign_folds, from_each_class
+from pu_core.tables.encoding.schema import Schema
+from pu_core.tables.encoding.text import TextEncoder
 from pu_core.tables.labelling.ranks import identifier_cells, rank, sum_by_rank
 from pu_core.tables.labelling.shifts import in_words
 from pu_core.tables.reading.columns import Column
@@ -38,8 +39,8 @@ def column_frame(
 def held_out_auc(table: Table, rows: Indices, y: np.ndarray, group_ids: Indices) -> pd.Series:
     """Return each column's area under the ROC curve, as a mean over folds of whole groups.
 
-    A category predicts by its rate of positives, text by naive Bayes, and a number by the better
-    of its order and the rate in each tenth. With too few rows for folds, all are NaN.
+    A category predicts by its rate of positives, text by a linear model, and a number by the
+    better of its order and the rate in each tenth. Too few rows for folds give NaN.
     """
     columns = table.columns[:_MOST_COLUMNS]
     auc = pd.Series(np.nan, [column.name for column in columns])
@@ -52,12 +53,12 @@ def held_out_auc(table: Table, rows: Indices, y: np.ndarray, group_ids: Indices)
     is_ordered = np.array([values.dtype.kind == "f" for values in cells])
     tenths = np.ceil(_N_BINS * ranks / ranks.max(axis=1, keepdims=True).clip(min=1)).astype(int)
     bins = np.where(is_ordered[:, None], tenths, ranks)
+    worded = (i for i, column in enumerate(columns) if column.kind in ("text", "list"))
     words = {
-        i: HashingVectorizer(n_features=2**14, alternate_sign=False, norm=None).transform(
-            cells[i].fillna("")
+        i: TextEncoder(Schema.of(table, (auc.index[i],))).fit_transform(
+            table.features([columns[i]], rows)
         )
-        for i, column in enumerate(columns)
-        if column.kind in ("text", "list")
+        for i in worded
     }
     fold, by_fold = assign_folds(y, _N_FOLDS, group_ids), []
     for held in (fold == k for k in range(_N_FOLDS)):
@@ -66,9 +67,8 @@ def held_out_auc(table: Table, rows: Indices, y: np.ndarray, group_ids: Indices)
         excess = (y - y[~held].mean()) * ~held
         rates = sum_by_rank(bins, excess) / (sum_by_rank(bins, ~held) + 1)
         by_rate = np.take_along_axis(rates, bins[:, held], axis=1)
-        for i, counts in words.items():
-            model = MultinomialNB().fit(counts[~held], y[~held])
-            by_rate[i] = model.predict_log_proba(counts[held]) @ [-1, 1]
+        for i, X in words.items():
+            by_rate[i] = RidgeClassifier().fit(X[~held], y[~held]).decision_function(X[held])
         by_order = (np.sign(ranks @ excess) * is_ordered)[:, None] * ranks[:, held]
         by_fold.append([_auc(scores, y[held]) for scores in (by_rate, by_order)])
     return pd.Series(np.mean(by_fold, axis=0).max(axis=0), auc.index) if by_fold else auc
