@@ -14,7 +14,6 @@ from pu_core.plumbing.sampling import Indices, from_each_class
 from pu_core.tables.labelling.ranks import is_whole, one_per_group, rank, sum_by_rank
 from pu_core.tables.messages import ChoiceError, Note, listing, quote
 from pu_core.tables.reading.columns import Column
-from pu_core.tables.reading.identifiers import named_as_identifier
 from pu_core.tables.reading.table import Table
 
 _ROWS_PER_CLASS = 5_000
@@ -45,7 +44,7 @@ def is_measurement(column: Column) -> bool:
     if not is_whole(column):
         return column.kind == "number"
     distinct = np.unique(column.values[np.isfinite(column.values)])
-    if len(distinct) < 3 or named_as_identifier(column.name):
+    if len(distinct) < 3:
         return False
     return np.corrcoef(distinct / abs(distinct).max(), np.arange(len(distinct)))[0, 1] < 0.99
 
