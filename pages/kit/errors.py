@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from uuid import uuid4
 
 import streamlit as st
 
@@ -23,7 +24,7 @@ def show_error(error: InputError) -> None:
     """Show the message, with a way to try again if it was the server that failed."""
     st.error(literal(error))
     if isinstance(error, WorkerError):
-        st.button("Try again", key=f"retry-{hash(str(error))}")
+        st.button("Try again", key=uuid4().hex)  # Any click runs the page again.
 
 
 def show_callback_error(error: Exception) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from pu_core.cli.flags import with_flag
+from pu_core.cli.flags import LABEL, LABELLED, READING, UNLABELLED, Flag, with_flag
 from pu_core.cli.terminal import printable
 from pu_core.errors import InputError
 from pu_core.tables import Table, Task, make_task, read_table
@@ -16,29 +16,22 @@ from pu_core.tables.reading.sheets import propose_sheet
 T = TypeVar("T")
 
 _TITLES = {"test": "Test file", "score": "Rows to score", "positives": "Positives"}
-_LABELLING = ("label", "positive", "negative", "blank", "key", "group", "lag")
-_COLUMNS = ("exclude", "include", "only")
-# By all of a command's files.
-_SHARED = ("encoding", "separator", "header", "decimal", "dates", "as_written")
 
 
-def _choices(args: argparse.Namespace, *names: str) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in names}
+def _given(args: argparse.Namespace, flags: list[Flag]) -> dict[str, Any]:
+    values = {flag.argument: getattr(args, flag.argument, None) for flag in flags}
+    given = {name: value for name, value in values.items() if value not in (None, [])}
+    return {name: tuple(v) if isinstance(v, list) else v for name, v in given.items()}
 
 
 def reading_choices(args: argparse.Namespace) -> dict[str, Any]:
     """Return the arguments of ``read_table`` that the flags give."""
-    return _choices(args, "sheet", *_SHARED) | {"kinds": dict(args.kind or ())}
+    return _given(args, READING) | {"kinds": dict(args.kinds) or None}
 
 
 def label_choices(args: argparse.Namespace) -> dict[str, Any]:
     """Return the arguments of ``make_task`` that the flags give, but for a file of positives."""
-    given = {name: getattr(args, name, None) for name in (*_LABELLING, *_COLUMNS)}
-    return {
-        name: tuple(value) if isinstance(value, list) else value
-        for name, value in given.items()
-        if value is not None
-    }
+    return _given(args, [*LABEL, *LABELLED, *UNLABELLED])
 
 
 def load_table(args: argparse.Namespace) -> Table:
@@ -63,11 +56,11 @@ def load_task(args: argparse.Namespace, table: Table | None = None) -> Task:
 
 def load_beside(args: argparse.Namespace, role: str, first: Table, use: Callable[[Table], T]) -> T:
     """Read the file of ``--ROLE`` with FILE's flags and its own sheet, and return ``use`` of it."""
-    choices = _choices(args, *_SHARED)
     option = f"{role}_sheet"
 
     def read(sheet: str | None) -> Table:
-        return read_table(getattr(args, role), sheet=sheet, **choices)
+        own = {"sheet": sheet, "kinds": None}
+        return read_table(getattr(args, role), **reading_choices(args) | own)
 
     try:
         table = read(given := getattr(args, option))

@@ -130,7 +130,7 @@ def test_a_leak_is_left_out_and_on_top_and_quick_changes_of_role_all_count(penal
 
     for name in "x0", "x1", "x2":
         role(page, name).select_option("left out")
-    expect(names.filter(has_text="your choice")).to_have_count(3)
+    expect(page.locator(".columns .unused")).to_have_count(4)
     page.get_by_role("button", name="Undo").click()
     expect(role(page, "reason")).to_have_value("category")
 
@@ -170,6 +170,7 @@ def test_a_second_files_refusal_is_on_the_screen_and_its_sheet_is_by_its_box(pen
         rows[90:].to_excel(writer, sheet_name="May", index=False)
     upload(page, "book.xlsx", book.getvalue())
     expect(box(page, "Table")).to_have_value("book.xlsx")
+    page.get_by_text("Score on a test file").click()
     test = page.get_by_test_id("stFileUploader").filter(has_text="Test file").locator("input")
     settle(page)
     test.set_input_files({"name": "bad.csv", "mimeType": "text/csv", "buffer": b"a,b\n1,2\n"})
@@ -196,4 +197,4 @@ def test_each_format_and_a_table_large_enough_to_be_sampled(penalties):
         expect(page.get_by_text(f"{name}: 90 rows")).to_be_visible()
     upload(page, "large.csv", table(rows=60_000))
     expect(page.get_by_text("large.csv: 60,000 rows")).to_be_visible()
-    expect(page.get_by_text("Use all 60,000 rows").first).to_be_attached()
+    expect(page.get_by_text("a sample of 50,000 of 60,000")).to_be_visible()

@@ -25,7 +25,7 @@ def test_output_survives_an_encoding_that_lacks_our_signs(monkeypatch, tmp_path,
     monkeypatch.setattr(sys, "stdout", out := io.TextIOWrapper(io.BytesIO(), encoding))
     (path := tmp_path / "t.csv").write_text("цена,b\n1,2\n3,4\n", encoding="utf-8")
     with pytest.raises(SystemExit):
-        main(["--help"])
+        main(["penalties", "--help"])
     assert main(["inspect", str(path)]) == 0
     out.seek(0)
     printed = " ".join(out.read().split())
@@ -104,7 +104,9 @@ def test_output_that_is_unread_ends_quietly_and_output_without_room_says_so(monk
     for place, status, said in (writer, 141, ""), (os.open("/dev/full", os.O_WRONLY), 2, full):
         with os.fdopen(place, "w") as out, monkeypatch.context() as patch:
             patch.setattr(sys, "stdout", out)
-            assert main(["inspect", "example:machines"]) == status
+            assert (
+                main(["inspect", "example:machines", "--label=fault", "--positive=yes"]) == status
+            )
         assert capsys.readouterr().err == said
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from pages.kit.table import results
+from pages.kit.table.shared import shared_table
 from pages.kit.table.state import Workspace
 from pu_core import make_task, read_table
 
@@ -16,12 +17,12 @@ def made(*inputs):
 
 
 def machines():
-    return make_task(read_table("example:machines"))
+    return make_task(shared_table("machines").table)
 
 
 def with_own_test():
     task = machines()
-    return task.on(read_table(task.table.cells[:50].to_csv(index=False).encode(), "t.csv"))
+    return task.on(read_table(task.table.cells[:50].to_csv(index=False).encode(), "t.csv"), True)
 
 
 @pytest.fixture
@@ -43,7 +44,7 @@ def visit(monkeypatch):
         (lambda: (machines(), pd.DataFrame({"row": [3], "answer": [1.0]})), False),
         (lambda: (machines(), with_own_test()), False),
         (lambda: (read_table(MINE, "mine.csv"),), False),
-        (lambda: (read_table(MINE, "example:machines"),), False),
+        (lambda: (read_table(MINE, machines().table.name),), False),
     ],
 )
 def test_only_what_is_made_of_examples_and_settings_is_shared(visit, inputs, shared):

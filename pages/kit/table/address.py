@@ -71,8 +71,9 @@ def table_in_address() -> OpenFile | None:
     file.choose(**{o: address[o] != write(False) for o in _SWITCHES if o in address})
     pairs = (text.rpartition("=") for text in address.get_all("kind"))
     kinds = {column: kind for column, _, kind in pairs} or shared.table.choices.get("kinds")
-    if (kinds or None) != (file.reading.get("kinds") or None):
-        file.read(kinds=kinds)
+    as_written = tuple(address.get_all("as_written")) or shared.table.choices.get("as_written")
+    if (kinds, as_written) != (file.reading.get("kinds"), file.reading.get("as_written")):
+        file.read(kinds=kinds, as_written=as_written)
     return file
 
 
@@ -82,5 +83,5 @@ def _written_choices(file: OpenFile) -> dict[str, Any]:
     if file.choices != shared_table(file.shared).choices:
         choices = {"label": task.label, **file.choices} if task and task.label else file.choices
         written = {o: value if o in _REPEATED else write(value) for o, value in choices.items()}
-    kinds = file.reading.get("kinds", {})
-    return written | {"kind": [f"{column}={kind}" for column, kind in kinds.items()]}
+    kinds = [f"{column}={kind}" for column, kind in file.reading.get("kinds", {}).items()]
+    return written | {"kind": kinds, "as_written": file.reading.get("as_written", ())}

@@ -93,8 +93,10 @@ class TablePage(Generic[S]):
             show_warnings(task.notes if task else table.notes)
             st.caption("The first rows, as written")
             st.dataframe(table.head(5), hide_index=True)
-            with st.expander("The columns, and how the file was read"):
-                self._show_columns(task)
+            title = "The columns, and how the file was read"
+            with (expander := st.expander(title, key="failure.columns", on_change="rerun")):
+                if expander.open:
+                    self._show_columns(task)
         return st.container()
 
     def _show_view(self, task: Task, view: View) -> Any:

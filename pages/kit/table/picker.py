@@ -55,15 +55,9 @@ def _ask_for_upload() -> None:
     st.button("Go on with the example", on_click=st.query_params.clear)
 
 
-def choose_task(file: Any, searching: bool = False) -> Any:
+def choose_task(file: OpenFile, searching: bool) -> Task | None:
     """Draw the choice of table and label, and return the task, or show why there is none."""
     space = workspace()
-    if isinstance(file, str):
-        searching, example = file != "penalties", "claims" if file == "find" else "churn"
-        space.notices = st.container(key="table-notices")
-        accept("table", _open_upload)
-        space.show(space.chosen or space.open_shared(example))
-        return choose_task(space.file, searching) or st.stop()
     notices = space.notices
     with st.sidebar:
         _choose_table(file)
@@ -86,16 +80,6 @@ def choose_task(file: Any, searching: bool = False) -> Any:
     elif file in space.files[:1]:
         space.keep_only(file)
     return space.task
-
-
-def table_key() -> str:
-    """Return a key that changes with each new file, for widgets that must not carry over."""
-    return workspace().file.key
-
-
-def open_example(name: str) -> None:
-    """In a callback, show a bundled table."""
-    workspace().chosen = workspace().open_shared(name)
 
 
 def _task(file: OpenFile, searching: bool, positives: Table | None) -> Task:

@@ -1,6 +1,5 @@
 """Deliver an answer on a page: its words, its rows and its files."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -10,50 +9,17 @@ import pandas as pd
 import streamlit as st
 
 from pages.kit.server.pool import in_worker
-from pages.kit.table.picker import table_key
 from pages.kit.table.results import cached_in_worker
 from pages.kit.table.uploads import attached
 from pages.kit.table.warnings import show_warnings
 from pages.kit.text import literal
-from pu_core.errors import InputError
 from pu_core.studies.answer import Answer, Download, rows_download
-from pu_core.studies.confusion import check_miss_cost
 from pu_core.studies.report import html_report
 from pu_core.studies.scored import HEADINGS, ROWS_LISTED, named_after
 from pu_core.tables import Task
-from pu_core.tables.messages import quote
 from pu_core.tables.task import NewRows
 
 _ROW_HEIGHT = 66  # Streamlit wraps the text of rows over 64 pixels high.
-
-
-def choose_miss_cost(page: str) -> float | None:
-    """Ask for a cost as text, since a browser's number box reads "2,5" as 25."""
-    typed = st.text_input(
-        "A miss costs … false alarms",
-        placeholder="Optional, such as 10",
-        key=f"{page}.miss_cost.{table_key()}",
-        persist_state="session",
-        help="How many false alarms you would accept to find one more positive. With a number "
-        "here, the cut-off aims at the lowest cost. Without one, it aims at the best F1.",
-    ).strip()
-    try:
-        return _read_cost(typed) if typed else None
-    except InputError as error:
-        st.error(literal(f"{error} No cost is used."))
-        return None
-
-
-def _read_cost(typed: str) -> float:
-    if not re.fullmatch(r"\d*(\.\d+|,\d\d?)?", typed):
-        raise InputError(f"Write {quote(typed)} as a plain number, such as 2.5 or 1000.")
-    check_miss_cost(cost := float(typed.replace(",", ".")))
-    return cost
-
-
-def choose_new_rows(task: Task) -> NewRows | None:
-    about = "A file with the same columns, such as next month's. It needs no label."
-    return attached("score", "Rows to score", task.new_rows, task.fingerprint, help=about)
 
 
 def show_rows(answer: Answer, new: bool = False, truth: np.ndarray | None = None) -> None:
@@ -83,12 +49,6 @@ def _top_rows(answer: Answer, new: bool) -> pd.DataFrame:
     return (answer.new_rows if new and answer.new_rows else answer.rows).top(ROWS_LISTED)
 
 
-def report_download(answer: Answer, cells: bool = False) -> Download:
-    name = named_after(answer.rows.table, "report.html")
-    make = partial(html_report, answer, cells)
-    return Download("Download the report", name, make, main=True)
-
-
 def show_downloads(downloads: Sequence[Download]) -> None:
     with st.container(horizontal=True):
         for download in downloads:
@@ -102,12 +62,13 @@ def show_downloads(downloads: Sequence[Download]) -> None:
 
 def take_away(task: Task, answer: Answer, score: Callable[[NewRows], Answer] | None) -> None:
     """Draw an answer's files, the scoring of new rows, and the Python that repeats it."""
-    files, others = st.container(), st.container()
-    if score:
-        with others:
-            if new := choose_new_rows(task):
-                answer = score(new)
-                show_rows(answer, new=True)
+    files = st.container()
+    about = "A file with the same columns, such as next month's. It needs no label."
+    if score and (
+        new := attached("score", "Rows to score", task.new_rows, task.fingerprint, about)
+    ):
+        answer = score(new)
+        show_rows(answer, new=True)
     with files:
         show_downloads(answer.downloads[1:] if answer.new_rows else answer.downloads)
         show_report_download(answer)
@@ -118,14 +79,18 @@ def take_away(task: Task, answer: Answer, score: Callable[[NewRows], Answer] | N
 def show_report_download(answer: Answer) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         button = st.container(width="content")
-        with_cells = answer.picture is not None and st.checkbox(
+        cells = answer.picture is not None and st.checkbox(
             "Put in the cells of every drawn row, so that whoever gets the report can read them",
             key="report-cells",
             help="The report is one file with the live picture, and needs no network. Otherwise it "
             "holds the rows' scores and classes, and the cells of only the few rows that it lists.",
         )
     with button:
-        download_button(report_download(answer, with_cells))
+        name, make = (
+            named_after(answer.rows.table, "report.html"),
+            partial(html_report, answer, cells),
+        )
+        download_button(Download("Download the report", name, make))
 
 
 def download_button(download: Download, key: str | None = None, **options: Any) -> None:
@@ -133,10 +98,3 @@ def download_button(download: Download, key: str | None = None, **options: Any) 
     make = partial(in_worker, download.make)
     options = {"on_click": "ignore", "icon": ":material/download:"} | options
     st.download_button(download.label, make, download.file_name, key=key, **options)
-
-
-def expander(title: str, show: Callable[[], object]) -> None:
-    """Draw a folded section. Nothing in it is worked out until it is opened."""
-    with (section := st.expander(title, key=f"fold.{title}", on_change="rerun")):
-        if section.open:
-            show()

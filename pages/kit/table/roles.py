@@ -45,5 +45,5 @@ def _set_kind(file: OpenFile, task: Task | None, name: str, kind: str) -> None:
 def reset_roles(file: OpenFile) -> None:
     """Leave every column but the label to be proposed again."""
     file.choose(exclude=None, include=None, only=None, key=None, group=None)
-    if "kinds" in file.reading:
-        file.read(kinds=None)
+    if file.reading.keys() & {"kinds", "as_written"}:
+        file.read(kinds=None, as_written=None)

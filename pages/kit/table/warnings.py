@@ -15,7 +15,7 @@ from pu_core.tables.messages import AmbiguityError
 COLUMNS = "Columns"  # the title of that view's tab
 
 
-def show_warnings(notes: Iterable[str], role: object = None) -> None:
+def show_warnings(notes: Iterable[str]) -> None:
     """Draw the warnings among ``notes``, and the other notes that can be undone."""
     shown = [note for note in dict.fromkeys(notes) if _is_warning(note) or _undo(note) is not None]
     with st.container(gap="xsmall") if shown else st.empty():
