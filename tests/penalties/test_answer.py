@@ -115,10 +115,10 @@ def test_the_chart_agrees_with_the_table(decision, miss_cost):
     traces = {(trace.name, trace.mode): trace for trace in figure.data}
     for rule, row in scores.rename(rule_label).iterrows():
         assert traces[rule, "lines"].y[[0, -1]] == pytest.approx(ends)
-        assert traces[rule, "markers"].y == (row[column],)
-        assert traces[rule, "markers"].x[0] ** 2 == pytest.approx((row.tp + row.fp) / 300)
-        assert traces[f"{rule}, tuned", "markers"].y == (row[f"tuned_{column}"],)
-        mark, line = traces[rule, "markers"], traces[rule, "lines"]
+        assert traces[rule, "markers+text"].y == (row[column],)
+        assert traces[rule, "markers+text"].x[0] ** 2 == pytest.approx((row.tp + row.fp) / 300)
+        assert traces[f"{rule}, tuned", "markers+text"].y == (row[f"tuned_{column}"],)
+        mark, line = traces[rule, "markers+text"], traces[rule, "lines"]
         assert np.interp(mark.x, line.x, line.y) == pytest.approx(mark.y)
     assert figure.layout.shapes[0].y0 == pytest.approx(min(ends) if miss_cost else max(ends))
 

@@ -57,7 +57,7 @@ def test_the_sentences_agree_with_each_other_and_with_the_counts():
             winner, loser = (rule.lower() + tuned for rule in pair.groups())
             assert merits[winner] > merits[loser] and best.name != loser
         if use := re.search(
-            r"Use (no weighting|\w+ weights).*?finds (\S+) of .*? with (\S+)", verdict
+            r"[Uu]se (no weighting|\w+ weights).*?finds (\S+) of .*? with (\S+)", verdict
         ):
             assert use[1] == best.label.removesuffix(", tuned")
             assert use.groups()[1:] == (
@@ -100,7 +100,7 @@ def test_of_candidates_that_tie_the_simplest_is_recommended_and_not_the_top_scor
         ([0.3, 0.1, 0.3, 0.3, 0.2, 0.3], "^Weighting the classes helps. Use count.* Count .* bet"),
         ([0.3, 0.3, 0.1, 0.3, 0.3, 0.3], "helps. Use density .* Density weights do better"),
         ([0.3, 0.3, 0.3, 0.3, 0.1, 0.3], "helps, if you also move the threshold. Use count"),
-        ([0.7] * 6, "^No rule does clearly better than flagging every row"),
+        ([0.7] * 6, "^No rule clearly beats flagging every row"),
     ],
 )
 def test_real_differences_are_named(rates, expected, miss_cost):

@@ -24,8 +24,6 @@ def test_a_level_whose_positives_look_like_negatives_is_named_with_its_rates():
         "kind": "missed",
         "rate": pytest.approx(missed.mean()[True]),
         "rate_elsewhere": pytest.approx(missed.mean()[False]),
-        "mistakes": missed.sum()[True],
-        "rows": missed.size()[True],
     }
     assert {spot.kind for spot in decision.weak_spots} == {"missed", "false_alarm"}
     assert "Where “region” is “a”, the model misses" in repr(PenaltyComparison(decision))

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from pu_core.studies import theme
 from pu_core.studies.confusion import Thresholds
-from pu_core.studies.penalties.candidates import Candidate, rule_label
+from pu_core.studies.penalties.candidates import rule_label
 from pu_core.studies.penalties.decision import Decision
 from pu_core.studies.penalties.fits import Fits
 
@@ -37,7 +37,18 @@ def thresholds(decision: Decision) -> go.Figure:
             hovertemplate=f"threshold %{{customdata:.2f}}: {name} %{{y:,.3~f}}",
         )
     for candidate in decision.candidates.values():
-        _mark(figure, decision, candidate)
+        colour = theme.rule_line(candidate.rule)["color"]
+        figure.add_scatter(
+            x=[candidate.flags.mean() ** 0.5],
+            y=[candidate.confusion.measure(miss_cost)],
+            name=candidate.label,
+            mode="markers+text",
+            text="recommended<br>↓" if candidate is decision.recommended else "",
+            textposition="top center",
+            marker={"symbol": "star" if candidate.tuned else "circle", "color": colour, "size": 14},
+            showlegend=False,
+            hovertemplate=judge.figures(candidate),
+        )
     trivial = judge.trivial_baseline()
     figure.add_hline(
         trivial.confusion.measure(miss_cost),
@@ -53,30 +64,9 @@ def thresholds(decision: Decision) -> go.Figure:
     return figure.update_xaxes(tickvals=ticks**0.5, ticktext=labels, range=[-0.03, 1.03])
 
 
-def _mark(figure: go.Figure, decision: Decision, candidate: Candidate) -> None:
-    x, y = candidate.flags.mean() ** 0.5, candidate.confusion.measure(decision.miss_cost)
-    colour, symbol = (
-        theme.rule_line(candidate.rule)["color"],
-        "star" if candidate.tuned else "circle",
-    )
-    figure.add_scatter(
-        x=[x],
-        y=[y],
-        name=candidate.label,
-        mode="markers",
-        marker={"symbol": symbol, "color": colour, "size": 14},
-        showlegend=False,
-        hovertemplate=decision.judge.figures(candidate),
-    )
-    if candidate is decision.recommended:
-        figure.add_annotation(x=x, y=y, text="recommended", ax=0, ay=-36, standoff=9)
-
-
 def distances(fits: Fits) -> go.Figure:
     """Each class's distances from the unweighted boundary, with the nearest and the farthest."""
-    figure = theme.new_figure(
-        "Distance from the unweighted boundary (the margin is at 1)", "", 300, showlegend=False
-    )
+    figure = theme.new_figure("Distance from the unweighted boundary", "", 300, showlegend=False)
     distance = np.abs(fits.rules["uniform"].train_scores)
     for label, (name, colour) in enumerate(_CLASSES):
         level = 1.2 * label
@@ -89,22 +79,17 @@ def distances(fits: Fits) -> go.Figure:
             marker={"color": colour, "symbol": theme.SYMBOLS[name], "size": 6, "opacity": 0.45},
             hoverinfo="skip",
         )
-        # One label goes above and one below, so they cannot collide.
-        for words, value, rise in ("nearest", x[0], -0.39), ("farthest", x[-1], 0.39):
-            anchor = "left" if value < distance.max() / 2 else "right"
-            line = {"color": colour, "width": 3}
-            figure.add_shape(
-                type="line", x0=value, x1=value, y0=level - 0.28, y1=level + 0.28, line=line
-            )
-            figure.add_annotation(
-                x=value,
-                y=level + rise,
-                text=f"{words} {value:.2f}",
-                xanchor=anchor,
-                showarrow=False,
-            )
+        # One label goes below and one above, so they cannot collide.
+        figure.add_scatter(
+            x=x[[0, -1]],
+            y=[level, level],
+            mode="markers+text",
+            marker={"symbol": "line-ns-open", "color": colour, "size": 44, "line_width": 3},
+            text=[f"nearest {x[0]:.2f}", f"farthest {x[-1]:.2f}"],
+            textposition=["bottom center", "top center"],
+            cliponaxis=False,
+            hoverinfo="skip",
+        )
     names = [name + "s" for name, _ in _CLASSES]
-    figure.update_xaxes(range=np.array([-0.03, 1.03]) * (distance.max() or 1))
-    return figure.update_yaxes(
-        tickvals=[0, 1.2], ticktext=names, range=[-0.55, 1.75], showgrid=False
-    )
+    figure.update_xaxes(range=np.array([-0.15, 1.15]) * (distance.max() or 1))
+    return figure.update_yaxes(tickvals=[0, 1.2], ticktext=names, range=[-0.7, 1.9], showgrid=False)

@@ -63,12 +63,7 @@ def _levels(cells: pd.Series) -> tuple[list[str], Indices]:
 
 def _quarters(values: np.ndarray, blank: np.ndarray) -> tuple[list[str], Indices]:
     filled = np.sort(values[~blank])
-    above_least = filled[filled > filled[0]]
-    # Where most rows hold the least value, often 0, the others are halved.
-    if len(above_least) < len(filled) / 2:
-        edges = np.unique([filled[0], above_least[len(above_least) // 2]])
-    else:
-        edges = np.unique(filled[len(filled) * np.arange(1, 4) // 4])
+    edges = np.unique(filled[len(filled) * np.arange(1, 4) // 4])
     if values.dtype.kind == "f":
         step = np.diff(edges).min() if len(edges) > 1 else np.ptp(filled)
         rounded = edges.round(1 - int(np.floor(np.log10(step)))) + 0.0  # never -0

@@ -3,8 +3,6 @@
 Both rest on the same tests, so no sentence can call anything better than what is recommended.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
@@ -18,12 +16,7 @@ from pu_core.studies.penalties.candidates import (
 from pu_core.studies.penalties.fits import Fits
 from pu_core.tables.messages import count, quote
 
-
-class Verdict(NamedTuple):
-    """The first sentence, and the rest."""
-
-    headline: str
-    support: str
+Verdict = tuple[str, str]  # the first sentence, and the rest
 
 
 def recommend(judge: Judge, candidates: dict[str, Candidate]) -> Candidate:
@@ -45,26 +38,22 @@ def verdict_on(judge: Judge, candidates: dict[str, Candidate], best: Candidate) 
     action = rule_label(best.rule)
     if best.tuned:
         action += f" with the threshold at {format_threshold(best.threshold)}"
-    if judge.merit(best) <= judge.merit(trivial):
-        headline = f"No rule does clearly better than {trivial.label}."
-        use = f"The simplest that comes near is {action} ({judge.figures(best, trivial)})."
-        return Verdict(headline, f"{use} {density_vs_count(judge, candidates, best.tuned)}")
-    use = f"Use {action}: that {_outcome(best, plain)}."
-    if separating := judge.fits.task.separating:
-        headline = f"{quote(separating[0])} alone separates the classes."
-        return Verdict(headline, f"{use} Leave that column out unless it is known in advance.")
+    advice = f"{action}: that {_compared_outcome(best, plain)}."
     last = density_vs_count(judge, candidates, best.tuned)
     if not judge.is_ahead(best, trivial):
-        headline = f"The gain on {trivial.label} could be chance ({judge.figures(best, trivial)})."
-        return Verdict(headline, f"{use} {last}")
-    return Verdict(_finding(judge, candidates, best), f"{use} {last}")
+        headline = f"No rule clearly beats {trivial.label} ({judge.figures(best, trivial)})."
+        return headline, f"If you need one, use {advice} {last}"
+    if separating := judge.fits.task.separating:
+        headline = f"{quote(separating[0])} alone separates the classes."
+        return headline, f"Use {advice} Leave that column out unless it is known in advance."
+    return _finding(judge, candidates, best), f"Use {advice} {last}"
 
 
 def verdict_without_signal(fits: Fits, trees: np.ndarray | None) -> Verdict:
     """Say that no rule can be used. Only the scores of the boosted ``trees`` can tell why."""
     if trees is not None and ranks_above_chance(fits, trees):
         auc = roc_auc_score(fits.scored.y, trees)
-        return Verdict(
+        return (
             "There is a signal here that a straight boundary misses.",
             f"Boosted trees find it (AUC {auc:.2f}, where chance is 0.5). Use a model that can "
             "curve, as class weights cannot mend this.",
@@ -73,7 +62,7 @@ def verdict_without_signal(fits: Fits, trees: np.ndarray | None) -> Verdict:
     if trees is not None:
         label = quote(fits.task.label)
         support += f" Boosted trees fail too: add rows, or columns that bear on {label}."
-    return Verdict("No rule beats chance here.", support)
+    return "No rule beats chance here.", support
 
 
 def density_vs_count(judge: Judge, candidates: dict[str, Candidate], tuned: bool) -> str:
@@ -97,7 +86,7 @@ def why_undefined(fits: Fits) -> str:
         return f"the unweighted model flags {'every row' if flags.all() else 'nothing'}"
     negative, positive = fits.spreads
     narrower = negative.farthest - negative.nearest < positive.farthest - positive.nearest
-    return f"the unweighted model scores all the {'negatives' if narrower else 'positives'} alike"
+    return f"the unweighted model scores the {'negatives' if narrower else 'positives'} all alike"
 
 
 def _finding(judge: Judge, candidates: dict[str, Candidate], best: Candidate) -> str:
@@ -121,12 +110,9 @@ def outcome_of(candidate: Candidate) -> str:
     return f"finds {counts.tp:,} of {counts.tp + counts.fn:,} positives with {alarms}"
 
 
-def _outcome(best: Candidate, plain: Candidate) -> str:
-    theirs = plain.confusion
-    finds = outcome_of(best)
+def _compared_outcome(best: Candidate, plain: Candidate) -> str:
     if best is plain:
-        return finds
+        return outcome_of(best)
     other = "the usual threshold" if best.rule == "uniform" else "no weighting"
-    if not theirs.tp + theirs.fp:
-        return f"{finds}, where {other} finds none"
-    return f"{finds}, where {other} finds {theirs.tp:,} with {theirs.fp:,}"
+    theirs = f"{plain.confusion.tp:,} with {plain.confusion.fp:,}" if plain.flags.any() else "none"
+    return f"{outcome_of(best)}, where {other} finds {theirs}"

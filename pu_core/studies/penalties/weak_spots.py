@@ -32,8 +32,6 @@ class WeakSpot:
     rate, rate_elsewhere : float
         The share of the positives that are missed, or of the negatives that are flagged, in the
         slice and outside it.
-    mistakes, rows : int
-        The counts behind ``rate``.
     """
 
     column: str
@@ -41,8 +39,6 @@ class WeakSpot:
     kind: Mistake
     rate: float
     rate_elsewhere: float
-    mistakes: int
-    rows: int
 
     def to_dict(self) -> dict[str, Any]:
         """Return the attributes by name."""
@@ -80,9 +76,8 @@ def _ranked(candidate: Candidate, slicings: dict[str, Slicing], kind: Mistake) -
             inside = weight * (codes == k)
             counts = np.round([inside @ wrong - 1, weight.sum(), weight @ wrong, inside.sum()])
             if (p_value := hypergeom.sf(*counts)) * n_tests < _RISK:
-                figures = float(rates[k]), float(others[k]), int(mistakes[k]), int(sizes[k])
                 auc = _auc(y[slicing.codes == k], candidate.scores[slicing.codes == k])
-                spot = WeakSpot(column, slicing.labels[k], kind, *figures)
+                spot = WeakSpot(column, slicing.labels[k], kind, float(rates[k]), float(others[k]))
                 strength[spot] = np.sqrt(-np.log(max(p_value, 1e-300))) * (1 - auc)
     return sorted(strength, key=strength.__getitem__, reverse=True)
 

@@ -121,13 +121,6 @@ def density(fits: Fits) -> str:
     return f"{said} {one_row(fits)}".strip()
 
 
-def extreme_rows(fits: Fits, label: int) -> list[str]:
-    """Name the rows of a class that are nearest to the unweighted boundary and farthest from it."""
-    rows = np.flatnonzero(fits.task.y == label)
-    distance = np.abs(fits.rules["uniform"].train_scores[rows])
-    return names_of(fits.task, rows[[distance.argmin(), distance.argmax()]])
-
-
 def one_row(fits: Fits) -> str:
     """Say so if the density ratio hangs on the farthest row of one class."""
     f, y, without = fits.rules["uniform"].train_scores, fits.task.y, []
@@ -139,7 +132,8 @@ def one_row(fits: Fits) -> str:
     changes = np.abs(np.log(np.divide(without, ratio)))
     if changes[label := int(changes.argmax())] < np.log(_DECISIVE):
         return ""
-    which = f"{'positive' if label else 'negative'}, {extreme_rows(fits, label)[1]}"
+    [name] = names_of(fits.task, np.argmax(np.abs(f) * (y == label), keepdims=True))
+    which = f"{'positive' if label else 'negative'}, {name}"
     way = "rises" if without[label] > ratio else "falls"
     return (
         f"One row decides the density ratio: without the farthest {which}, it {way} from "
@@ -199,7 +193,8 @@ def snippet(decision: Decision, new: NewRows | None = None) -> str:
         )
     options = {"C": svm.C, "miss_cost": decision.miss_cost, "max_rows": fits.max_rows}
     if decision.by_hand:
-        options |= {"ratio": decision.fit_in_use.given, "cut_off": decision.by_hand.threshold}
+        threshold = "tuned" if decision.by_hand.tuned else decision.by_hand.threshold
+        options |= {"ratio": decision.fit_in_use.given, "cut_off": threshold}
     program.call("result", "compare_penalties", "task, test" if fits.test else "task", **options)
     program.lines.append("print(result)")
     if new:
