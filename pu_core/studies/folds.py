@@ -63,6 +63,3 @@ def too_few_groups(task: Task, n: int, rows: str) -> str:
         f"{N_FOLDS} to test a model on {several} that it has not seen. Add rows of other "
         f"{several}, or turn the grouping off if the rows are independent."
     )
-
-
-records_of, deal_folds = group_ids_of, split_into_folds

@@ -16,7 +16,7 @@ from pu_core.studies.penalties.candidates import (
 )
 from pu_core.studies.penalties.curves import curves_coincide
 from pu_core.studies.penalties.decision import Decision
-from pu_core.studies.penalties.fits import Fits
+from pu_core.studies.penalties.fits import Fits, RatioFit
 from pu_core.studies.penalties.tree_baseline import tree_candidate
 from pu_core.studies.penalties.verdict import outcome_of, why_undefined
 from pu_core.studies.penalties.weak_spots import WeakSpot
@@ -157,7 +157,7 @@ def difference(fits: Fits) -> str:
 
 def score_table(decision: Decision) -> pd.DataFrame:
     """Return each candidate's ratio, threshold, counts and scores as text."""
-    shown = [
+    shown: list[tuple[RatioFit, Candidate]] = [
         (fit, decision.candidates[name])
         for rule, fit in decision.fits.rules.items()
         for name in (rule, f"{rule}, tuned")
@@ -191,11 +191,12 @@ def snippet(decision: Decision, new: NewRows | None = None) -> str:
         program.call(
             "test", "task.on", program.reading(fits.test.table, "test"), **fits.test.choices
         )
-    options = {"C": svm.C, "miss_cost": decision.miss_cost, "max_rows": fits.max_rows}
+    options: dict[str, object] = {"miss_cost": decision.miss_cost, "max_rows": fits.max_rows}
     if decision.by_hand:
         threshold = "tuned" if decision.by_hand.tuned else decision.by_hand.threshold
         options |= {"ratio": decision.fit_in_use.given, "cut_off": threshold}
-    program.call("result", "compare_penalties", "task, test" if fits.test else "task", **options)
+    tasks = "task, test" if fits.test else "task"
+    program.call("result", "compare_penalties", tasks, C=svm.C, **options)
     program.lines.append("print(result)")
     if new:
         program.call("rows", "result.predict", program.reading(new.table, "new"), reasons=True)
