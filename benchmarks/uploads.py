@@ -96,7 +96,7 @@ def a_class(tables: Sequence[Path]) -> Iterator[Row]:
     with serve() as server:
         alone, cpu = asyncio.run(_alone(server, tables[:4]))
         measured = f"{cpu / released:.2f}× ({cpu:.1f} s against {released:.1f} s)"
-        what = "CPU for an upload of 2,000 × 30 until the sliders are ready, against the release"
+        what = "CPU for an upload of 2,000 × 30 with its sliders and extras, against the release"
         yield what, "0.5×", measured
         waits = asyncio.run(_in_a_minute(server, tables[:30]))
     yield (
