@@ -114,7 +114,7 @@ def one_tab(tables: Sequence[Path]) -> Iterator[Row]:
 
 
 def small_machine(folder: Path) -> Iterator[Row]:
-    tables = [write_table(folder / f"{rows}.csv", rows, 20) for rows in (70_000, 250_000)]
+    tables = [write_table(folder / f"{rows}.csv", rows, 20) for rows in (70_000, 240_000)]
     with serve(PU_LAB_MEMORY_MB="1024") as server:
         peak, outcomes = asyncio.run(_ever_larger(server, tables))
     yield (

@@ -185,10 +185,10 @@ def test_a_pipe_that_may_not_grow_still_serves_and_an_unwanted_worker_ends(monke
 @pytest.mark.parametrize(
     ("listing", "limits"),
     [
-        ("0::/", {"memory.max": 2**29}),
-        ("0::/a/b", {"memory.max": "max", "a/memory.max": 2**29, "a/b/memory.max": 2**30}),
-        ("4:memory:/docker/x\n0::/", {"memory/memory.limit_in_bytes": 2**29}),
-        ("4:cpu,memory:/x", {"memory/x/memory.limit_in_bytes": 2**29}),
+        ("0::/", {"memory.max": 2**30}),
+        ("0::/a/b", {"memory.max": "max", "a/memory.max": 2**30, "a/b/memory.max": 2**31}),
+        ("4:memory:/docker/x\n0::/", {"memory/memory.limit_in_bytes": 2**30}),
+        ("4:cpu,memory:/x", {"memory/x/memory.limit_in_bytes": 2**30}),
     ],
 )
 def test_the_least_limit_on_the_container_sets_the_memory(listing, limits, tmp_path, monkeypatch):
@@ -196,6 +196,6 @@ def test_the_least_limit_on_the_container_sets_the_memory(listing, limits, tmp_p
     for name, text in (files | {"proc/self/cgroup": listing}).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(f"{text}\n")
-    assert memory_budget(tmp_path) == 384 * 2**20
-    monkeypatch.setenv("PU_LAB_MEMORY_MB", "400")
-    assert memory_budget(tmp_path) == 300 * 2**20
+    assert memory_budget(tmp_path) == 768 * 2**20
+    monkeypatch.setenv("PU_LAB_MEMORY_MB", "500")
+    assert memory_budget(tmp_path) == 475 * 2**20

@@ -56,7 +56,7 @@ async def clean_up_periodically() -> None:
     # Within the time for which Streamlit can still find a session.
     limit = st.get_option("server.disconnectedSessionTTL")
     grace, interval = limit * 5 / 6, limit / 36
-    keep_downloads(server.media_file_mgr, limit / 3)
+    _keep_downloads(server.media_file_mgr, limit / 3)
     server._session_mgr._session_storage._cache._maxsize = math.inf
     last_seen: dict[Any, float] = {}
     while True:
@@ -81,7 +81,7 @@ def _logging_errors() -> Iterator[None]:
         logging.getLogger(__name__).exception("Could not clear up after a visitor.")
 
 
-def keep_downloads(files: Any, seconds: float) -> None:
+def _keep_downloads(files: Any, seconds: float) -> None:
     """Spare each of a media manager's files until no page has shown it for ``seconds``."""
     unused, since = files._get_inactive_file_ids, WeakKeyDictionary[Any, float]()
 

@@ -10,8 +10,6 @@ from pathlib import Path, PurePosixPath
 import psutil
 import pyarrow as pa
 
-_SHARE = 0.75  # The rest is for the system, and for what a job takes between two checks.
-
 
 def memory_budget(root: Path = Path("/")) -> int:
     """Return the bytes that the server and its workers may take together.
@@ -27,7 +25,10 @@ def memory_budget(root: Path = Path("/")) -> int:
         if not told.isdecimal():
             raise SystemExit(f"PU_LAB_MEMORY_MB must be a whole number such as 1024, not {told!r}.")
         limits.append(int(told) * 2**20)
-    return int(_SHARE * min(limits))
+    # The rest is for the system, and for what a job takes between two checks. A very small machine
+    # keeps less back, or it would have no room for a worker; the system can reload libraries.
+    limit = min(limits)
+    return int(max(0.75 * limit, min(0.95 * limit, 2**29)))
 
 
 def _cgroup_limit_files(root: Path) -> Iterator[Path]:

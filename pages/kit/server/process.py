@@ -18,7 +18,8 @@ from threadpoolctl import threadpool_limits
 from pages.kit.server import internals
 from pages.kit.server.pool import POOL, WORKER_BYTES
 
-_MEMORY_PER_BYTE = 16  # An upload may be this share of the memory, as reading multiplies its size.
+_IDLE_MB = 450  # of the server and one worker
+_GROWTH = 7  # A file takes at least this many times its size while it is read.
 
 
 @asynccontextmanager
@@ -26,7 +27,7 @@ async def lifespan(app: object, path: str = "") -> AsyncIterator[None]:
     """Set the process up, and announce the app's address with ``path`` added."""
     internals.disable_ip_lookup()
     logging.getLogger("uvicorn.error").addFilter(_is_fault)
-    internals.lower_upload_limit(POOL.memory // _MEMORY_PER_BYTE // 2**20)
+    internals.lower_upload_limit(max((POOL.memory // 2**20 - _IDLE_MB) // _GROWTH, 1))
     # Starlette would put an upload of over 1 MB in a temporary file. Streamlit refuses any that
     # reaches this size.
     MultiPartParser.spool_max_size = 2 * (st.get_option("server.maxUploadSize") + 1) * 2**20

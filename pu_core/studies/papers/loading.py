@@ -1,9 +1,7 @@
 """Find a data set's files, fetch them on request, and check what they hold."""
 
-import zlib
 from http.client import HTTPException
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 from sklearn.datasets import fetch_file
@@ -17,10 +15,6 @@ MIN_CLASS_ROWS = 10
 MAX_CLASSES = 1000
 MAX_FEATURES = 10**6
 MAX_MAGNITUDE = 1e30
-_UNREADABLE = (
-    *(ValueError, TypeError, LookupError, AttributeError, OverflowError),
-    *(OSError, EOFError, BadZipFile, zlib.error),
-)
 
 
 def locate(paper: str, name: str, folder: Path | None) -> DatasetForm | None:
@@ -56,7 +50,7 @@ def load(form: DatasetForm, folder: Path | None) -> TrainTest:
     paths = [Path(folder or "") / path for path in form.paths]
     try:
         return _checked(form.read(*paths), form.positive)
-    except _UNREADABLE as error:
+    except Exception as error:  # Each reader has errors of its own for a damaged file.
         cause = (str(error).strip() or type(error).__name__).splitlines()[0][:160].rstrip(".:")
         raise InputError(
             f"Cannot use {' and '.join(map(str, paths))}: {cause}. "
