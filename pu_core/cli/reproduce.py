@@ -31,6 +31,8 @@ def run(args: argparse.Namespace) -> None:
 
 def _requested(args: argparse.Namespace) -> list[str]:
     known = CATALOGUE[args.paper]
+    if args.quick and args.datasets:
+        raise InputError("--quick and --datasets each choose the data sets. Give only one of them.")
     if args.quick:
         return runner.quick_names(args.paper)
     if not args.data and not args.datasets:

@@ -165,6 +165,7 @@ def test_a_dask_cluster_gives_the_stored_results():
     ("arguments", "message"),
     [
         ([], "--quick"),
+        (["--quick", "--datasets", "digits"], "only one"),
         (["--data", "nowhere"], "no folder"),
         (["--data", ".", "--datasets", "a0a"], "Choose from"),
         (["--data", ".", "--datasets", "a1a"], "Cannot use"),
