@@ -62,10 +62,6 @@ def fit_start(known: NDArray, unlabelled: NDArray, rng: np.random.RandomState) -
     return normalise(w)
 
 
-def _in_band(z: NDArray, tau: NDArray) -> NDArray[np.bool_]:
-    return (z >= 0) & (z < tau)
-
-
 def update(w: NDArray, X: NDArray, tau: ArrayLike, present: NDArray | None = None) -> NDArray:
     """Return the direction after one iteration (lines 6 to 8) on the sample ``X``.
 
@@ -91,7 +87,8 @@ def unscaled_update(
     tau = np.asarray(tau, dtype=float)[..., None]
     # With z = x·w, y = +1 where z ≥ 0 and ŷ = +1 where z ≥ τ. So Δy = y − ŷ is 2 in the band
     # between them, and 0 elsewhere.
-    band = _in_band(w @ X.mT, tau)
+    z = w @ X.mT
+    band = (z >= 0) & (z < tau)
     m = X.shape[-2]
     if present is not None:
         band &= present

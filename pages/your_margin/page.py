@@ -22,12 +22,7 @@ from pu_core.studies.answer import Answer, Download, csv_of
 from pu_core.studies.your_margin import words
 from pu_core.studies.your_margin.compare import answer_of
 from pu_core.studies.your_margin.figures import f1_by_share
-from pu_core.studies.your_margin.rounds import (
-    N_ROUNDS,
-    PAPERS_QUANTILE,
-    fit_all_runs,
-    fit_first_run,
-)
+from pu_core.studies.your_margin.rounds import N_ROUNDS, PAPERS_QUANTILE, fit_runs
 from pu_core.studies.your_margin.sample import Sample, sample_of, suits_practice
 from pu_core.studies.your_margin.scene import Position, scene
 from pu_core.studies.your_margin.trials import by_share_known, run_trials
@@ -42,13 +37,9 @@ EXERCISE = Question(
     "These classes overlap, so a wide band leaves out most of the likely positives. Each round "
     "then learns from fewer of them, until almost no row is flagged. A narrower band keeps enough.",
 )
-_MORE = """
-
-The **margin τ** is set from the start's scores: at the paper's 75% quantile, the band holds three
-quarters of the rows that the start flags. At 0 no row is left out.
-
-To watch the boundary turn in your own axes, use just two numeric columns: see *Columns*.
-"""
+_TWO_COLUMNS = (
+    "To watch the boundary turn in your own axes, use two numeric columns: see *Columns*."
+)
 
 
 @dataclass(frozen=True)
@@ -77,8 +68,8 @@ def _view(task: Task, settings: Settings) -> View:
     practice = hide, bool(hide) and settings.obvious_first
     position = Position(settings.tau, settings.guard, settings.round, settings.reveal)
     sample = cached_in_worker("Choosing the rows…", sample_of, task, *practice)
-    runs = cached_later("Retraining with the other margins…", fit_all_runs, sample)
-    runs = runs or cached_in_worker("Retraining…", fit_first_run, sample, *position[:2])
+    runs = cached_later("Retraining with the other margins…", fit_runs, sample)
+    runs = runs or cached_in_worker("Retraining…", fit_runs, sample, [position[:2]])
     trials = cached_later("Comparing PMPU with other methods…", run_trials, task, *practice)
     answer = cached(answer_of, sample, runs, position, trials)
     tabs = {"The methods compared": partial(_show_methods, answer)}
@@ -90,8 +81,7 @@ def _view(task: Task, settings: Settings) -> View:
 
 def _show_methods(answer: Answer) -> None:
     if answer.scores is None:
-        st.caption("The methods are being compared. You can play with the picture meanwhile.")
-        return
+        return  # The progress bar above says why.
     st.table(answer.scores.map(literal), hide_index=True)
     st.caption(literal(answer.basis[-1]))
     label = "Next: **Find hidden positives**, which ranks with logistic regression + random forest"
@@ -112,7 +102,7 @@ def _show_shares(task: Task, sample: Sample) -> None:
 
 
 def _show_method(task: Task) -> None:
-    st.markdown(words.METHOD + _MORE)
+    st.markdown(f"{words.METHOD}\n\n{_TWO_COLUMNS}")
     show_exercises("your_margin-exercise", [EXERCISE], task.table, example="churn")
 
 

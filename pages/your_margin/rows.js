@@ -1,15 +1,7 @@
 // Draws the rows at one round: by their scores, or in the table's own two columns.
 
 import { unpackBytes } from "../kit/static/numbers.js";
-import {
-  across,
-  drawBoundary,
-  heightIn,
-  planeAxes,
-  scoreAxes,
-  Swarm,
-  whole,
-} from "../kit/static/swarm.js";
+import * as dots from "../kit/static/swarm.js";
 import { theme } from "../kit/static/theme.js";
 
 /**
@@ -18,26 +10,23 @@ import { theme } from "../kit/static/theme.js";
  */
 
 /**
- * What scene.py sends. Each array from `bands` on has an entry for each round.
+ * What scene.py sends.
  * @typedef {object} Run
  * @property {number} quantile
  * @property {boolean} guard
  * @property {number} tau
  * @property {number[]} range The ends of the axis of scores.
  * @property {string} places Round by round, a byte for each row: its place across the range.
- * @property {number[][]} bands The lower and the upper edge.
- * @property {number[][] | null} lines The model's score in the plane, if there is one.
- * @property {number[][]} given How many unlabelled rows get each of PSEUDO_LABELS.
- * @property {number[]} flagged
- * @property {number[]} f1 If there is a truth.
+ * @property {number[][] | null} lines Each round's score in the plane, if there is one.
+ * @property {{ band: number[], given: number[], flagged: number, f1: number }[]} rounds
  *
  * @typedef {object} Scene
  * @property {Run[]} runs
+ * @property {number[]} quantiles
  * @property {Record<string, number>} totals The rows of each lane, drawn or not.
  * @property {number[]} known
  * @property {number[] | null} truth
  * @property {string[]} names
- * @property {string[][] | null} reasons What lowers each row at the start, and what raises it.
  * @property {PlaneData | null} plane
  */
 
@@ -78,8 +67,8 @@ export class RoundRows {
 
   /** @param {HTMLElement} element */
   constructor(element) {
-    /** @type {Swarm} */
-    this.swarm = new Swarm(element, {
+    /** @type {dots.Swarm} */
+    this.swarm = new dots.Swarm(element, {
       card: (row) => this.#card(row),
       under: (pen) => this.#line || this.#paintBand(pen),
       over: (pen) => this.#line ? this.#paintBoundary(pen, this.#line) : this.#paintLanes(pen),
@@ -90,18 +79,18 @@ export class RoundRows {
   layOut(scene, run) {
     [this.#scene, this.#run, this.#bytes] = [scene, run, unpackBytes(run.places)];
     const title = "Score. Rows above 0 are flagged";
-    this.swarm.layOut(scene.plane ? planeAxes(scene.plane) : scoreAxes(title, run.range));
+    this.swarm.layOut(scene.plane ? dots.planeAxes(scene.plane) : dots.scoreAxes(title, run.range));
   }
 
   /** @param {number} time Between two rounds, or at one. @param {boolean} reveal */
   show(time, reveal) {
-    const { known, plane } = this.#scene, { range, bands, lines } = this.#run;
+    const { known, plane } = this.#scene, { range, rounds, lines } = this.#run;
     const truth = reveal ? this.#scene.truth : null;
     const now = (/** @type {(round: number) => number} */ at) =>
       at(Math.floor(time)) * (1 - time % 1) + at(Math.ceil(time)) * (time % 1);
-    this.#band = [0, 1].map((edge) => now((t) => bands[t][edge]));
+    this.#band = [0, 1].map((edge) => now((t) => rounds[t].band[edge]));
     this.#line = lines?.[0].map((_, term) => now((t) => lines[t][term]));
-    const [low, high] = range.map(across), [lower, upper] = this.#band.map(across);
+    const [low, high] = range.map(dots.across), [lower, upper] = this.#band.map(dots.across);
     const xs = known.map((_, row) => {
       // Rows that share a byte are spread over its width, or they would stand in stripes.
       const place = now((t) => this.#bytes[t * known.length + row]) + row * 0.414214 % 1;
@@ -113,7 +102,7 @@ export class RoundRows {
       return [PSEUDO_LABELS[[lower, upper].filter((edge) => x >= edge).length], lane];
     });
     this.swarm.show(
-      plane?.points ?? xs.map((x, row) => [x, heightIn(LANES[this.#states[row][1]], row)]),
+      plane?.points ?? xs.map((x, row) => [x, dots.heightIn(LANES[this.#states[row][1]], row)]),
       looks(this.#scene),
       (row) => this.#states[row][0] + (truth && !known[row] ? ` ${truth[row]}` : ""),
     );
@@ -121,38 +110,33 @@ export class RoundRows {
 
   /** @param {number} row */
   #card(row) {
-    const { names, reasons } = this.#scene, [given, lane] = this.#states[row];
-    const why = reasons?.[given === "negative" ? 0 : 1][row];
+    const [given, lane] = this.#states[row];
     const fate = given === "left out" ? "left out of the next round" : `given the label ${given}`;
-    return [
-      names[row],
-      `One of the ${lane}${given === "known" ? "" : `, ${fate}`}.`,
-      why ? `At the start, ${given === "negative" ? "lowered" : "raised"} by: ${why}.` : "",
-    ];
+    return [this.#scene.names[row], `One of the ${lane}${given === "known" ? "" : `, ${fate}`}.`];
   }
 
   /** @param {Pen} pen */
   #paintBand(pen) {
-    const [lower, upper] = this.#band.map(across);
+    const [lower, upper] = this.#band.map(dots.across);
     pen.band([1, 0], lower, upper, { colour: theme.highlight, alpha: 0.25 });
   }
 
   /** @param {Pen} pen */
   #paintLanes(pen) {
-    const [lower, upper] = this.#band.map(across);
+    const [lower, upper] = this.#band.map(dots.across);
     pen.line([1, 0], 0, { colour: theme.ink, width: 2 });
     if (upper > lower) pen.text([(lower + upper) / 2, 0.95], "← τ →", { align: "center" });
     for (const name of new Set(this.#states.map(([, lane]) => lane))) {
       const corner = [pen.frame.x[0], LANES[name][1] + 0.055];
-      pen.text(corner, `${whole(this.#scene.totals[name])} ${name}`, { shift: [8, 0] });
+      pen.text(corner, `${dots.whole(this.#scene.totals[name])} ${name}`, { shift: [8, 0] });
     }
   }
 
   /** @param {Pen} pen @param {number[]} line */
   #paintBoundary(pen, line) {
     for (const edge of this.#band) {
-      drawBoundary(pen, line, { colour: theme.highlight, dash: "dash" }, edge);
+      dots.drawBoundary(pen, line, { colour: theme.highlight, dash: "dash" }, edge);
     }
-    drawBoundary(pen, line, { colour: theme.ink, width: 2.5 });
+    dots.drawBoundary(pen, line, { colour: theme.ink, width: 2.5 });
   }
 }

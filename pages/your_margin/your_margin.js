@@ -2,7 +2,6 @@
 
 import { find, namedControls, setText } from "../kit/static/dom.js";
 import { fixed } from "../kit/static/numbers.js";
-import { drawLegend } from "../kit/static/pen.js";
 import { Playback } from "../kit/static/playback.js";
 import { Sharing } from "../kit/static/sharing.js";
 import { saveButtons } from "../kit/static/snapshot.js";
@@ -25,8 +24,6 @@ const PLANE_KEY = "Known positives are outlined. Rows between the dashed lines g
 export default class YourMargin {
   scene = /** @type {Scene} */ ({});
   run = /** @type {Run} */ ({});
-  /** @type {number[]} */
-  quantiles = [];
 
   /** @param {HTMLElement} root @param {Send} send */
   constructor(root, send) {
@@ -46,7 +43,7 @@ export default class YourMargin {
     });
     for (const control of Object.values(this.controls)) {
       control.oninput = () => {
-        this.#choose(this.quantiles[this.controls.tau.valueAsNumber]);
+        this.#choose(this.scene.quantiles[this.controls.tau.valueAsNumber]);
         this.sharing.soon();
       };
     }
@@ -61,13 +58,12 @@ export default class YourMargin {
     const { playback, controls: { tau, guard, reveal } } = this, { settings, runs } = scene;
     const position = opened || runs.length === 1 ? settings : this.#position;
     this.scene = scene;
-    this.quantiles = [...new Set(runs.map(({ quantile }) => quantile))];
-    tau.max = `${this.quantiles.length - 1}`;
+    tau.max = `${scene.quantiles.length - 1}`;
     tau.disabled = guard.disabled = runs.length === 1;
     [guard.checked, reveal.checked] = [position.guard, position.reveal];
     /** @type {HTMLElement} */ (reveal.parentElement).hidden = !scene.truth;
     showSwatches(this.root, looks(scene));
-    playback.rounds = runs[0].flagged.length - 1;
+    playback.rounds = runs[0].rounds.length - 1;
     this.#choose(position.tau);
     if (opened) playback.jump(settings.round);
   }
@@ -78,11 +74,6 @@ export default class YourMargin {
 
   get #revealed() {
     return this.controls.reveal.checked && this.scene.truth !== null;
-  }
-
-  /** The runs at the τ on show, with the guard and without. */
-  get #pair() {
-    return this.scene.runs.filter(({ quantile }) => quantile === this.run.quantile);
   }
 
   /** @returns {Position} */
@@ -101,7 +92,7 @@ export default class YourMargin {
     const whose = quantile === PAPERS_QUANTILE ? `the paper's ${share}` : share;
     setText(find(root, ".knob .reading span"), reading);
     setText(find(root, ".knob small"), whose);
-    tau.valueAsNumber = this.quantiles.indexOf(quantile);
+    tau.valueAsNumber = scene.quantiles.indexOf(quantile);
     tau.ariaValueText = `${reading}, ${whose}`;
     setText(find(root, ".note"), this.#note());
     this.rows.layOut(scene, this.run);
@@ -110,11 +101,11 @@ export default class YourMargin {
   }
 
   #draw() {
-    const { root, run, playback: { time } } = this, round = Math.round(time);
-    const counts = PSEUDO_LABELS.map((name, i) => [name, run.given[round][i]]);
-    showCounts(root, Object.fromEntries(counts));
-    const f1 = this.#revealed ? `, true F1 ${fixed(run.f1[round], 2)}` : "";
-    setText(find(root, ".merit"), `${whole(run.flagged[round])} flagged${f1}`);
+    const { root, run, playback: { time } } = this;
+    const { given, flagged, f1 } = run.rounds[Math.round(time)];
+    showCounts(root, Object.fromEntries(PSEUDO_LABELS.map((name, i) => [name, given[i]])));
+    const truth = this.#revealed ? `, true F1 ${fixed(f1, 2)}` : "";
+    setText(find(root, ".merit"), `${whole(flagged)} flagged${truth}`);
     this.rows.show(time, this.#revealed);
     this.curve.draw();
   }
@@ -128,37 +119,31 @@ export default class YourMargin {
 
   /** @param {Run} run */
   #figures(run) {
-    return this.#revealed ? run.f1 : run.flagged;
-  }
-
-  /** @param {Run} run */
-  #stroke(run) {
-    const [colour, dash] = run.guard ? [theme.learner, "solid"] : [theme.positive, "dash"];
-    return { colour, dash, width: run === this.run ? 3 : 1.5 };
+    return run.rounds.map(({ f1, flagged }) => this.#revealed ? f1 : flagged);
   }
 
   #layOutCurve() {
-    const top = Math.max(...this.scene.runs.flatMap((run) => this.#figures(run)));
-    const title = this.#revealed ? "F1" : "Flagged";
+    const top = Math.max(...this.scene.runs.flatMap((run) => this.#figures(run))) || 1;
     this.curve.setAxes({
       x: { title: "Round", range: [-1.5, this.playback.rounds + 1.5] },
-      y: { title, range: [-0.06 * top, 1.1 * top || 1], nticks: 4 },
+      y: { title: this.#revealed ? "F1" : "Flagged", range: [-0.2 * top, 1.2 * top], nticks: 4 },
       margin: { l: 56, r: 8, t: 6, b: 42 },
     });
-    drawLegend(
-      find(this.root, ".legend"),
-      this.#pair.map((run) => [
-        run.guard ? "guarded" : "as published",
-        (pen) => pen.path([[-1, 0], [1, 0]], this.#stroke(run)),
-      ]),
-    );
   }
 
-  /** @param {Pen} pen */
+  /** Draw the runs at the τ on show, with the guard and without. @param {Pen} pen */
   #paintCurve(pen) {
-    const line = (/** @type {Run} */ run) => this.#figures(run).map((value, t) => [t, value]);
-    for (const run of this.#pair) pen.path(line(run), this.#stroke(run));
-    const now = line(this.run)[Math.round(this.playback.time)];
+    const pair = this.scene.runs.filter(({ quantile }) => quantile === this.run.quantile);
+    const lines = pair.map((run) => this.#figures(run).map((value, t) => [t, value]));
+    const ends = lines.map((line) => line[line.length - 1]);
+    const highest = ends.reduce((best, end) => end[1] > best[1] ? end : best);
+    pair.forEach((run, i) => {
+      const colour = run.guard ? theme.learner : theme.positive;
+      pen.path(lines[i], { colour, width: run === this.run ? 3 : 1.5 });
+      const shift = [0, ends[i] === highest ? -16 : 14];
+      pen.text(ends[i], run.guard ? "guarded" : "as published", { colour, align: "right", shift });
+    });
+    const now = lines[pair.indexOf(this.run)][Math.round(this.playback.time)];
     pen.markers([now], { colour: theme.ink, size: 13, hollow: true });
   }
 }

@@ -8,11 +8,10 @@ from scipy.stats import rankdata
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
-from pu_core.counting.prior import Quality
 from pu_core.errors import InputError
 from pu_core.plumbing.sampling import Indices, from_each_class
-from pu_core.studies.copies import mean_by
 from pu_core.tables import Task
+from pu_core.tables.copies import mean_by
 from pu_core.tables.labelling.labels import classes_of
 
 NEEDS_NEGATIVES = "Practice mode needs a table in which the negatives are labelled too."
@@ -77,8 +76,3 @@ def _obviousness(task: Task) -> np.ndarray:
         X = encoder.fit_transform(task.take(rows))
         model = LogisticRegression(max_iter=1000).fit(X, task.y[rows])
         return model.decision_function(encoder.transform(task.take(task.y == 1)))
-
-
-def true_quality(flagged: np.ndarray, truth: np.ndarray) -> Quality:
-    """Return the real quality of a list, given a flag and a class for each unlabelled row."""
-    return Quality.of(truth[flagged].sum(), flagged.sum(), truth.sum())

@@ -1,5 +1,6 @@
 import json
 import pickle
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,11 +11,12 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.preprocessing import StandardScaler
 
 from benchmarks.data import customers
-from pu_core import InputError, PenaltySVC, make_task, read_table, retrain_pmpu
+from pu_core import InputError, PenaltySVC, PMPURetrainer, make_task, read_table, retrain_pmpu
 from pu_core.cli import main
 from pu_core.studies.practice import hide_positives
 from pu_core.studies.your_margin.compare import compare_pu_methods
-from pu_core.studies.your_margin.methods import METHODS, Method
+from pu_core.studies.your_margin.methods import METHODS, Method, by_classifier
+from pu_core.studies.your_margin.scene import scene
 from pu_core.studies.your_margin.trials import leaders_of
 from tests.your_margin.test_rounds import blobs, task_of
 
@@ -23,7 +25,9 @@ SEARCH = "logistic regression + random forest"
 
 @pytest.fixture
 def quick(monkeypatch):
-    """Leave out the slow methods."""
+    """Leave out the slow methods, and stop PMPU early."""
+    short = partial(by_classifier, PMPURetrainer(n_rounds=3, random_state=0))
+    monkeypatch.setitem(METHODS, "PMPU", Method(short, 0, "solid"))
     for name in (SEARCH, "PMPU as published"):
         monkeypatch.delitem(METHODS, name)
 
@@ -108,9 +112,9 @@ def test_the_picture_holds_cells_only_if_asked(quick):
     frame = labelled(n=90).assign(customer_id=[f"secret-{i}" for i in range(90)])
     answer = compare_pu_methods(task_of(frame), hide=0.5, n_repeats=2).answer()
     data = pickle.loads(pickle.dumps(answer)).picture.data
-    whole, bare = data(True), data(False)
+    whole, bare = scene(*answer.picture.data.args[:2]), data(False)
     assert "secret-7" in json.dumps(whole) and "secret" not in json.dumps(bare)
-    assert not (bare["plane"] or bare["reasons"]) and len(bare["runs"]) == 10
+    assert not bare["plane"] and len(bare["runs"]) == 10
     assert bare["settings"] == {"tau": 0.75, "guard": True, "round": 30, "reveal": True}
     [run] = [run for run in whole["runs"] if run["guard"] and run["quantile"] == 0.75]
     a, b, c = run["lines"][-1]
@@ -131,7 +135,7 @@ def test_the_command_and_its_python_give_the_same(quick, tmp_path, monkeypatch, 
 
 
 def test_a_fully_labelled_table_opens_in_practice_which_can_be_turned_off(open_page):
-    app = open_page("your_margin")
-    assert any("454 unlabelled rows" in text.value for text in app.markdown)
+    app = open_page("your_margin", table="wine")
+    assert any("166 unlabelled rows" in text.value for text in app.markdown)
     app.toggle("your_margin.practice").set_value(False).run()
-    assert any("315 unlabelled rows" in text.value for text in app.markdown)
+    assert any("130 unlabelled rows" in text.value for text in app.markdown)

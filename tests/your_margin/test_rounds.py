@@ -8,8 +8,9 @@ from pu_core import InputError, PMPURetrainer, make_task, read_table, retrain_pm
 from pu_core.errors import CollapseWarning
 from pu_core.studies.your_margin import sample as sampling
 from pu_core.studies.your_margin import words
-from pu_core.studies.your_margin.rounds import fit_run
+from pu_core.studies.your_margin.rounds import fit_runs
 from pu_core.studies.your_margin.sample import sample_of
+from pu_core.studies.your_margin.scene import scene
 
 
 def blobs(apart, n=400):
@@ -19,8 +20,8 @@ def blobs(apart, n=400):
     return pd.DataFrame(X, columns=["a", "b"]).assign(label=np.where(np.arange(n) % 9, "", "yes"))
 
 
-def task_of(frame):
-    return make_task(read_table(frame), label="label", positive="yes", blank="negative")
+def task_of(frame, **choices):
+    return make_task(read_table(frame), "label", "yes", "negative", **choices)
 
 
 def test_rows_are_the_estimators_and_get_the_labels_that_its_next_round_gives():
@@ -37,8 +38,8 @@ def test_rows_are_the_estimators_and_get_the_labels_that_its_next_round_gives():
 def test_rows_that_nobody_has_looked_at_yet_are_scored_but_not_learnt_from():
     frame = blobs(3, n=900).assign(opened=pd.date_range("2024-01-01", periods=900))
     frame.loc[500:, "label"] = ""
-    assert sample_of(task_of(frame), None, False).task.rows.max() < 500
-    recent = retrain_pmpu(task_of(frame), n_rounds=3)[500:]
+    assert sample_of(task_of(frame, lag=True), None, False).task.rows.max() < 500
+    recent = retrain_pmpu(task_of(frame, lag=True), n_rounds=3)[500:]
     assert np.mean(recent.pu_flag == (recent.index % 3 == 0)) > 0.9
 
 
@@ -50,25 +51,26 @@ def test_refusals_name_the_remedy():
 
 
 def test_the_guards_band_keeps_the_starts_share_above_its_lower_edge():
-    run = fit_run(sample_of(task_of(blobs(1)), None, False), 0.5, True, 5)
-    for at in run.rounds:
-        assert sum(at.n_pseudo_labels[1:]) == pytest.approx(run.rounds[0].n_flagged, abs=1)
-        assert at.band[1] - at.band[0] == pytest.approx(run.tau)
+    sample = sample_of(task_of(blobs(1)), None, False)
+    [run] = scene(sample, fit_runs(sample, [(0.5, True)]))["runs"]
+    for at in run["rounds"]:
+        assert sum(at["given"][1:]) == pytest.approx(run["rounds"][0]["flagged"], abs=1)
+        assert at["band"][1] - at["band"][0] == pytest.approx(run["tau"])
 
 
 def test_on_churn_the_default_gains_where_the_published_procedure_collapses_and_warns():
     task = make_task(read_table("example:churn"))
     sample = sample_of(task, 0.75, False)
-    guarded = fit_run(sample, 0.75, True).rounds
-    assert guarded[-1].f1 > guarded[0].f1
-    assert retrain_pmpu(task, hide=0.75).pu_flag.sum() == guarded[-1].n_flagged
+    runs = scene(sample, fit_runs(sample, [(0.75, True), (0.75, False), (0.25, False)]))["runs"]
+    guarded, published, narrow = (run["rounds"][-1] for run in runs)
+    assert guarded["f1"] > runs[0]["rounds"][0]["f1"]
+    assert retrain_pmpu(task, hide=0.75).pu_flag.sum() == guarded["flagged"]
     with pytest.warns(CollapseWarning, match="guard=True") as caught:
         assert retrain_pmpu(task, hide=0.75, guard=False).pu_flag.sum() < 10
     assert caught[0].filename == __file__
 
     assert EXERCISE.choices[EXERCISE.right] == "It rises from nearly 0 to about 0.5"
-    ends = [fit_run(sample, quantile, False).rounds[-1].f1 for quantile in (0.75, 0.25)]
-    assert ends == pytest.approx([0, 0.5], abs=0.05)
+    assert [published["f1"], narrow["f1"]] == pytest.approx([0, 0.5], abs=0.05)
 
 
 def test_a_table_is_trained_on_whole_and_a_larger_one_in_its_own_shares(monkeypatch):

@@ -13,7 +13,7 @@ from pu_core.studies.answer import Answer, Download, LivePicture, csv_of
 from pu_core.studies.display import as_html, as_text
 from pu_core.studies.scored import named_after
 from pu_core.studies.your_margin import words
-from pu_core.studies.your_margin.rounds import Runs, fit_first_run, scored_rows
+from pu_core.studies.your_margin.rounds import Runs, fit_runs, scored_rows
 from pu_core.studies.your_margin.sample import Sample, sample_of, suits_practice
 from pu_core.studies.your_margin.scene import Position, whole_scene
 from pu_core.studies.your_margin.trials import by_share_known, leaders_of, run_trials, summarise
@@ -89,7 +89,9 @@ class MethodComparison:
 
     def answer(self) -> Answer:
         """Return all that the page, the command and the report show, at PMPU's defaults."""
-        return answer_of(self._sample, fit_first_run(self._sample), Position(), self._trials)
+        at = Position()
+        runs = fit_runs(self._sample, [(at.tau, at.guard)])
+        return answer_of(self._sample, runs, at, self._trials)
 
 
 def compare_pu_methods(
@@ -144,17 +146,17 @@ def default_answer(task: Task) -> Answer:
 
 def answer_of(sample: Sample, runs: Runs, at: Position, trials: pd.DataFrame | None) -> Answer:
     """Until there are ``trials``, the answer says only what the run on show does."""
-    run = runs.by_setting[at.tau, at.guard]
-    rows, guard = scored_rows(sample, run.rounds[at.round]), "guarded" if at.guard else "unguarded"
+    model = runs[at.tau, at.guard]
+    rows, guard = scored_rows(sample, model, at.round), "guarded" if at.guard else "unguarded"
     label = f"Download the rows: round {at.round}, τ at {at.tau:.0%}, {guard}"
     name = named_after(rows.table, f"round-{at.round}-tau-{100 * at.tau:.0f}-{guard}.csv")
     answer = Answer(
         title=f"Is PMPU any good on {rows.table.title}?",
-        headline=words.course(sample, run, at.guard),
+        headline=words.course(sample, model),
         support=words.sampling(sample),
         notes=sample.task.notes,
         details=(),
-        basis=(f"The positives are the rows {sample.given.known_as}.",),
+        basis=(sample.given.description,),
         picture=LivePicture("your_margin", partial(whole_scene, sample, runs, at)),
         caption=words.METHOD,
         rows=rows,
@@ -167,7 +169,7 @@ def answer_of(sample: Sample, runs: Runs, at: Position, trials: pd.DataFrame | N
     return replace(
         answer,
         headline=words.verdict(sample, trials),
-        support=f"{words.caveat(sample)} {answer.lead}",
+        support=answer.lead if sample.hide else f"{words.ASSUMPTION} {answer.lead}",
         basis=(*answer.basis, words.basis(sample, trials)),
         scores=words.score_table(sample, trials),
         json=MethodComparison(sample, trials).to_dict,

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from pu_core.retraining import PMPURetrainer
 from pu_core.studies.code import Program
 from pu_core.studies.your_margin.methods import METHODS
-from pu_core.studies.your_margin.rounds import Run
 from pu_core.studies.your_margin.sample import Sample
 from pu_core.studies.your_margin.scene import Position
 from pu_core.studies.your_margin.trials import HELD_OUT, is_higher, leaders_of, summarise
@@ -14,7 +14,8 @@ METHOD = (
     "PMPU starts from a linear SVM that learns the known positives against as many unlabelled "
     "rows. Each round then draws three quarters of the unlabelled rows. Those below a band of "
     "width τ are given the label negative, those above it positive, and those in it are left out. "
-    "The SVM learns again from these labels, and flags the rows that score above 0.\n\n"
+    "The SVM learns again from these labels, and flags the rows that score above 0. At the "
+    "paper's 75% quantile, τ spans three quarters of the rows that the start flags.\n\n"
     "As published, the band starts at 0, and the many guessed negatives can swamp the few "
     "positives until no row is flagged. The guard against this collapse is ours. It slides the "
     "band so that as many rows stay above its lower edge as the start flagged, and lets guessed "
@@ -26,6 +27,7 @@ _HEADINGS = {
     "recall": "Held-out positives found",
     "share_flagged": "Unlabelled rows flagged",
 }
+ASSUMPTION = "Hidden positives are found as often only if the known ones are a random sample."
 
 
 def verdict(sample: Sample, trials: pd.DataFrame) -> str:
@@ -42,31 +44,22 @@ def verdict(sample: Sample, trials: pd.DataFrame) -> str:
         trivial = ours.trivial_f1.mean()
         return f"No method clearly beats flagging every row: F1 {f1.max():.2f} to {trivial:.2f}."
     if leaders == ["PMPU"]:
-        others = f1.drop("PMPU")
-        return (
-            f"PMPU leads, with F1 {f1.max():.2f} against {others.max():.2f} for {others.idxmax()}."
-        )
+        return f"PMPU leads at mean F1 {f1.max():.2f}. The next has {f1.drop('PMPU').max():.2f}."
     rivals = [name for name in leaders if name != "PMPU"]
     named = " and ".join(rivals) if len(rivals) <= 2 else f"{len(rivals)} other methods"
     if "PMPU" in leaders:
-        return f"PMPU ties for the lead, at F1 {f1['PMPU']:.2f}, with {named}."
-    return f"PMPU, at F1 {f1['PMPU']:.2f}, is behind: the lead, at {f1.max():.2f}, goes to {named}."
+        return f"PMPU ties for the lead, at mean F1 {f1['PMPU']:.2f}, with {named}."
+    return f"PMPU trails at mean F1 {f1['PMPU']:.2f}. The lead, {f1.max():.2f}, goes to {named}."
 
 
-def course(sample: Sample, run: Run, guard: bool) -> str:
-    """Say what the run on show flags."""
+def course(sample: Sample, model: PMPURetrainer) -> str:
+    """Say what a run flags."""
+    first, last = (model.estimators_[t].predict(sample.X)[sample.unlabelled] for t in (0, -1))
+    ending = "collapses to" if model.collapsed_ else "ends with"
     return (
-        f"{'PMPU' if guard else 'PMPU as published'} starts here by flagging "
-        f"{run.rounds[0].n_flagged:,} of {sample.unlabelled.sum():,} unlabelled rows, and "
-        f"{'collapses to' if run.collapse else 'ends with'} {run.rounds[-1].n_flagged:,}."
+        f"{'PMPU' if model.guard else 'PMPU as published'} starts here by flagging {first.sum():,} "
+        f"of {len(first):,} unlabelled rows, and {ending} {last.sum():,}."
     )
-
-
-def caveat(sample: Sample) -> str:
-    """Say what the verdict rests on, in a few words."""
-    if sample.truth is None:
-        return "Hidden positives are found as often only if the known ones are a random sample."
-    return "F1 is averaged over several draws."
 
 
 def basis(sample: Sample, trials: pd.DataFrame) -> str:
