@@ -19,7 +19,7 @@ KINDS = {"customers": customers, "time": hours, "nested keys": orders, "unnamed 
 
 def compares(rows: pd.DataFrame) -> bool:
     task = make_task(read_table(rows.drop(columns="known")), "truth", 1)
-    return compare_penalties(task).best is not None
+    return compare_penalties(task).to_dict()["signal"]
 
 
 def searches(rows: pd.DataFrame) -> bool:

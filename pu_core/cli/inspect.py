@@ -13,17 +13,15 @@ from pu_core.tables.reading.table import describe, overview
 
 
 def run(args: argparse.Namespace) -> None:
-    table, choices, task = load_table(args), label_choices(args), None
+    table, choices, task, roles = load_table(args), label_choices(args), None, {}
     try:
         task = make_task(table, **choices)
+        table, roles = task.table, task.columns.set_index("name").to_dict("index")
+        print_notes(task.notes)
     except ChoiceError as error:
         if choices:
             raise
         print_notes([*table.notes, Note(f"No roles are shown. {error}", error.option)])
-    roles = {}
-    if task:
-        table, roles = task.table, task.columns.set_index("name").to_dict("index")
-        print_notes(task.notes)
     if args.json:
         columns = [
             {"name": c.name, "kind": c.kind, "missing": c.missing, "mean": c.mean}

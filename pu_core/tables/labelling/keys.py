@@ -16,6 +16,7 @@ from pu_core.tables.labelling.ranks import identifier_cells, is_whole, rank, sum
 from pu_core.tables.reading.table import Table
 
 _ROWS, _CELLS, _PAIRS, _COLUMNS, _CANDIDATES = 20_000, 1_000_000, 400, 200, 20  # the most looked at
+_KINDS = ("number", "category", "id")
 _ALIKE = 0.63  # of the distance between neighbours: an intraclass correlation of 0.6
 _PEOPLE = "patient|subject|participant|person|customer|client|user|student|employee|speaker|author"
 _THINGS = "account|member|household|family|animal|device|machine|engine|unit|session|batch|company"
@@ -30,11 +31,7 @@ def find_key(
 ) -> tuple[str, pd.Series] | None:
     """Return the key's name and each row's key. Of nested keys, the coarsest is taken."""
     theirs = set(table.their_columns) - {label}
-    columns = [
-        c
-        for c in table.label_columns
-        if c.name in theirs and c.kind in ("number", "category", "id")
-    ]
+    columns = [c for c in table.label_columns if c.name in theirs and c.kind in _KINDS]
     own = np.flatnonzero(rows < table.n_rows)
     if not columns or not y[own].any():
         return None
@@ -71,15 +68,13 @@ def find_key(
         found.sort(key=lambda i: (not by_name[i], is_measurement(columns[at[i]]), -n_values[i]))
         return list(at[found])
 
-    candidates = keys_among(np.arange(len(columns)), np.arange(len(y)))
-    best = None
-    while candidates:
-        best, *coarser = candidates
-        one_each = np.unique(ranks[best], return_index=True)[1]
-        candidates = keys_among(np.array(coarser), one_each) if coarser else []
-    if best is None:
+    found, name = keys_among(np.arange(len(columns)), np.arange(len(y))), None
+    while found:
+        best, *coarser = found
+        name, one_each = columns[best].name, np.unique(ranks[best], return_index=True)[1]
+        found = keys_among(np.array(coarser), one_each) if coarser else []
+    if name is None:
         return None
-    name = columns[best].name
     return name, ids[name] if name in ids else identifier_cells(table, name)
 
 
@@ -110,7 +105,7 @@ def _repetition(ranks: Indices, y: np.ndarray) -> tuple[np.ndarray, ...]:
 def _is_key(key: Indices, others: Indices, y: np.ndarray, agreement: float) -> bool:
     """Whether two rows with one value of ``key`` are much closer than two with adjacent values."""
     order = np.argsort(key, kind="stable")[np.sum(key == 0) :]
-    _, start, group, size = np.unique(key[order], True, True, True)
+    _, start, group, size = np.unique_all(key[order])
     place = np.arange(len(order)) - start[group]
     first = np.flatnonzero(place + 1 < size[group])
     first = first[np.argsort(place[first], kind="stable")[:_PAIRS]]  # evenly from the groups
@@ -130,6 +125,5 @@ def _is_key(key: Indices, others: Indices, y: np.ndarray, agreement: float) -> b
     n_by_class = [len(set(key[y == k])) for k in (0, 1)]
     if len(size) <= 20 or min(n_by_class) < 5:
         return most_are_alike and agreement > 0.9 and min(n_by_class) > 1
-    return (
-        most_are_alike or (n_alike >= 2 and agreement > 0.5) or (is_alike.any() and agreement > 0.9)
-    )
+    least_agreement = 0.5 if n_alike >= 2 else 0.9
+    return most_are_alike or (is_alike.any() and agreement > least_agreement)

@@ -50,13 +50,13 @@ def read_label(
     if column not in table.label_columns:
         raise ChoiceError("A LIBSVM file's label is the first value in each row.", "label")
     name, classes = column.name, classes_of(table, column, positive, negative)
-    given = (
-        None
-        if negative in (None, "")
-        else proposals.find_value(name, classes, negative, "negative")
-    )
+    given = None
+    if negative not in (None, ""):
+        given = proposals.find_value(name, classes, negative, "negative")
     chosen, said = proposals.choose_positive(name, classes, positive, given)
-    blank = "negative" if has_file else blank or proposals.propose_blank(classes)
+    # Blank labels are dropped, unless they are all there is beside the positives.
+    has_one_value = len(classes.names) - len(classes.typos()) == 1
+    blank = "negative" if has_file else blank or ("negative" if has_one_value else "drop")
     known_positive = classes.names[chosen]
     is_proposed = positive is None and negative is None and not has_file
     if is_proposed and _is_the_common_class(classes, chosen, blank):
@@ -78,9 +78,8 @@ def read_label(
     text = f"{took} {doubt}".strip() if names else doubt
     search_notes = [Note(text, "negative", bool(doubt))] if text else []
     if classes.as_blank:
-        search_notes.append(
-            Note(f"Took {listing(classes.as_blank)} in {quote(name)} as unlabelled.")
-        )
+        text = f"Took {listing(classes.as_blank)} in {quote(name)} as unlabelled."
+        search_notes.append(Note(text))
     choices = {"label": name, "positive": classes.names[chosen]}
     if classes.blank or blank != "drop":
         choices["blank"] = blank

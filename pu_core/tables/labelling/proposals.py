@@ -244,8 +244,3 @@ def propose_negatives(classes: Classes, positive: int) -> tuple[list[int], str]:
         return plain, ""
     others = [i for i in others if not _UNSURE.fullmatch(keys[i])]
     return others, "That is a guess, from their having a label at all." if others else ""
-
-
-def propose_blank(classes: Classes) -> str:
-    """Blank labels are dropped, unless they are all there is beside the positives."""
-    return "negative" if len(classes.names) - len(classes.typos()) == 1 else "drop"
