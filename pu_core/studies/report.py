@@ -56,10 +56,10 @@ def _contents(answer: Answer, cells: bool) -> str:
     if not answer.picture:
         return "Of the table, this file holds the columns' names and the rows that it lists."
     if cells:
-        return "This file holds the table's rows that it draws, with their cells."
+        return "This file holds the table's rows: their names, scores and classes, and their cells."
     return (
-        "Of the table, this file holds the columns' names, each drawn row's score and class, and "
-        "no cells but those that it shows."
+        "Of the table, this file holds the columns' names, the rows' scores and classes, and "
+        "counts of rows by value. It holds no cells but those of the few rows that it lists."
     )
 
 

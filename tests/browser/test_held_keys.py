@@ -30,8 +30,8 @@ FOLLOWED_BY_QUIET = """async () => {
 
 WATCH_VALUE = """(slider) => {
   window.jumps = [];
-  new MutationObserver(() => jumps.push(slider.ariaValueText))
-    .observe(slider, { attributeFilter: ["aria-valuetext"] });
+  new MutationObserver((changes) => jumps.push(...changes.map((change) => change.oldValue)))
+    .observe(slider, { attributeFilter: ["aria-valuetext"], attributeOldValue: true });
 }"""
 
 

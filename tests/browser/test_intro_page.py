@@ -13,6 +13,7 @@ def test_one_button_leads_through_the_story_to_the_free_play(page, url):
     page.set_viewport_size(PHONE)
     page.goto(f"{url}/intro")
     button, result = page.locator(".intro [name=act]"), page.locator(".intro .result")
+    expect(button).to_be_visible()
     for words in ["all 100", "PU learning", "outvoted", "Elkan", "subtler", "the gap stops it"]:
         expect(result).to_be_empty()
         expect(page.get_by_role("slider")).to_have_count(0)

@@ -38,8 +38,8 @@ def open_file(page, path, content):
 def test_a_report_holds_few_rows_cells_unless_asked_and_says_which(result):
     few, whole = (html_report(result.answer(), cells).decode() for cells in (False, True))
     assert few.count("person-") < 30 < 300 <= whole.count("person-")
-    assert "no cells but those that it shows" in few
-    assert "with their cells" in whole
+    assert "no cells but those of the few rows" in few
+    assert "and their cells" in whole
 
 
 def test_a_report_opens_on_the_users_settings_is_live_and_prints(page, result, tmp_path):
