@@ -124,7 +124,7 @@ def test_an_undefined_density_rule_is_said_as_what_happened():
     assert not decision.candidates["uniform"].flags.any()
     assert decision.support.endswith("no density weights, as the unweighted model flags nothing.")
     assert decision.recommended.rule == "count"
-    assert "also change the order" in words.curves(decision.fits)
+    assert "every row gets one score" in words.curves(decision.fits)
 
 
 def test_one_measurement_that_separates_the_classes_leads_the_verdict():

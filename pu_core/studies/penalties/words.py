@@ -24,6 +24,7 @@ from pu_core.tables.messages import count, quote
 from pu_core.tables.task import NewRows
 
 _DECISIVE = 1.5  # times the ratio
+_ONE_SCORE = 1e-3  # A narrower range of scores is the solver's rounding.
 NO_FLAGS = "No rule is shown to beat chance, so pu_flag is left blank and pu_score means little."
 
 
@@ -85,6 +86,8 @@ def weak_spot(spot: WeakSpot) -> str:
 
 def curves(fits: Fits) -> str:
     """Say what the rules' curves of precision against recall show."""
+    if np.ptp(fits.rules["uniform"].train_scores) < _ONE_SCORE:
+        return "With no weighting every row gets one score, so it has no curve."
     if curves_coincide(fits):
         return "The curves nearly coincide, so the rules only move the threshold."
     return "The curves differ, so the weights also change the order of the rows."
