@@ -154,7 +154,7 @@ def _hear(message: dict[str, Any]) -> None:
     if "only" in message:
         workspace().file.choose(only=tuple(message["only"]) or None)
     if "miss_cost" in message and LINK.invalid(message):
-        st.toast("Write the cost of a miss as a plain number above 0, such as 2.5 or 1000.")
+        st.toast("Nothing was changed. Write the cost as a plain number above 0: 2.5, or 1000.")
 
 
 PAGE = TablePage(

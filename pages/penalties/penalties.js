@@ -14,7 +14,7 @@ import { Tally } from "./tally.js";
  * @import { Scene, Setting, State } from "./tally.js"
  */
 
-const LIST_DELAY_MS = 80; // The list waits for a slider to rest.
+const LIST_DELAY_MS = 120; // The list waits for a slider to rest.
 
 export default class Penalties {
   scene = /** @type {Scene} */ ({});
@@ -41,10 +41,7 @@ export default class Penalties {
     controls.tuned.onclick = () =>
       this.#goTo({ ratio: this.tally.stop.given, cut_off: this.state.tuned ? 0 : "tuned" });
     controls.split.onchange = () => this.#split(controls.split.value);
-    controls.cost.onchange = () => {
-      controls.cost.defaultValue = controls.cost.value;
-      send({ miss_cost: controls.cost.value.trim() });
-    };
+    controls.cost.onchange = () => send({ miss_cost: controls.cost.value.trim() });
     controls.apply.onclick = () => send(this.tally.setting);
     controls.back.onclick = () => send({ ratio: "", cut_off: "" });
     controls.list.onclick = () => {
@@ -69,8 +66,7 @@ export default class Penalties {
     root.classList.toggle("offline", scene.offline);
     controls.ratio.max = `${scene.stops.length - 1}`;
     controls.threshold.max = `${scene.thresholds.length - 1}`;
-    const { cost } = controls, isTyping = cost.value !== cost.defaultValue;
-    if (!isTyping) cost.value = cost.defaultValue = `${scene.missCost ?? ""}`;
+    if (opened || scene.missCost !== last.missCost) controls.cost.value = `${scene.missCost ?? ""}`;
     if (`${scene.columns}` !== `${last.columns}`) { // An open menu must not be rebuilt.
       const options = scene.columns.map((column) => new Option(column, column));
       controls.split.replaceChildren(new Option("nothing", ""), ...options);

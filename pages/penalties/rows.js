@@ -45,6 +45,8 @@ export function looks(nDrawn) {
 
 export class PenaltyRows {
   #tally = /** @type {Tally} */ ({});
+  /** @type {Point[]} */
+  #points = [];
 
   /**
    * @param {HTMLElement} element @param {(row: number) => string[]} card
@@ -68,7 +70,9 @@ export class PenaltyRows {
   show(tally) {
     const { scene, split, rows, y, outcomes, state } = tally;
     const isNew = scene !== this.#tally.scene || split !== this.#tally.split;
+    const hasMoved = isNew || tally.levels !== this.#tally.levels;
     this.#tally = tally;
+    if (hasMoved) this.#points = this.#plane?.points ?? this.#places();
     if (isNew) {
       const range = [Math.min, Math.max].map((end) => 1.05 * end(...scene.thresholds));
       const title = "Held-out score (shaded: flagged)";
@@ -77,7 +81,7 @@ export class PenaltyRows {
       find(this.element, ".lanes").style.left = `${axes.margin.l}px`;
     }
     this.#writeLanes();
-    this.swarm.show(this.#plane?.points ?? this.#places(), looks(rows.nDrawn), (row) => {
+    this.swarm.show(this.#points, looks(rows.nDrawn), (row) => {
       if (state.lit && !tally.isLit(row)) return "unlit";
       return state.lit === DISPUTED ? `${tally.onlyBy(row)} ${y[row]}` : OUTCOMES[outcomes[row]];
     });
@@ -153,7 +157,7 @@ export class PenaltyRows {
       }
       return;
     }
-    const handle = [this.#level, this.#tally.split ? 11 / pen.yScale : 0.5];
+    const handle = [this.#level, 11 / pen.yScale];
     pen.markers([handle], { colour: theme.paper, outline: theme.ink, size: 20 });
     pen.text(handle, "↔", { align: "center" });
   }

@@ -15,7 +15,7 @@ import { theme } from "../kit/static/theme.js";
 export const ruleStroke = (rule) => ({
   colour: theme.ruleColours[rule] ?? theme.highlight,
   dash: theme.ruleDashes[rule] ?? "dashdot",
-  width: 2.5,
+  width: 2,
 });
 
 /** A rule at its own threshold is a disc, and at any other a diamond. @param {Setting} setting */
@@ -27,9 +27,7 @@ const markOf = ({ ratio, cut_off }) => ({
 });
 
 /** Return recall and precision. @param {number[]} counts */
-const pointOf = (
-  [, alarm, missed, found],
-) => [found / (found + missed), found / (found + alarm || 1)];
+const pointOf = ([, fp, fn, tp]) => [tp / (tp + fn), tp / (tp + fp || 1)];
 
 export class RulePanel {
   /** @type {Tally | undefined} */
@@ -88,11 +86,13 @@ export class RulePanel {
   #paint(pen) {
     if (!this.#tally) return;
     const { scene, counts } = this.#tally;
-    for (const [rule, points] of Object.entries(scene.curves).reverse()) {
-      pen.path(points, { ...ruleStroke(rule), width: 2 });
-    }
-    for (const choice of scene.choices.toReversed()) {
-      pen.markers([pointOf(choice.counts)], markOf(choice.setting));
+    this.curve.layer("rules", [scene], (still) => {
+      for (const [rule, points] of Object.entries(scene.curves).reverse()) {
+        still.path(points, ruleStroke(rule));
+      }
+    });
+    for (const { counts, setting } of scene.choices.toReversed()) {
+      pen.markers([pointOf(counts)], markOf(setting));
     }
     pen.markers([pointOf(counts)], { colour: theme.ink, size: 17, hollow: true });
   }

@@ -11,8 +11,7 @@ from pu_core.studies.scored import identifier_of
 from pu_core.tables import Task
 from pu_core.tables.encoding.encoder import Encoder
 
-# A browser moves this many points smoothly. A rare class keeps enough of them to be seen.
-MOST_DRAWN, LEAST_OF_A_CLASS = 2_000, 200
+MOST_DRAWN = 2_000  # A browser moves this many points smoothly.
 _LONGEST_NAME = 60
 
 
@@ -34,19 +33,6 @@ def names_of(task: Task, rows: Indices) -> list[str]:
             known_as = f" ({key} {cells[row][:_LONGEST_NAME]})" if cells is not None else ""
             names.append(f"row {table.row_numbers[row]}{known_as}")
     return names
-
-
-def drivers_of(task: Task, encoder: Encoder, score: Scorer, X: Any) -> list[str]:
-    """Say which columns lift a flagged row of ``X``, or hold another down.
-
-    A row that nothing holds down may still have something that lifts it, though not far enough.
-    """
-    is_flagged, said = score(encoder.transform(X)) > 0, np.full(X.shape[0], "", dtype=object)
-    for verb, way in ("Lowered", lambda Z: -score(Z)), ("Raised", score):
-        rows = ~is_flagged if verb == "Lowered" else said == ""
-        reasons = explain(task, encoder, way, X[rows]).text
-        said[rows] = [f"{verb} by: {text}." if text else "" for text in reasons]
-    return said.tolist()
 
 
 def reasons_for(task: Task, encoder: Encoder, score: Scorer, X: Any) -> tuple[list[str], list[str]]:

@@ -82,7 +82,7 @@ def test_the_pictures_numbers_are_pythons_and_apply_hands_over_the_rows_on_show(
     expect(page.locator(".listing li").first).to_contain_text(re.compile("False alarm.*Raised by"))
     listed = pd.read_csv(download(page, "Download the list", tmp_path))
     assert len(listed) == counts(page)["fp"] and set(listed.churned) == {"no"}
-    page.get_by_role("button", name="Undo", exact=True).click()
+    page.get_by_role("button", name="Reset", exact=True).click()
     expect(page).not_to_have_url(re.compile("ratio"))
 
 
