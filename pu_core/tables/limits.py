@@ -13,6 +13,7 @@ MAX_CELLS = 50_000_000
 MAX_SPARSE_COLUMNS = 1_000_000
 # Titles, notes and the header may come on top of the rows.
 MAX_HEADING_ROWS = 100
+_KEEP_LESS = "Keep a sample of its rows, or fewer columns."
 
 max_bytes = ContextVar("max_bytes", default=MAX_BYTES)
 
@@ -28,11 +29,8 @@ def at_most(size: int) -> Iterator[None]:
 
 
 def check_bytes(size: int, what: str = "The file") -> None:
-    if size > max_bytes.get():
-        raise InputError(
-            f"{what} is larger than the limit of {max_bytes.get() / 2**20:.3g} MB. "
-            "Keep a sample of its rows, or fewer columns."
-        )
+    if size > (most := max_bytes.get()):
+        raise InputError(f"{what} is larger than the limit of {most / 2**20:.3g} MB. {_KEEP_LESS}")
 
 
 def check_unpacked(size: int) -> None:
@@ -49,17 +47,7 @@ def check_repeats(size: int) -> None:
 
 
 def check_shape(rows: int, columns: int) -> None:
-    if rows > MAX_ROWS:
-        raise InputError(
-            f"The table has more rows than the limit of {MAX_ROWS:,}. Keep a sample of them."
-        )
-    if columns > MAX_COLUMNS:
-        raise InputError(
-            f"The table has {columns:,} columns and the limit is {MAX_COLUMNS:,}. "
-            "Keep fewer, or save sparse data in LIBSVM format."
-        )
-    if rows * columns > MAX_CELLS:
-        raise InputError(
-            f"The table has {rows * columns:,} cells and the limit is {MAX_CELLS:,}. "
-            "Keep a sample of its rows, or fewer columns."
-        )
+    sizes = {"rows": rows, "columns": columns, "cells": rows * columns}
+    for what, most in (("rows", MAX_ROWS), ("columns", MAX_COLUMNS), ("cells", MAX_CELLS)):
+        if sizes[what] > most:
+            raise InputError(f"The table has more {what} than the limit of {most:,}. {_KEEP_LESS}")

@@ -19,9 +19,8 @@ import python_calamine as calamine
 import xlwt
 
 from pu_core import InputError
-from pu_core.plumbing.file_formats import FileFormat
 from pu_core.tables import formats, limits, read_table
-from pu_core.tables.formats import extent, frames
+from pu_core.tables.formats import extent, grid
 from pu_core.tables.formats.libsvm import parse_libsvm
 from pu_core.tables.reading.table import describe
 
@@ -53,12 +52,11 @@ def warnings_of(table):
 
 def test_a_new_format_is_one_entry_and_one_module(monkeypatch):
     def read(data, choices):
-        return frames.read_frame(pd.read_feather(io.BytesIO(data)))
+        return grid.read_frame(pd.read_feather(io.BytesIO(data)))
 
     module = SimpleNamespace(recognises=lambda data: data.startswith(b"ARROW1"), read=read)
     monkeypatch.setitem(sys.modules, "pu_core.tables.formats.feather", module)
-    entry = FileFormat("Feather", "feather", is_text=False)
-    monkeypatch.setattr(formats, "FORMATS", (*formats.FORMATS, entry))
+    monkeypatch.setitem(formats.FORMATS, "Feather", "feather")
     pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_feather(file := io.BytesIO())
     assert read_table(file.getvalue()).columns[0].mean == 3
 

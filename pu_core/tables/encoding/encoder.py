@@ -84,14 +84,12 @@ class TableEncoder(Encoder):
         self.kinds_ = dict(zip(X.columns.tolist(), X.dtypes.tolist(), strict=True))
         categories = [name for name, kind in self.kinds_.items() if kind.kind == "O"]
         budget = min(_INDICATORS, _DENSE_CELLS // 2 // len(X)) // max(len(categories), 1)
-        indicators, levels = {}, {}
+        levels = {}
         for name in categories:
-            kept, indicators[name], levels[name] = _one_hot(sample[name].array, budget)
+            kept, levels[name] = _one_hot(sample[name].array, budget)
             self.kinds_[name] = pd.CategoricalDtype(kept)
-        # Columns with one feature come first.
-        indicators = dict(sorted(indicators.items(), key=lambda item: item[1].shape[1] > 1))
         coded = self.schema.coded if self.schema else ()
-        self.steps_ = _Steps(self._as_floats(sample), self.kinds_, indicators, levels, coded)
+        self.steps_ = _Steps(self._as_floats(sample), self.kinds_, levels, coded)
         self._describe(self.steps_.features)
 
     def transform_typed(self, X: pd.DataFrame) -> np.ndarray:
@@ -123,8 +121,8 @@ class TableEncoder(Encoder):
         return floats
 
 
-def _one_hot(values: Any, budget: int) -> tuple[pd.Index, np.ndarray, list[str]]:
-    """Return the levels worth keeping, the features of each code, and the features' names.
+def _one_hot(values: Any, budget: int) -> tuple[pd.Index, tuple[np.ndarray, list[str]]]:
+    """Return the levels worth keeping, and the features of each code with the features' names.
 
     The other levels share one feature, and their names, which may be people's, are forgotten.
     """
@@ -141,20 +139,13 @@ def _one_hot(values: Any, budget: int) -> tuple[pd.Index, np.ndarray, list[str]]
     names = ["(missing)" if code == _MISSING else str(values.categories[code]) for code in shown]
     if len(codes) != 2 and not common.all():
         indicators, names = np.c_[indicators, ~indicators.any(axis=1)], [*names, "(rare)"]
-    return values.categories[kept], indicators, names
+    return values.categories[kept], (indicators, names)
 
 
 class _Steps:
     """The features of typed columns: numbers, their gaps, dates' cycles, then categories."""
 
-    def __init__(
-        self,
-        floats: np.ndarray,
-        kinds: dict[str, Any],
-        indicators: dict[str, np.ndarray],
-        levels: dict[str, list[str]],
-        coded: tuple[str, ...],
-    ) -> None:
+    def __init__(self, floats: np.ndarray, kinds: dict, levels: dict, coded: tuple) -> None:
         names, dates = list(kinds), [kind.kind == "M" for kind in kinds.values()]
         self.numbers = [i for i, name in enumerate(names) if name not in levels]
         # A rare code may mean "this or more", so its rows are always marked.
@@ -164,26 +155,22 @@ class _Steps:
         cycles = [(i, c) for i in self.numbers if dates[i] for c in _cycles_in(floats[:, i])]
         self.cyclic = [i for i, _ in cycles]
         self.lengths = np.array([_CYCLES[cycle] for _, cycle in cycles])
-        self.indicators = {names.index(name): table for name, table in indicators.items()}
+        order = sorted(levels, key=lambda name: len(levels[name][1]) > 1)  # Single features first.
+        self.indicators = {names.index(name): levels[name][0] for name in order}
         self.scale = Standardiser().fit(floats[:, self.numbers])
         self.features = [
             *(Feature(names[i], "date" if dates[i] else "number") for i in self.numbers),
             *(Feature(names[i], "missing") for i in self.gaps),
             *(Feature(names[i], "cycle", c, wave) for wave in ("sin", "cos") for i, c in cycles),
-            *(Feature(name, "level", level) for name in indicators for level in levels[name]),
+            *(Feature(name, "level", level) for name in order for level in levels[name][1]),
         ]
 
     def transform(self, floats: np.ndarray) -> np.ndarray:
-        numbers = floats[:, self.numbers]
+        numbers, gaps = floats[:, self.numbers], np.isnan(floats[:, self.gaps])
+        scaled = self.scale.transform(numbers) if self.numbers else numbers
+        phases = _phases(self.lengths, floats[:, self.cyclic])
         levels = [t.take(floats[:, i].astype(int), axis=0) for i, t in self.indicators.items()]
-        return np.hstack(
-            [
-                self.scale.transform(numbers) if self.numbers else numbers,
-                np.isnan(floats[:, self.gaps]),
-                _phases(self.lengths, floats[:, self.cyclic]),
-                *levels,
-            ]
-        )
+        return np.hstack([scaled, gaps, phases, *levels])
 
 
 class _PullInStrays(BaseEstimator):
@@ -232,5 +219,6 @@ def _cycles_in(seconds: np.ndarray) -> list[str]:
 
 
 def _phases(lengths: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    """The sine and cosine of each cycle. Earlier releases pickled this function by its name."""
     angle = 2 * np.pi * seconds / lengths
     return np.nan_to_num(np.hstack([np.sin(angle), np.cos(angle)]))

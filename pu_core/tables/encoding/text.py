@@ -1,4 +1,4 @@
-"""Turn free text into word features, beside those of the other columns."""
+"""Turn free text and lists into sparse features, beside those of the other columns."""
 
 import re
 from functools import cached_property
@@ -6,18 +6,21 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
 from sklearn.preprocessing import normalize
 
 from pu_core.plumbing.progress import heartbeat
-from pu_core.tables.encoding.encoder import Encoder, TableEncoder
+from pu_core.tables.encoding.encoder import Encoder, Standardiser, TableEncoder
 from pu_core.tables.encoding.features import Feature
-from pu_core.tables.encoding.lists import ListEncoder
 from pu_core.tables.encoding.schema import Schema
+from pu_core.tables.reading.lists import answers_in, numbers_in, vector_length
 
 _MOST_WORDS = 1_000  # Shared by all the text columns.
-_LEAST_ROWS = 3  # A rarer word is a name or a slip.
+_MOST_ANSWERS = 200
+_LEAST_ROWS = 3  # A rarer word or answer is a name or a slip.
 _WORD = re.compile(r"[$£€\u3040-\u9fff]|\d+|[^\W\d_\u3040-\u9fff]{2,}")
 # Where no spaces part the words, runs of characters stand in for them: two of Chinese or Japanese,
 # beside each character alone, and three of Thai, Lao, Tibetan, Burmese or Khmer.
@@ -51,6 +54,42 @@ class WordCounts:
         return None if (rows < 0).any() else (self._counted[0][rows], self._counted[1])
 
 
+class ListEncoder:
+    """Encode a column of lists: an indicator for each common answer, or a vector's numbers."""
+
+    def __init__(self, name: str, cells: pd.Series) -> None:
+        self.length = vector_length(_as_arrow(cells))
+        if self.length:
+            self.scale = Standardiser().fit(self._vectors(cells))
+            self.features = [Feature(name, "number", f"[{i + 1}]") for i in range(self.length)]
+        else:
+            times = answers_in(_as_arrow(cells)).flatten().to_pandas().value_counts()
+            common = times[(times >= _LEAST_ROWS) & (times.index != "")][:_MOST_ANSWERS]
+            self.features = [Feature(name, "word", answer) for answer in sorted(common.index)]
+
+    def transform(self, cells: pd.Series) -> sparse.csr_matrix:
+        if self.length:
+            return sparse.csr_matrix(self.scale.transform(self._vectors(cells)))
+        answers = answers_in(_as_arrow(cells))
+        known = pa.array([feature.detail for feature in self.features], pa.string())
+        column = pc.index_in(pc.utf8_lower(answers.flatten()), pc.utf8_lower(known))
+        places = [a.filter(column.is_valid()) for a in (pc.list_parent_indices(answers), column)]
+        shape = len(cells), len(known)
+        return sparse.csr_matrix((np.ones(len(places[0])), places), shape).sign()
+
+    def _vectors(self, cells: pd.Series) -> np.ndarray:
+        """A cell that is blank, or is no vector of the right length, is missing."""
+        numbers = numbers_in(_as_arrow(cells))
+        whole = np.asarray(pc.list_value_length(numbers)) == self.length
+        vectors = np.full((len(cells), self.length), np.nan)
+        vectors[whole] = np.reshape(numbers.filter(whole).flatten(), (-1, self.length))
+        return vectors
+
+
+def _as_arrow(cells: pd.Series) -> pa.Array:
+    return pa.chunked_array(cells).cast(pa.string()).combine_chunks()
+
+
 class TextEncoder(Encoder, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Encode a table that has text or lists, as a sparse matrix that ends in words' TF-IDF."""
 
@@ -79,7 +118,7 @@ class TextEncoder(Encoder, auto_wrap_output_keys=None):  # type: ignore[call-arg
         parts = self._other_parts(X)
         features = self.others_.features_ + [f for _, e in self.lists_ for f in e.features]
         for name in texts:
-            counts, words = self._counts(name, X) or WordCounts(X[name]).of(X[name])
+            counts, words = self._counts(name, X[name])
             kept = _commonest(counts, max(_MOST_WORDS // len(texts), 50))
             counts, words = counts[:, kept], words[kept].tolist()
             tfidf = TfidfVectorizer(analyzer=words_of, vocabulary=words, sublinear_tf=True)
@@ -95,20 +134,18 @@ class TextEncoder(Encoder, auto_wrap_output_keys=None):  # type: ignore[call-arg
             return sparse.csr_matrix((0, len(self.sources_)))
         parts = self._other_parts(X)
         for name, tfidf in self.words_.items():
-            if counted := self._counts(name, X):
-                kept = counted[1].get_indexer(tfidf.get_feature_names_out())
-            if counted and (kept >= 0).all():
-                parts.append(_weights(counted[0][:, kept], tfidf.idf_))
-            else:
-                parts.append(tfidf.transform(X[name].fillna("").tolist()))
+            counts, words = self._counts(name, X[name])
+            counts.resize(len(X), len(words) + 1)  # A word in no text gets this last column.
+            kept = words.get_indexer(tfidf.get_feature_names_out())
+            parts.append(_weights(counts[:, kept], tfidf.idf_))
         return sparse.hstack(parts, format="csr")
 
     def _other_parts(self, X: pd.DataFrame) -> list[sparse.csr_matrix]:
         lists = (encoder.transform(X[name]) for name, encoder in self.lists_)
         return [sparse.csr_matrix(self.others_.transform_typed(X)), *lists]
 
-    def _counts(self, name: str, X: pd.DataFrame) -> Any:
-        return self.counted and self.counted[name].of(X[name])
+    def _counts(self, name: str, texts: pd.Series) -> Any:
+        return (self.counted and self.counted[name].of(texts)) or WordCounts(texts).of(texts)
 
 
 def _commonest(counts: sparse.csr_matrix, most: int) -> np.ndarray:

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from pu_core.plumbing.file_formats import FORMATS
+from pu_core.plumbing.file_formats import FORMATS, TEXT_FORMATS
 from pu_core.tables.formats import files
 from pu_core.tables.formats.grid import Choices, Grid
 
@@ -21,5 +21,6 @@ def read_grid(data: bytes, choices: Choices) -> Grid:
 
 
 def _reader(data: bytes, is_text: bool) -> Any:
-    modules = (import_module(f"{__name__}.{f.module}") for f in FORMATS if f.is_text == is_text)
-    return next((module for module in reversed([*modules]) if module.recognises(data)), None)
+    names = [name for name in reversed(FORMATS) if (name in TEXT_FORMATS) == is_text]
+    modules = (import_module(f"{__name__}.{FORMATS[name]}") for name in names)
+    return next((module for module in modules if module.recognises(data)), None)

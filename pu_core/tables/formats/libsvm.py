@@ -58,10 +58,10 @@ def parse_libsvm(text: bytes) -> tuple[sparse.csr_matrix, np.ndarray]:
     try:
         matrix, y = load_svmlight_file(io.BytesIO(b"\n".join(lines.values())), zero_based=True)
     except (ValueError, OverflowError) as error:
-        fault = _first_fault(lines)
-        raise InputError(fault) if fault else files.reader_failed("scikit-learn", error) from error
+        _refuse_first_fault(lines)
+        raise files.reader_failed("scikit-learn", error) from error
     if matrix.shape[1] - 1 > limits.MAX_SPARSE_COLUMNS or not (abs(matrix.data) < _LARGEST).all():
-        raise InputError(_first_fault(lines))
+        _refuse_first_fault(lines)
     return sparse.csr_matrix(as_matrix(matrix)), y
 
 
@@ -78,35 +78,19 @@ def different_starts(training: sparse.csr_matrix, test: sparse.csr_matrix) -> tu
     return (Note(text, warning=True),)
 
 
-def _first_fault(lines: dict[int, bytes]) -> str | None:
+def _refuse_first_fault(lines: dict[int, bytes]) -> None:
+    most = limits.MAX_SPARSE_COLUMNS
     for number, line in lines.items():
-        label, *pairs = _content(line).decode().split()
-        if re.fullmatch(r"\d+(,\d+)+", label):
-            return (
-                f"Row {number:,} has several labels, {quote(label)}, as in multi-label LIBSVM. "
-                "Give each row one: 1 if it has the label that you want, and 0 if not."
-            )
-        token, last = label, -1
+        token, *pairs = _content(line).decode().split()
+        needed, last = "a single numeric label, such as 1 or 0", -1
         try:
-            float(label)
+            float(token)
+            needed = f"index:value pairs, with finite values and rising indices up to {most:,}"
             for token in (pair for pair in pairs if not pair.startswith("qid:")):
                 index, value = token.split(":")
-                if not abs(float(value)) < _LARGEST:
-                    return (
-                        f"Row {number:,} has an infinite, missing or enormous value for feature "
-                        f"{index}. Correct it, or remove the pair."
-                    )
-                if int(index) > limits.MAX_SPARSE_COLUMNS:
-                    return (
-                        f"Row {number:,} has feature {quote(index)} and the limit is "
-                        f"{limits.MAX_SPARSE_COLUMNS:,}. Renumber the features, or keep fewer."
-                    )
-                if int(index) <= last:
-                    return f"In row {number:,}, {quote(token)} is out of order. Sort the indices."
+                if not (last < int(index) <= most and abs(float(value)) < _LARGEST):
+                    raise ValueError(token)
                 last = int(index)
         except ValueError:
-            return (
-                f"Row {number:,} has {quote(token)} where LIBSVM format needs a numeric label "
-                "and then index:value pairs. Correct it."
-            )
-    return None
+            fault = f"Row {number:,} has {quote(token)} where LIBSVM format needs {needed}."
+            raise InputError(f"{fault} Correct it.") from None

@@ -8,13 +8,12 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet
+import pyarrow.parquet as pq
 
 from pu_core.errors import InputError
 from pu_core.tables import limits
 from pu_core.tables.formats import files
-from pu_core.tables.formats.frames import typed_grid
-from pu_core.tables.formats.grid import Choices, Grid
+from pu_core.tables.formats.grid import Choices, Grid, typed_grid
 
 _LONG_TEXT = 1_000
 _BYTES = pa.string(), pa.large_string(), pa.binary(), pa.large_binary()
@@ -26,7 +25,7 @@ def recognises(data: bytes) -> bool:
 
 def read(data: bytes, choices: Choices) -> Grid:
     try:
-        about = pyarrow.parquet.read_metadata(pa.BufferReader(data))
+        about = pq.read_metadata(pa.BufferReader(data))
         schema = about.schema.to_arrow_schema()
         limits.check_shape(about.num_rows, len(schema))
         sizes = Counter[str]()
@@ -36,14 +35,14 @@ def read(data: bytes, choices: Choices) -> Grid:
         limits.check_unpacked(sizes.total())
         # Words that take under two bytes a row are a few, repeated, and are quicker kept as codes.
         words = [f.name for f in schema if f.type in (pa.string(), pa.large_string())]
-        file = pyarrow.parquet.ParquetFile(
+        file = pq.ParquetFile(
             pa.BufferReader(data),
             read_dictionary=[name for name in words if sizes[name] < 2 * about.num_rows],
             # In nanoseconds, the default, an old-style timestamp after 2262 wraps round.
             coerce_int96_timestamp_unit="us",
         )
         texts = [c.path for c in about.schema if c.physical_type == "BYTE_ARRAY"]
-        coded = pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=texts)
+        coded = pq.ParquetFile(pa.BufferReader(data), read_dictionary=texts)
         widest = sum(_longest_value(coded, path, sizes[path]) for path in texts)
         cells = pa.Table.from_batches(_batches(file, widest, sizes.total()), file.schema_arrow)
     except pa.ArrowNotImplementedError as error:
@@ -53,7 +52,7 @@ def read(data: bytes, choices: Choices) -> Grid:
     return typed_grid(cells.columns, schema.names, schema.types, "Parquet")
 
 
-def _longest_value(file: pyarrow.parquet.ParquetFile, path: str, size: int) -> int:
+def _longest_value(file: pq.ParquetFile, path: str, size: int) -> int:
     """Bound the length of a column's values. Any that repeat are in a row group's dictionary."""
     # A list, or a column that has no dictionary, gets the bound that always holds.
     with suppress(pa.ArrowException, OSError, AttributeError, ValueError):
@@ -63,18 +62,15 @@ def _longest_value(file: pyarrow.parquet.ParquetFile, path: str, size: int) -> i
     return size
 
 
-def _batches(
-    file: pyarrow.parquet.ParquetFile, widest: int, stored: int
-) -> Iterator[pa.RecordBatch]:
+def _batches(file: pq.ParquetFile, widest: int, stored: int) -> Iterator[pa.RecordBatch]:
     """A repeated value is stored once, so the full size shows only as it is read."""
     size, rows = 0, int(np.clip(limits.max_bytes.get() // 8 // (1 + widest), 1, 2**20))
     for batch in file.iter_batches(rows, use_threads=False):
         for column in batch.columns:
             size += column.nbytes
             if pa.types.is_dictionary(column.type) and column.type.value_type in _BYTES:
-                size += (
-                    pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0
-                )
+                lengths = pc.binary_length(column.dictionary).take(column.indices)
+                size += pc.sum(lengths, min_count=0).as_py()
         if widest > _LONG_TEXT:
             limits.check_repeats(size - stored)
         limits.check_unpacked(size)

@@ -14,8 +14,10 @@ import python_calamine as calamine
 from pu_core.errors import InputError
 from pu_core.tables import limits
 from pu_core.tables.formats import extent, files
-from pu_core.tables.formats.grid import Choices, Grid, table_of
+from pu_core.tables.formats.grid import Choices, Grid, position_of, table_of
 from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
+
+Workbook = calamine.CalamineWorkbook
 
 # calamine's other errors say that it was called wrongly.
 _DAMAGE = calamine.CalamineError, calamine.XmlError, calamine.ZipError, calamine.WorksheetNotFound
@@ -33,7 +35,10 @@ def read(data: bytes, choices: Choices) -> Grid:
     """Read the chosen sheet, or else the first of any size."""
     sheet, as_written = choices.get("sheet"), choices.get("as_written", ())
     with _opened(data) as (book, names, xml, merged):
-        name, notes = (_match(sheet, names), []) if sheet else _main_sheet(book, names, xml)
+        if sheet:
+            name, notes = names[position_of(str(sheet), names, "sheet", noun="sheet")], []
+        else:
+            name, notes = _main_sheet(book, names, xml)
         extent.check_xlsx(name, xml.get(name, b""), xml.get(_TEXTS, b""))
         chosen = book.get_sheet_by_name(name, load_merged_cells=_ODS not in xml)
         if not chosen.height:
@@ -63,7 +68,7 @@ def sheet_names(data: bytes) -> tuple[str, ...]:
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator[tuple[calamine.CalamineWorkbook, list[str], dict, dict]]:
+def _opened(data: bytes) -> Iterator[tuple[Workbook, list[str], dict, dict]]:
     """Yield the workbook, its sheets' names and sources, and an .ods file's merged blocks."""
     xml = _sources(data) if data.startswith(b"PK") else {}
     merged = extent.scan_ods(xml.get(_ODS, b""))
@@ -106,19 +111,7 @@ def _sources(data: bytes) -> dict[str, bytes]:
     }
 
 
-def _match(sheet: str, names: list[str]) -> str:
-    by_key = {str(i): name for i, name in enumerate(names, 1)}
-    by_key |= {name.strip().casefold(): name for name in names}
-    if (key := str(sheet).strip().casefold()) not in by_key:
-        raise ChoiceError(
-            f"There is no sheet {quote(sheet)}. Choose from {listing(names)}.", "sheet"
-        )
-    return by_key[key]
-
-
-def _main_sheet(
-    book: calamine.CalamineWorkbook, names: list[str], xml: dict[str, bytes]
-) -> tuple[str, list[Note]]:
+def _main_sheet(book: Workbook, names: list[str], xml: dict[str, bytes]) -> tuple[str, list[Note]]:
     """Pass over hidden sheets, and over cover sheets with far fewer cells than the fullest."""
 
     def size(name: str) -> int:

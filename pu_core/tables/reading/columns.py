@@ -1,7 +1,6 @@
 """Decide what each column is, and convert its text to values."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,17 +9,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pu_core.tables.formats.grid import Grid, as_text
-from pu_core.tables.reading import identifiers, lists, missing_codes
+from pu_core.tables.formats.grid import Grid, as_text, fold
+from pu_core.tables.reading import identifiers
 from pu_core.tables.reading.dates import in_seconds, read_dates, read_durations, read_serials
-from pu_core.tables.reading.numerals import (
-    ERRORS,
-    Readings,
-    as_array,
-    read_numbers,
-    read_plain,
-    trimmed,
-)
+from pu_core.tables.reading.lists import are_lists
+from pu_core.tables.reading.missing_codes import ANY_VALUE, Range, is_code, plausible_range
+from pu_core.tables.reading.numerals import ERRORS, Readings, read_numbers, read_plain, trimmed
 
 KINDS = ("number", "category", "date", "id", "text", "list")
 
@@ -45,17 +39,17 @@ class Column:
     mean: float | None = None
     reason: str | None = None
     values: Any = None
-    plausible: missing_codes.Range = missing_codes.ANY_VALUE
+    plausible: Range = ANY_VALUE
     codes: tuple[str, ...] = ()
 
 
-def parse(grid: Grid, name: str, kind: str | None) -> Column | Readings:
+def parse(grid: Grid, name: str, kind: str | None, plausible: Range | None) -> Column | Readings:
     """Type a column. Numbers and dates written as text have two readings, to be settled later."""
     cells = grid.cells[name]
     if kind == "number" and pa.types.is_boolean(cells.type):
         cells = cells.cast(pa.float64())
     if (typed := _typed_values(cells)) and kind in (None, typed[0]):
-        return from_values(grid, name, *typed, chosen=bool(kind))
+        return from_values(grid, name, *typed, bool(kind), plausible)
     if kind not in (None, "number", "date") or (not kind and grid.stored(name) == "category"):
         return from_words(name, cells, kind or "category")
     untyped = not kind and grid.stored(name) != "words" and not _DATE_NAME.search(name)
@@ -67,15 +61,15 @@ def parse(grid: Grid, name: str, kind: str | None) -> Column | Readings:
     sample = pa.concat_arrays([as_text(part).combine_chunks() for part in ends])
     if kind:
         parsers = [read_dates, read_serials] if kind == "date" else [read_numbers, read_durations]
-        return max(parsers, key=lambda read: _share_read(read(sample)))(as_text(cells))
+        return max(parsers, key=lambda read: read(sample).share_read)(as_text(cells))
     wordy = pc.match_substring_regex(trimmed(sample), r"^\PN+$").true_count > 0.7 * len(sample)
     # "1,3" is a pair of answers, and no decimal, beside "1,2,4" or "2;3".
     listed = pc.match_substring_regex(sample, r"[;|]|,\d\d?,").true_count
-    if wordy or (listed and lists.are_lists(pc.unique(sample))):
+    if wordy or (listed and are_lists(pc.unique(sample))):
         return from_words(name, cells, None)
     # 20240131 is a date only under a name that says so.
     first = [read_dates, read_numbers] if _DATE_NAME.search(name) else [read_numbers, read_dates]
-    for read in (read for read in (*first, read_durations) if _share_read(read(sample)) >= 0.3):
+    for read in (read for read in (*first, read_durations) if read(sample).share_read >= 0.3):
         cells = as_text(cells)
         # Where a file has types, a few numbers kept as words are codes, such as "007" or "1.10".
         if read is read_numbers and grid.stored(name) == "words" and len(pc.unique(cells)) <= 20:
@@ -98,31 +92,36 @@ def _typed_values(cells: pa.ChunkedArray) -> tuple[str, np.ndarray] | None:
     return None
 
 
-def _share_read(readings: Readings) -> float:
-    filled = (~readings.blank).sum()
-    return readings.readable.sum() / filled if filled else 1.0
-
-
 def _mostly_parsed(readings: Readings, cells: pa.Array) -> bool:
     """Whether the cells that could not be read are slips or remarks, rather than the rule."""
     words = ~readings.readable & ~readings.blank
     if not words.any():
         return True
-    share = _share_read(readings)
+    share = readings.share_read
     if len(pd.unique(readings.values(False))) <= 10:
         # In 0, 1, 2, "3+" the word is one more level.
         return share >= 0.75 and words.sum() <= max(2, len(words) / 100)
     return share >= 0.8 or (share >= 0.4 and len(pc.unique(cells.filter(words))) <= 5)
 
 
-def from_values(grid: Grid, name: str, kind: str, values: np.ndarray, chosen: bool) -> Column:
-    """Describe numbers or dates. Unless ``chosen``, numbers may be identifiers."""
+def from_values(
+    grid: Grid, name: str, kind: str, values: np.ndarray, chosen: bool, plausible: Range | None
+) -> Column:
+    """Describe numbers or dates. Unless their kind was ``chosen``, numbers may be identifiers.
+
+    Codes such as 999 are missing outside the ``plausible`` range, which by default is worked out.
+    """
     gaps = np.isnan(values)
     missing = int(np.count_nonzero(gaps))
     present = values[~gaps] if missing else values
     if kind == "number" and not chosen and identifiers.numbers_identify(grid, name, present):
         return Column(name, "id", missing, reason=_IDENTIFIER)
     low, high = (float(present.min()), float(present.max())) if len(present) else (0, 0)
+    plausible = plausible or plausible_range(present, kind, low, high)
+    if (coded := is_code(values, kind, plausible)).any():
+        first_rows = np.flatnonzero(coded)[np.unique(values[coded], return_index=True)[1]]
+        blanked = from_values(grid, name, kind, np.where(coded, np.nan, values), True, plausible)
+        return replace(blanked, codes=tuple(as_text(grid.cells[name].take(first_rows)).to_pylist()))
     mean = None
     if kind == "number" and len(present):
         if max(-low, high) < 1e290:
@@ -130,21 +129,7 @@ def from_values(grid: Grid, name: str, kind: str, values: np.ndarray, chosen: bo
         elif len(finite := present[np.isfinite(present)]):
             mean = float((finite / len(finite)).sum())
     reason = _reason_unusable(low < high, missing, len(values))
-    plausible = missing_codes.plausible_range(present, kind, low, high)
     return Column(name, kind, missing, mean, reason, values, plausible)
-
-
-def without_codes(grid: Grid, column: Column, plausible: missing_codes.Range) -> Column:
-    """Make a column's codes for missing, such as -99 and 999, missing."""
-    coded = missing_codes.is_code(column.values, column.kind, plausible)
-    if not coded.any():
-        return column
-    first_rows = np.flatnonzero(coded)[np.unique(column.values[coded], return_index=True)[1]]
-    codes = tuple(as_text(grid.cells[column.name].take(first_rows)).to_pylist())
-    blanked = from_values(
-        grid, column.name, column.kind, np.where(coded, np.nan, column.values), True
-    )
-    return replace(blanked, plausible=plausible, codes=codes)
 
 
 def from_words(name: str, cells: pa.ChunkedArray, kind: str | None) -> Column:
@@ -160,10 +145,10 @@ def from_words(name: str, cells: pa.ChunkedArray, kind: str | None) -> Column:
     coded = cells.dictionary_encode().combine_chunks()
     words = _stripped(as_text(pa.chunked_array([coded.dictionary]))).combine_chunks()
     words = pa.concat_arrays([words, pa.nulls(1, pa.string())])
-    codes = as_array(coded.indices.cast(pa.int32()).fill_null(len(words) - 1))
+    codes = np.asarray(coded.indices.cast(pa.int32()).fill_null(len(words) - 1))
     counts = np.bincount(codes, minlength=len(words))
     words = pc.if_else(counts > 0, words, None)
-    missing = int(counts[as_array(words.is_null())].sum())
+    missing = int(counts[np.asarray(words.is_null())].sum())
     kind = kind or _kind_of_words(name, pc.unique(words.drop_null()), len(cells) - missing)
     if kind == "id":
         return Column(name, kind, missing, reason=_IDENTIFIER)
@@ -172,26 +157,18 @@ def from_words(name: str, cells: pa.ChunkedArray, kind: str | None) -> Column:
     else:
         values = _categories(words.to_pylist(), counts, codes)
         levels = len(values.categories)
-    return Column(
-        name, kind, missing, None, _reason_unusable(levels > 1, missing, len(cells)), values
-    )
+    reason = _reason_unusable(levels > 1, missing, len(cells))
+    return Column(name, kind, missing, reason=reason, values=values)
 
 
 def _kind_of_words(name: str, distinct: pa.Array, filled: int) -> str:
-    return (
-        "list" if lists.are_lists(distinct) else identifiers.kind_of_words(name, distinct, filled)
-    )
+    return "list" if are_lists(distinct) else identifiers.kind_of_words(name, distinct, filled)
 
 
 def _stripped(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     cells = pc.utf8_trim_whitespace(cells)
     blank = pc.is_in(cells, pa.array(_NO_CATEGORY))
     return pc.if_else(blank, None, cells) if pc.any(blank).as_py() else cells
-
-
-def fold(word: str) -> str:
-    """What is left of a name or category once case, spacing and Unicode form are ignored."""
-    return " ".join(unicodedata.normalize("NFKC", word).replace("\u200b", "").casefold().split())
 
 
 def _categories(words: list[str | None], counts: np.ndarray, codes: np.ndarray) -> pd.Categorical:

@@ -7,15 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pu_core.tables.reading.numerals import (
-    Readings,
-    as_array,
-    cells_matching,
-    distinct_cells,
-    for_each_cell,
-    read_numbers,
-    trimmed,
-)
+from pu_core.tables.reading import numerals
+from pu_core.tables.reading.numerals import Readings, distinct_cells, matching, trimmed
 
 DAY = 86_400
 _YEAR_1600 = -135_140 * DAY
@@ -42,23 +35,23 @@ def read_dates(cells: pa.Array) -> Readings:
     """Read a column of text with the day first and with the month first."""
     cells = trimmed(cells)
     parts = pc.extract_regex(pc.replace_substring_regex(cells, r"\p{Zs}+", " "), _PARTS)
-    day, clock, half, zone = (pc.struct_field(parts, i) for i in range(4))
+    day, clock, half, zone = (pc.struct_field(parts, i).fill_null("") for i in range(4))
     # Even a long column has few distinct days, times of day and zones, so each is read once.
     (days, which_day), (zones, which_zone) = distinct_cells(day), distinct_cells(zone)
     time = np.nan_to_num(read_durations(pc.binary_join_element_wise(clock, half, "")).first)
-    time += for_each_cell(_seconds([f"1970-01-01 00:00{z}" for z in zones.to_pylist()]), which_zone)
-    first, second = (for_each_cell(way, which_day) + time for way in _midnights(days.to_pylist()))
+    time += _seconds([f"1970-01-01 00:00{zone}" for zone in zones.to_pylist()])[which_zone]
+    first, second = (way[which_day] + time for way in _midnights(days.to_pylist()))
     # pandas puts a year of two digits within fifty years of today, but tables mostly look back.
     far = (pd.Timestamp.now() + pd.DateOffset(years=10)).timestamp()
-    moved = ~cells_matching(days, r"\d{4}", which_day) & (np.fmin(first, second) > far)
+    moved = ~matching(days, r"\d{4}")[which_day] & (np.fmin(first, second) > far)
     first, second = (np.where(moved, way - 36_525 * DAY, way) for way in (first, second))
     said = "years of two digits, and {} was put in the 1900s. If that is wrong, write them in full."
-    return Readings(first, second, as_array(cells.is_null()), "date", ((moved, said, True),))
+    return Readings(first, second, np.asarray(cells.is_null()), "date", ((moved, said, True),))
 
 
 def read_serials(cells: pa.Array) -> Readings:
     """Read a spreadsheet's count of days, as a date shows once it has lost its format."""
-    days = (numbers := read_numbers(cells)).values(False)
+    days = (numbers := numerals.read_numbers(cells)).values(False)
     values = np.where((days > 10_000) & (days < 60_000), np.round((days - 25_569) * DAY), np.nan)
     remark = ~np.isnan(values), "numbers such as {}, read as a spreadsheet's dates.", False
     return Readings(values, values, numbers.blank, "date", (remark,))
@@ -67,8 +60,8 @@ def read_serials(cells: pa.Array) -> Readings:
 def read_durations(cells: pa.Array) -> Readings:
     """Read "1:30:00", "2 days 04:00:00" or "1h 30m" as seconds, and "2:30 pm" as since midnight."""
     distinct, places = distinct_cells(cells := trimmed(cells))
-    if not pc.any(fits := pc.match_substring_regex(distinct, _DURATION)).as_py():
-        return Readings(none := np.full(len(cells), np.nan), none, as_array(cells.is_null()))
+    if not (fits := matching(distinct, _DURATION)).any():
+        return Readings(none := np.full(len(cells), np.nan), none, np.asarray(cells.is_null()))
     text = pc.if_else(fits, distinct, None).to_pandas()
     half = text.str.extract(r"(?i)\d\s?([ap])m$", expand=False).str.lower()
     text = text.str.replace(r"(?i)\s?[ap]m$", "", regex=True)
@@ -78,9 +71,9 @@ def read_durations(cells: pa.Array) -> Readings:
     text = text.str.replace(r"^(-?)(\d+:\d\d)$", r"\g<1>0:\2" if long else r"\1\2:00", regex=True)
     seconds = pd.to_timedelta(text, errors="coerce").dt.total_seconds()
     seconds = seconds.where(half.isna(), seconds % (DAY / 2) + DAY / 2 * (half == "p"))
-    values = for_each_cell(seconds.to_numpy(), places)
+    values = seconds.to_numpy()[places]
     remark = ~np.isnan(values), "times such as {}, which were read as a number of seconds.", False
-    return Readings(values, values, as_array(cells.is_null()), "number", (remark,))
+    return Readings(values, values, np.asarray(cells.is_null()), "number", (remark,))
 
 
 def _seconds(text: list[str], day_first: bool = False) -> np.ndarray:

@@ -21,7 +21,8 @@ class TopRows:
     """The first non-empty rows of a grid, with each cell classed as a value, a word or blank.
 
     A value is a number or a date. ``typed`` marks the columns of values, and ``full`` the rows
-    with enough cells to be data or a header.
+    with enough cells to be data or a header. ``values`` and ``words`` count each row's cells of
+    that class in the typed columns.
     """
 
     def __init__(self, rows: list[list[str]]) -> None:
@@ -42,6 +43,7 @@ class TopRows:
         wide = np.flatnonzero(filled > filled.max() / 2)
         self.body = slice(max(int(wide[len(wide) // 2]), len(cells) // 2), None)
         self.typed = self.value[self.body].sum(axis=0) > 2 * self.word[self.body].sum(axis=0)
+        self.values, self.words = (a[:, self.typed].sum(axis=1) for a in (self.value, self.word))
         usual = np.median(filled[self.body])
         self.full = filled >= max(min(2, usual), usual / 2)
 
@@ -59,25 +61,19 @@ class TopRows:
             # A lone word over the first column is a title; over a later one, a name.
             if self.full[header] or (self.cells.shape[1] == 2 and not self.cells[header, 0]):
                 return header, self.data_after(header)
-        if any(
-            t(first_full)
-            for t in (self._is_numbered_header, self._names_word_columns, self._is_unlike_data)
-        ):
+        signs = self._is_numbered_header, self._names_word_columns, self._is_unlike_data
+        if any(sign(first_full) for sign in signs):
             return first_full, self.data_after(first_full)
-        is_data = self.full | self.value[:, self.typed].any(axis=1)
-        return None, int(is_data.argmax())
+        return None, int(np.argmax(self.full | (self.values > 0)))
 
     def like_data(self, i: int, header: int | None) -> bool:
         """Whether a row that was passed over could be a case, and is not plainly a heading."""
         if header is not None and i > header:
             could = self.word[i, ~self.typed].any()
         else:
-            could = (
-                self.full[i] and self.word[i, self.typed].sum() <= self.value[i, self.typed].sum()
-            )
-        if not could or self._is_ruled_line(i):
-            return False
-        return not any(_PLACEHOLDER.fullmatch(c) or c.startswith(_BRACKETS) for c in self.cells[i])
+            could = self.full[i] and self.words[i] <= self.values[i]
+        marked = any(_PLACEHOLDER.fullmatch(c) or c.startswith(_BRACKETS) for c in self.cells[i])
+        return bool(could) and not marked and not self._is_ruled_line(i)
 
     def is_doubtful(self, header: int | None) -> bool:
         """Whether the header has values like those below it, or data starts with strange words."""
@@ -101,7 +97,6 @@ class TopRows:
             return True
         if self.value[i].any() or self._like_those_below(i):
             return False
-        words = self.word[i, self.typed].sum()
         # A survey tool writes "Response" or a question above answers that are never that.
         below = self.cells[i + 1 :, self.word[i] & ~self.typed].T
         repeats = [len(column) / len(set(column)) for column in below if any(column)]
@@ -110,7 +105,7 @@ class TopRows:
         blank, gap = ((self.cells[row] == "").any() for row in (i, i - 1))
         least = 1 if twice or (blank and gap) else np.inf if blank else 10
         unlike = sum(r > least for r in repeats)
-        return bool(words or unlike >= 2 or any(map(_PLACEHOLDER.fullmatch, self.cells[i])))
+        return bool(self.words[i] or unlike >= 2 or any(map(_PLACEHOLDER.fullmatch, self.cells[i])))
 
     def _is_ruled_line(self, i: int) -> bool:
         return all(re.fullmatch(r":?[-=+]*:?", cell) for cell in self.cells[i])
@@ -135,14 +130,13 @@ class TopRows:
         return chance < 0.01
 
     def _first_data_row(self) -> int:
-        values, words = (a[:, self.typed].sum(axis=1) for a in (self.value, self.word))
-        data = self.full & (values > 0) & (words == 0)
+        data = self.full & (self.values > 0) & (self.words == 0)
         # "Year,2024" above the header looks like data, so ask for a run of such rows.
         runs = [i for i in range(len(data)) if data[i : i + 5].all()]
         return runs[0] if runs else self.body.start
 
     def _names_value_columns(self, i: int) -> bool:
-        words, values = self.word[i, self.typed].sum(), self.value[i, self.typed].sum()
+        words, values = self.words[i], self.values[i]
         if words == 0 or (values and self._recurring(i).any()):
             return False
         numbers = self.numbers[i][~np.isnan(self.numbers[i])]
@@ -159,12 +153,8 @@ class TopRows:
         """Columns named by numbers: 0, 1, 2, or years, or wavelengths."""
         numeric = np.isfinite(self.numbers[i])
         row, below = self.numbers[i, numeric], self.numbers[i + 1 :, numeric]
-        if (
-            len(row) < 2
-            or len(below) < 2
-            or (row[1:] <= row[:-1]).any()
-            or self._recurring(i).any()
-        ):
+        is_rising = len(row) >= 2 and (row[1:] > row[:-1]).all()
+        if not is_rising or len(below) < 2 or self._recurring(i).any():
             return False
         named = self.word[i].any()
         if _counts_up(row) and (len(row) >= 3 or (named and row[0] > 1900)):
@@ -179,9 +169,7 @@ class TopRows:
         return (self.cells[i + 1 :, columns] == self.cells[i, columns]).any(axis=0)
 
     def _names_word_columns(self, i: int) -> bool:
-        if self.value[i, self.typed].any():
-            return False
-        if not self.word[i].any():
+        if self.values[i] or not self.word[i].any():
             return False
         recurring = self._recurring(i)
         return bool(recurring.sum() < len(recurring) / 2) or not len(recurring)
@@ -193,18 +181,17 @@ def _counts_up(numbers: np.ndarray) -> bool:
         return bool((np.diff(numbers) == 1).mean() > 0.95)
 
 
-def join_headings(upper: list[str], lower: list[str], upper_chosen: bool) -> list[str] | None:
+def join_headings(rows: list[list[str]], upper_chosen: bool) -> list[str] | None:
     """Make one row of names from two, if the chosen one has gaps or repeats that the other mends.
 
     The upper row holds a question or a group, over the first of its columns.
     """
+    upper, lower = rows
     chosen, other = (upper, lower) if upper_chosen else (lower, upper)
     times = Counter(chosen)
     weak = [not name or times[name] > 1 or bool(_PLACEHOLDER.fullmatch(name)) for name in chosen]
-    # A lone cell is a title.
-    if sum(map(bool, upper)) < 2 or not any(
-        w and name for w, name in zip(weak, other, strict=True)
-    ):
+    mended = any(is_weak and name for is_weak, name in zip(weak, other, strict=True))
+    if not mended or sum(map(bool, upper)) < 2:  # A lone cell is a title.
         return None
     names, group = [], ""
     for above, below in zip(upper, lower, strict=True):

@@ -2,9 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +12,7 @@ import pyarrow.compute as pc
 from pu_core.errors import InputError
 from pu_core.tables import limits
 from pu_core.tables.export import unguarded
-from pu_core.tables.formats.grid import Grid, as_text, filled
+from pu_core.tables.formats.grid import Grid, filled
 from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
 from pu_core.tables.reading.dates import read_dates
 from pu_core.tables.reading.header import TOP_ROWS, TopRows, join_headings, name_columns
@@ -39,25 +38,27 @@ def extract_table(grid: Grid, header: int | None) -> Grid:
     return replace(grid, cells=grid.cells.rename_columns(names))
 
 
-def without_totals(grid: Grid, totals: np.ndarray) -> Grid:
-    """Leave out the rows of data that a mask marks as totals."""
-    first = " ".join(
-        as_text(column[totals.argmax() :][:1])[0].as_py() for column in grid.cells.columns
-    )
-    text = f"Left out {_rows(grid.row_numbers[totals])} as totals of other rows: {quote(first)}."
-    notes = [*grid.notes, Note(text, "as_written", warning=True, undo=("totals",))]
-    cells, numbers = grid.cells.filter(~totals), grid.row_numbers[~totals]
-    return replace(grid, cells=cells, row_numbers=numbers, notes=notes)
+def note_left_out(grid: Grid, rows: np.ndarray, what: str, remedy: str = "", **about: Any) -> None:
+    """Add a note that these rows, if any, were left out. ``about`` is passed to the ``Note``."""
+    if len(rows):
+        numbers = f"{'rows' if len(rows) > 1 else 'row'} {listing(grid.row_numbers[rows].tolist())}"
+        text = f"Left out {numbers} as {what}: {_quoted_row(grid, rows[0])}. {remedy}"
+        grid.notes.append(Note(text.strip(), **about))
+
+
+def _quoted_row(grid: Grid, row: int) -> str:
+    return quote(" ".join(filter(None, grid.rows(np.array([row]))[0])))
 
 
 def _data_rows(grid: Grid, header: int | None) -> Grid:
     grid.cells = pa.table([*map(unguarded, grid.cells.columns)], schema=grid.cells.schema)
+    grid.row_numbers = np.arange(1, len(grid.cells) + 1)
     rows = _filled_rows(grid.cells)
     if not len(rows):
         raise InputError("The file is empty: no cell holds anything. Choose another.")
     if empty := int(rows[-1] - rows[0] + 1 - len(rows)):
         grid.notes.append(Note(f"Skipped {count(empty, 'empty row')}."))
-    grid.notes += islice(_transposed_warning(grid, rows), 1)
+    _warn_if_transposed(grid, rows)
     rows = _without_non_data(grid, rows if grid.headings else _take_header(grid, rows, header))
     if not len(rows):
         raise InputError("The file has a header but no rows of data. Add a row for each case.")
@@ -73,7 +74,7 @@ def _data_rows(grid: Grid, header: int | None) -> Grid:
     return replace(grid, cells=cells.select(kept), headings=headings, row_numbers=rows + 1)
 
 
-def _transposed_warning(grid: Grid, rows: np.ndarray) -> Iterator[Note]:
+def _warn_if_transposed(grid: Grid, rows: np.ndarray) -> None:
     """Look near both ends for a label that runs along a row, unlike the cells in its columns."""
     ends = np.union1d(rows[:10], rows[-10:])
     cells = np.array(grid.rows(ends[:10]) + grid.rows(ends[10:]), dtype=object)
@@ -84,7 +85,8 @@ def _transposed_warning(grid: Grid, rows: np.ndarray) -> Iterator[Note]:
             elsewhere = np.delete(cells, i, axis=0) == cells[i]
             if few and name and elsewhere.mean() < 0.02 and not _is_value([name]):
                 text = f"Row {ends[i] + 1:,}, {quote(name)}, holds only {listing([*times])}"
-                yield Note(f"{text}, as a label would. {_TRANSPOSE}", warning=True)
+                grid.notes.append(Note(f"{text}, as a label would. {_TRANSPOSE}", warning=True))
+                return
 
 
 def _filled_rows(cells: pa.Table) -> np.ndarray:
@@ -97,61 +99,35 @@ def _filled_rows(cells: pa.Table) -> np.ndarray:
 
 def _take_header(grid: Grid, rows: np.ndarray, header: int | None) -> np.ndarray:
     """Give the grid its headings, and return the rows under them."""
-    two_rows, doubtful = None, rows[:0]
+    if header and header - 1 not in rows:
+        fault = f"Row {header} is empty or not in the file, so it cannot be the header."
+        raise ChoiceError(f"{fault} Choose another row, or 0 for none.", "header")
+    joined, doubtful, start = None, rows[:0], int(np.searchsorted(rows, header or 0))
     if header is None:
         head = TopRows(grid.rows(rows[:TOP_ROWS]))
         position, start = head.find()
         doubtful = rows[[i for i in range(start) if head.like_data(i, position)]]
         header = 0 if position is None else int(rows[position]) + 1
         if head.is_doubtful(position):
-            row = rows[start if position is None else position]
-            text = f"Row {row + 1} mixes names and values, and was taken as "
-            text += (
-                f"{'the header' if header else 'data'}: {_quoted_row(grid, row)}. Check that it is."
-            )
-            grid.notes.append(Note(text, "header", warning=True))
+            row, role = (header - 1, "the header") if header else (rows[start], "data")
+            text = f"Row {row + 1} mixes names and values, and was taken as {role}"
+            said = f"{text}: {_quoted_row(grid, row)}. Check that it is."
+            grid.notes.append(Note(said, "header", warning=True))
         pair = rows[:start][abs(rows[:start] - (header - 1)) <= 1][-2:]
         if header and len(pair) == 2:
-            upper, lower = grid.rows(pair)
-            two_rows = join_headings(upper, lower, upper_chosen=pair[0] == header - 1)
-    elif header and header - 1 not in rows:
-        raise ChoiceError(
-            f"Row {header} is empty or not in the file, so it cannot be the header. "
-            "Choose another row, or 0 for none.",
-            "header",
-        )
-    else:
-        start = int(np.searchsorted(rows, header))
-    grid.found["header"] = header
-    grid.headings = two_rows or [
-        c[header - 1].as_py() if header else "" for c in grid.cells.columns
-    ]
-    above = np.setdiff1d(rows[:start], pair if two_rows else [header - 1])
-    if two_rows:
+            joined = join_headings(grid.rows(pair), upper_chosen=pair[0] == header - 1)
+    written = [column[header - 1].as_py() if header else "" for column in grid.cells.columns]
+    grid.found["header"], grid.headings = header, joined or written
+    if joined:
         grid.notes.append(Note(f"Took the names from rows {listing([*pair + 1])}.", "header"))
     if not header:
         grid.notes.append(Note("There is no header row, so the columns are numbered.", "header"))
-    what = "a title, note or second heading"
-    _note_left_out(grid, np.setdiff1d(above, doubtful), what, "header")
-    remedy = " If it is data, set the header row to the row of names, or to 0 if there is none."
-    _note_left_out(grid, np.intersect1d(above, doubtful), what, "header", remedy)
+    above = np.setdiff1d(rows[:start], pair if joined else [header - 1])
+    doubtful, what = np.intersect1d(above, doubtful), "a title, note or second heading"
+    note_left_out(grid, np.setdiff1d(above, doubtful), what, option="header")
+    remedy = "If it is data, set the header row to the row of names, or to 0 if there is none."
+    note_left_out(grid, doubtful, what, remedy, option="header", warning=True)
     return rows[start:]
-
-
-def _note_left_out(
-    grid: Grid, rows: np.ndarray, what: str, option: str | None = None, doubt: str = ""
-) -> None:
-    if len(rows):
-        text = f"Left out {_rows(rows + 1)} as {what}: {_quoted_row(grid, rows[0])}.{doubt}"
-        grid.notes.append(Note(text, option, warning=bool(doubt)))
-
-
-def _rows(numbers: np.ndarray) -> str:
-    return f"{'rows' if len(numbers) > 1 else 'row'} {listing(numbers.tolist())}"
-
-
-def _quoted_row(grid: Grid, row: int) -> str:
-    return quote(" ".join(filter(None, grid.rows(np.array([row]))[0])))
 
 
 def _without_non_data(grid: Grid, rows: np.ndarray) -> np.ndarray:
@@ -168,9 +144,9 @@ def _without_non_data(grid: Grid, rows: np.ndarray) -> np.ndarray:
         comments = comments[pc.starts_with(grid.cells[0].take(comments), "#").to_numpy()]
     rows = rows[~np.isin(rows, np.concatenate([repeats, comments]))]
     end = len(rows) - _footer_length(grid, rows[-30:])
-    _note_left_out(grid, repeats, "a repeat of the header")
-    _note_left_out(grid, comments, "a comment")
-    _note_left_out(grid, rows[end:], "a total or note under the table")
+    note_left_out(grid, repeats, "a repeat of the header")
+    note_left_out(grid, comments, "a comment")
+    note_left_out(grid, rows[end:], "a total or note under the table")
     return rows[:end]
 
 
@@ -223,16 +199,9 @@ def _check_lengths(grid: Grid, rows: np.ndarray) -> None:
         rows = np.concatenate([[header - 1], rows])
     ragged = rows[(grid.lengths[rows] < needed) | (grid.lengths[rows] > width)]
     if len(ragged):
-        row, length = ragged[0], int(grid.lengths[ragged[0]])
-        advice = (
-            "Give every row one cell for each name"
-            if row == header - 1
-            else "Put quotation marks around cells that hold the separator"
-            if length > width
-            else "Complete or remove the row"
-        )
+        found = f"Row {ragged[0] + 1:,} has {count(int(grid.lengths[ragged[0]]), 'cell')}"
         raise ChoiceError(
-            f"Row {row + 1:,} has {count(length, 'cell')} where most rows have {needed}. "
-            f"{advice}, or choose another separator.",
+            f"{found} where most rows have {needed}. Give it one for each column, with quotation "
+            "marks around any that holds the separator, or choose another separator.",
             "separator",
         )

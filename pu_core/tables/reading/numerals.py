@@ -64,6 +64,10 @@ class Readings:
         return ~(np.isnan(self.first) & np.isnan(self.second))
 
     @property
+    def share_read(self) -> float:
+        return self.readable.sum() / filled if (filled := (~self.blank).sum()) else 1.0
+
+    @property
     def doubtful(self) -> np.ndarray:
         """Cells that can be read both ways, with different results."""
         return (self.first < self.second) | (self.first > self.second)
@@ -87,23 +91,15 @@ def trimmed(cells: Any) -> Any:
     return pc.if_else(missing, None, cells)
 
 
-def as_array(values: Any) -> np.ndarray:
-    return values.to_numpy(zero_copy_only=False)
+def distinct_cells(cells: Any) -> tuple[pa.Array, np.ndarray]:
+    """Return the distinct cells, so that each is parsed once, and where each cell is among them."""
+    distinct = pc.unique(cells)
+    return distinct, np.asarray(pc.index_in(cells, distinct))
 
 
-def distinct_cells(cells: Any) -> tuple[pa.Array, Any]:
-    """Return the distinct cells, and where each cell is among them (null for a null)."""
-    distinct = pc.unique(cells).drop_null()
-    return distinct, pc.index_in(cells, distinct)
-
-
-def for_each_cell(values: Any, places: Any) -> np.ndarray:
-    """From a value for each distinct cell to one for every cell."""
-    return as_array(pa.array(values).take(places))
-
-
-def cells_matching(distinct: pa.Array, pattern: str, places: Any) -> np.ndarray:
-    return as_array(pc.match_substring_regex(distinct, pattern).take(places).fill_null(False))
+def matching(cells: Any, pattern: str) -> np.ndarray:
+    """Return a mask of the cells in which a regular expression is found."""
+    return np.asarray(pc.match_substring_regex(cells, pattern).fill_null(False))
 
 
 def read_numbers(cells: pa.Array) -> Readings:
@@ -113,42 +109,37 @@ def read_numbers(cells: pa.Array) -> Readings:
     text, places = distinct_cells(cells)
     text = pc.utf8_normalize(text, "NFKC")
     # A ledger marks one side or both. Credits are negative, unless only debits are marked.
-    credit, debit = (
-        cells_matching(text, _LEDGER_MARK.format(mark), places) for mark in ("C[Rr]", "D[Rr]")
-    )
-    minus = credit if credit.any() else debit
+    credit, debit = (matching(text, _LEDGER_MARK.format(mark)) for mark in ("C[Rr]", "D[Rr]"))
+    minus = (credit if credit.any() else debit)[places]
     if minus.any() and _are_amounts(text):
         text = pc.replace_substring_regex(text, _LEDGER_MARK.format("[CD][Rr]"), r"\1\2")
     text = _without_unit(text)
-    starred, percent = (cells_matching(text, pattern, places) for pattern in (_FOOTNOTE, r"\d ?%"))
+    starred, percent = matching(text, _FOOTNOTE)[places], matching(text, r"\d ?%")[places]
     for pattern, replacement in _CLEANUPS:
-        # Finding is far quicker than replacing.
-        if pc.any(pc.match_substring_regex(text, pattern)).as_py():
+        if matching(text, pattern).any():  # Finding is far quicker than replacing.
             text = pc.replace_substring_regex(text, pattern, replacement)
     sign = np.where(minus, -1, 1)
-    first, second = (
-        sign * for_each_cell(_to_floats(text, *marks), places) for marks in (".,", ",.")
-    )
+    first, second = (sign * _to_floats(text, *marks)[places] for marks in (".,", ",."))
     remarks = [
         (starred, "numbers with stars or other marks, such as {}. They were ignored.", False),
         (minus & ~np.isnan(np.fmin(first, second)), "amounts such as {}, read as negative.", False),
     ]
     if (~percent & (np.abs(first) > 0) & (np.abs(first) < 1)).any():
         remarks.append((percent, "fractions beside percentages such as {}, and 5% is 5.", True))
-    return Readings(first, second, as_array(cells.is_null()), "number", tuple(remarks))
+    return Readings(first, second, np.asarray(cells.is_null()), "number", tuple(remarks))
 
 
 def _are_amounts(text: pa.Array) -> bool:
     """Whether letters stand beside sums of money, and not in codes such as "CR 12" or "v1.10"."""
     pattern = r"^\W*\d|^[^vV].*\d([.,]\d\d|[., ]\d{3})\W*$"
-    return len(text) > 0 and as_array(pc.match_substring_regex(text[:200], pattern)).mean() > 0.5
+    return matching(text.drop_null()[:200], pattern).mean() > 0.5
 
 
 def _without_unit(text: pa.Array) -> pa.Array:
     """Drop a unit that nearly every cell shares, as in "70 kg" or "KSh 1,200". "3G" is a name."""
     after = r"^[-+−]?\d[\d.,]*(?P<unit> ?[\pL°](?:[\pL/°.]{0,9}|[\pL/]*m[23]))$"
     before = r"^[-+−(]?(?P<unit>\pL{1,4}[./]{0,2} ?)[-−]?\d[\d., ]*\)?$"
-    head = text[:200]
+    head = text.drop_null()[:200]
     for pattern, place in ((after, r"()\Q{}\E$"), (before, r"^(\W?)\Q{}\E")):
         units = pc.extract_regex(head, pattern).flatten()[0].drop_null()
         if len(units) < 0.8 * len(head) or pc.count_distinct(units).as_py() != 1:
@@ -171,7 +162,7 @@ def read_plain(cells: pa.Array) -> Readings | None:
     try:
         for part in parts:
             pointed = pc.replace_substring(part, ",", ".") if mark == "," else part
-            values = as_array(pointed.cast(pa.float64()))
+            values = np.asarray(pointed.cast(pa.float64()))
     except pa.ArrowInvalid:
         return None
     # The mark may set off thousands only if every cell allows it.
@@ -179,13 +170,13 @@ def read_plain(cells: pa.Array) -> Readings | None:
     if not any(pc.any(pc.match_substring(part, mark)).as_py() for part in parts):
         other = values
     elif all(pc.all(pc.match_substring_regex(p, fits), min_count=0).as_py() for p in parts):
-        other = as_array(pc.replace_substring(cells, mark, "").cast(pa.float64()))
+        other = np.asarray(pc.replace_substring(cells, mark, "").cast(pa.float64()))
     else:
         other = np.broadcast_to(np.nan, len(values))
     return Readings(*((values, other) if mark == "." else (other, values)), np.isnan(values))
 
 
-def _to_floats(text: pa.Array, decimal: str, group: str) -> pa.Array:
+def _to_floats(text: pa.Array, decimal: str, group: str) -> np.ndarray:
     # Groups of three, or the Indian 12,34,567.
     whole = rf"\d+|[1-9]\d{{0,2}}([{group} ]\d{{3}})+|[1-9]\d?([{group}]\d\d)+[{group}]\d{{3}}"
     number = rf"(({whole})([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?"
@@ -193,4 +184,4 @@ def _to_floats(text: pa.Array, decimal: str, group: str) -> pa.Array:
     text = pc.if_else(fits, text, None)
     for old, new in ((group, ""), (" ", ""), (decimal, "."), ("∞", "inf")):
         text = pc.replace_substring(text, old, new)
-    return text.cast(pa.float64())
+    return np.asarray(text.cast(pa.float64()))

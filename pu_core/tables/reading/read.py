@@ -11,17 +11,19 @@ import pandas as pd
 import pyarrow as pa
 
 from pu_core.tables import examples
-from pu_core.tables.formats import files, frames, read_grid
-from pu_core.tables.formats.grid import Grid
+from pu_core.tables.formats import files, read_grid
+from pu_core.tables.formats.grid import Grid, position_of, read_frame
 from pu_core.tables.messages import ChoiceError, listing, quote
 from pu_core.tables.reading.columns import KINDS, Column, from_values
 from pu_core.tables.reading.conventions import DATE_ORDERS, DECIMALS, read_columns
-from pu_core.tables.reading.layout import extract_table, without_totals
+from pu_core.tables.reading.layout import extract_table, note_left_out
+from pu_core.tables.reading.missing_codes import ANY_VALUE
 from pu_core.tables.reading.numerals import read_numbers
-from pu_core.tables.reading.table import SparseTable, Table, position_of
+from pu_core.tables.reading.table import Table
 from pu_core.tables.reading.totals import total_rows
 
 AS_WRITTEN = ("codes", "totals", "formulas", "merged")
+_ALLOWED = {"decimal": DECIMALS, "dates": DATE_ORDERS, "kinds": KINDS, "as_written": AS_WRITTEN}
 
 
 def read_table(
@@ -74,13 +76,8 @@ def read_table(
         If the file cannot be read. The message names the cause and the remedy.
     """
     _check_types(source, header, kinds, name=name, encoding=encoding, separator=separator)
-    _check_choice("decimal", decimal, DECIMALS)
-    _check_choice("dates", dates, DATE_ORDERS)
-    for kind in (kinds or {}).values():
-        _check_choice("kinds", kind, KINDS)
     kept = (as_written,) if isinstance(as_written, str) else tuple(as_written or ())
-    for what in kept:
-        _check_choice("as_written", what, AS_WRITTEN)
+    _check_values(decimal=[decimal], dates=[dates], kinds=(kinds or {}).values(), as_written=kept)
     choices: dict[str, Any] = {"sheet": sheet, "encoding": encoding, "separator": separator}
     choices |= {"header": header, "decimal": decimal, "dates": dates, "as_written": kept or None}
     choices = {option: value for option, value in choices.items() if value is not None}
@@ -88,20 +85,23 @@ def read_table(
     frame = None
     if isinstance(source, pd.DataFrame):
         frame, name, origin = source.copy(), name or "table", "frame"
-        grid = frames.read_frame(frame)
+        grid = read_frame(frame)
     else:
         data, name, origin = _fetch(source, name)
         grid = read_grid(data, choices)
         del data
     grid = extract_table(grid, header)
     if grid.matrix is not None:
-        return SparseTable(name, origin, grid, choices, _sparse_columns(grid), (), grid.found)
+        return Table(name, origin, grid, choices, _sparse_columns(grid), (), grid.found)
     if kinds:
         names = grid.cells.column_names
         choices["kinds"] = {names[position_of(n, names, "kinds")]: k for n, k in kinds.items()}
     columns, notes, conventions = read_columns(grid, choices, {})
     if "totals" not in kept and (totals := total_rows(grid, columns)).any():
-        grid, frame = without_totals(grid, totals), None if frame is None else frame[~totals]
+        about: dict[str, Any] = {"option": "as_written", "warning": True, "undo": ("totals",)}
+        note_left_out(grid, np.flatnonzero(totals), "totals of other rows", **about)
+        grid.cells, grid.row_numbers = grid.cells.filter(~totals), grid.row_numbers[~totals]
+        frame = None if frame is None else frame[~totals]
         columns, notes, conventions = read_columns(grid, choices, {})
     # Arrow would otherwise keep its scratch space, hundreds of megabytes for a large file.
     pa.default_memory_pool().release_unused()
@@ -121,7 +121,8 @@ def _fetch(source: str | os.PathLike | bytes, name: str | None) -> tuple[bytes, 
 
 
 def _sparse_columns(grid: Grid) -> tuple[Column, ...]:
-    label = from_values(grid, "label", "number", read_numbers(grid.cells[0]).first, chosen=True)
+    labels = read_numbers(grid.cells[0]).first
+    label = from_values(grid, "label", "number", labels, chosen=True, plausible=ANY_VALUE)
     means = np.asarray(grid.matrix.mean(axis=0)).ravel().tolist()
     first = 0 if (grid.matrix.indices == 0).any() else 1
     return label, *(Column(str(i), "number", 0, means[i]) for i in range(first, len(means)))
@@ -139,6 +140,8 @@ def _check_types(source: object, header: object, kinds: object, **words: object)
             raise TypeError(f"{name} must be {wanted}, not {type(value).__name__}.")
 
 
-def _check_choice(option: str, value: str | None, allowed: Iterable[str]) -> None:
-    if value is not None and value not in list(allowed):
-        raise ChoiceError(f"{quote(value)} is not one of {listing(list(allowed))}.", option)
+def _check_values(**given: Iterable[str | None]) -> None:
+    for option, values in given.items():
+        allowed = list(_ALLOWED[option])
+        if wrong := [value for value in values if value not in (None, *allowed)]:
+            raise ChoiceError(f"{quote(wrong[0])} is not one of {listing(allowed)}.", option)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from pu_core.errors import InputError
-from pu_core.tables.reading.columns import fold
+from pu_core.tables.formats.grid import fold
 from pu_core.tables.reading.table import Table
 
 _NAMED_FOR = {"test": "test|valid|hold", "score": "new|scor|predict", "positives": "positiv|known"}

@@ -15,11 +15,10 @@ from pu_core.tables.added import is_ours, outdated_by
 from pu_core.tables.formats import libsvm
 from pu_core.tables.formats.delimited import SEPARATORS
 from pu_core.tables.formats.files import ENCODINGS
-from pu_core.tables.formats.grid import Grid, as_text
-from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
-from pu_core.tables.reading.columns import Column, fold
-from pu_core.tables.reading.conventions import read_columns
-from pu_core.tables.reading.notes import codes_note
+from pu_core.tables.formats.grid import Grid, as_text, position_of
+from pu_core.tables.messages import ChoiceError, Note, count, quote
+from pu_core.tables.reading.columns import Column
+from pu_core.tables.reading.conventions import codes_note, read_columns
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,13 +93,14 @@ class Table:
 
     @property
     def label_columns(self) -> tuple[Column, ...]:
-        """The columns that may be the label."""
-        return self.columns
+        """The columns that may be the label. A LIBSVM file has its own, before its features."""
+        return self.columns if self.grid.matrix is None else self.columns[:1]
 
     @property
     def options(self) -> tuple[str, ...]:
         """The arguments of ``read_table`` that apply to this format."""
-        return (*(o for o in self.grid.found if o != "format"), "decimal", "dates", "kinds")
+        of_columns = ("decimal", "dates", "kinds") if self.grid.matrix is None else ()
+        return (*(option for option in self.grid.found if option != "format"), *of_columns)
 
     @cached_property
     def digest(self) -> str:
@@ -125,11 +125,15 @@ class Table:
         return as_text(self.grid.cells[name]).to_pandas()
 
     def column(self, name: object, option: str | None = None) -> Column:
-        """Find a column by its name, in any case and padding, or by its position from 1."""
+        """Find a column by its name or its position. ``option`` is the argument that gave it."""
         return self.columns[position_of(name, [c.name for c in self.columns], option)]
 
     def features(self, columns: list[Column], rows: np.ndarray) -> Any:
-        """The values of some columns at some rows, given in order."""
+        """The values of some columns at some rows, given in order. LIBSVM's stay sparse."""
+        if self.grid.matrix is not None:
+            matrix, indices = self.grid.matrix[rows], [int(column.name) for column in columns]
+            matrix.resize(len(rows), max(matrix.shape[1], max(indices) + 1))
+            return matrix[:, indices]
         frame = {}
         for column in columns:
             values = column.values if len(rows) == self.n_rows else column.values[rows]
@@ -145,10 +149,15 @@ class Table:
         return pd.DataFrame(frame, copy=len(rows) < 100 * len(columns))
 
     def aligned(self, training: "Table") -> "Table":
-        """This table, ready for its columns to be matched with those of another."""
-        if type(training) is not type(self):
+        """This table, ready to be matched with another: a LIBSVM file gains what it leaves out."""
+        if (self.grid.matrix is None) != (training.grid.matrix is None):
             raise InputError("Only one of the two files is LIBSVM. Use one format.")
-        return self
+        if self.grid.matrix is None:
+            return self
+        own = {column.name for column in self.columns}
+        zeros = (Column(c.name, "number", 0, 0.0) for c in training.columns if c.name not in own)
+        notes = libsvm.different_starts(training.grid.matrix, self.grid.matrix)
+        return replace(self, columns=(*self.columns, *zeros), notes=notes)
 
     def with_kinds(self, kinds: Mapping[str, str]) -> "Table":
         """This table with a few columns converted to other kinds, and its ``choices`` unchanged."""
@@ -161,20 +170,19 @@ class Table:
 
     def read_like(self, training: "Table", names: Mapping[str, str]) -> "Table":
         """The same cells, with each column in ``names`` read as the training column it maps to."""
-        kinds = {column.name: column.kind for column in training.columns}
-        return self.retyped({own: kinds[name] for own, name in names.items()}, training, names)
-
-    def retyped(
-        self, kinds: Mapping[str, str], like: "Table", names: Mapping[str, str] | None = None
-    ) -> "Table":
-        """The same cells with these kinds. ``like`` settles what this table leaves in doubt."""
-        choices = {o: like.found.get(o) for o in ("decimal", "dates") if o not in self.found}
-        ranges = {column.name: column.plausible for column in like.columns}
-        ranges |= {own: ranges[name] for own, name in (names or {}).items()}
-        columns, notes, _ = read_columns(
-            self.grid, choices | self.choices | {"kinds": kinds}, ranges
-        )
+        if self.grid.matrix is not None:
+            return self
+        theirs = {column.name: column for column in training.columns}
+        theirs |= {own: theirs[name] for own, name in names.items()}
+        # The training table settles what this one leaves in doubt.
+        choices = {o: training.found.get(o) for o in ("decimal", "dates") if o not in self.found}
+        choices |= self.choices | {"kinds": {own: theirs[own].kind for own in names}}
+        ranges = {name: column.plausible for name, column in theirs.items()}
+        columns, notes, _ = read_columns(self.grid, choices, ranges)
         return replace(self, columns=columns, notes=(*self.grid.notes, *notes))
+
+    def retyped(self, kinds: Mapping[str, str], like: "Table") -> "Table":
+        return self.read_like(like, {name: name for name in kinds})
 
     def with_columns(self, added: Mapping[str, Any], rows: Any = None) -> pd.DataFrame:
         """Return the user's rows, as written or as their DataFrame, with ``added`` on the right.
@@ -191,34 +199,6 @@ class Table:
     def python_source(self) -> str:
         """The call that reads this table again."""
         return f"read_table({self.source}{keywords(self.choices)})"
-
-
-class SparseTable(Table):
-    """A LIBSVM file: a label, and features that stay together in one sparse matrix."""
-
-    @property
-    def label_columns(self) -> tuple[Column, ...]:
-        return self.columns[:1]
-
-    @property
-    def options(self) -> tuple[str, ...]:
-        return ()
-
-    def features(self, columns: list[Column], rows: np.ndarray) -> Any:
-        indices = [int(column.name) for column in columns]
-        matrix = self.grid.matrix[rows]
-        matrix.resize(len(rows), max(matrix.shape[1], max(indices) + 1))
-        return matrix[:, indices]
-
-    def aligned(self, training: Table) -> Table:
-        super().aligned(training)
-        own = {column.name for column in self.columns}
-        zeros = (Column(c.name, "number", 0, 0.0) for c in training.columns if c.name not in own)
-        notes = libsvm.different_starts(training.grid.matrix, self.grid.matrix)
-        return replace(self, columns=(*self.columns, *zeros), notes=notes)
-
-    def retyped(self, kinds: Mapping[str, str], like: Table, names: Any = None) -> Table:
-        return self
 
 
 def describe(table: Table) -> str:
@@ -263,16 +243,3 @@ def overview(table: Table, most: int | None = None) -> str:
 
 def keywords(choices: Mapping[str, Any]) -> str:
     return "".join(f", {name}={value!r}" for name, value in choices.items())
-
-
-def position_of(name: object, names: list[str], option: str | None) -> int:
-    if name in names:
-        return names.index(str(name))
-    key = fold(str(name))
-    matches = [i for i, other in enumerate(names) if fold(other) == key]
-    if len(matches) == 1:
-        return matches[0]
-    if not matches and key.isdecimal() and 1 <= int(key[:9]) <= len(names):
-        return int(key) - 1
-    message = f"There is no column {quote(name)}. The columns are {listing(names, 12)}."
-    raise ChoiceError(message, option) if option else InputError(message)
