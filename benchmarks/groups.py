@@ -1,4 +1,8 @@
-"""Tables whose rows belong together: several to a customer, or with a label that runs in time."""
+"""Tables whose rows belong together: several to a customer, or with a label that runs in time.
+
+``python -m benchmarks groups`` takes a tenth of the tables. ``python -m benchmarks.groups`` takes
+all of them, and about a quarter of an hour.
+"""
 
 from collections.abc import Callable, Iterator
 
@@ -70,9 +74,15 @@ def public_tables() -> str:
     return "; ".join(said)
 
 
-def run() -> Iterator[Row]:
+def run(one_in: int = 10) -> Iterator[Row]:
     for name, study in ("penalties", compares), ("find", searches):
-        yield f"{name}: “no signal” on noise", "95%", verdicts(study, 0, NOISE)
-        yield f"{name}: classes 2.5 deviations apart are told", "90%", verdicts(study, 2.5, SIGNAL)
-    yield "known customers chosen at random: the range holds", "85%", ranges()
+        yield f"{name}: “no signal” on noise", "95%", verdicts(study, 0, NOISE // one_in)
+        told = verdicts(study, 2.5, SIGNAL // one_in)
+        yield f"{name}: classes 2.5 deviations apart are told", "90%", told
+    yield "known customers chosen at random: the range holds", "85%", ranges(n=COUNTED // one_in)
     yield "the public tables", "no worse", public_tables()
+
+
+if __name__ == "__main__":
+    for row in run(one_in=1):
+        print("|", " | ".join(row), "|", flush=True)
