@@ -77,7 +77,7 @@ def problem(task: Task, labelling: str, seed: int) -> tuple[Task, np.ndarray]:
     """Cut a labelled table down and hide most positives. Return each table row's class too."""
     rng = np.random.default_rng(seed)
     negatives = rng.permutation(np.flatnonzero(task.y == 0))[:NEGATIVES]
-    X, positives = Features.fit(task, task.X)[1], np.flatnonzero(task.y)
+    X, positives = Features.fit(task)[1], np.flatnonzero(task.y)
     if labelling == "one kind":
         kind = KMeans(4, n_init=3, random_state=seed).fit_predict(X[positives])
         sizes = np.bincount(kind)

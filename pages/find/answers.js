@@ -1,7 +1,7 @@
 // A table of rows with Yes and No beside each, and the browser's copy of the answers.
 // store.py describes that copy, and merges in the same way.
 
-/** @typedef {[answer: number | null, time: number, chance: number | null]} Line */
+/** @typedef {[answer: ?number, time: number, chance: ?number, source: string]} Line */
 /** @typedef {{epoch: number, tables: object, lines: Record<string, Line>}} Store */
 /** @typedef {(name: string, value: unknown) => void} Send */
 
@@ -34,7 +34,6 @@ function save(copy) {
  */
 export function syncStore({ data, setStateValue }) {
   const sync = () => {
-    if (document.hidden) return;
     try {
       const store = save(data);
       /** @type {Record<string, unknown>} */
@@ -46,11 +45,13 @@ export function syncStore({ data, setStateValue }) {
       }
       const isAhead = store.epoch > data.epoch ||
         Object.entries(store.lines).some(([key, line]) => line[1] !== data.lines[key]?.[1]);
+      if (document.hidden) return;
       if (isAhead || Object.keys(old).length) setStateValue("stored", { store, old });
     } catch { /* The table of rows says so at the first answer. */ }
   };
   sync();
   globalThis.onstorage = document.onvisibilitychange = sync;
+  return () => globalThis.onstorage = document.onvisibilitychange = null;
 }
 
 /** @param {Element} parent @param {string} tag @param {string} text */
@@ -89,7 +90,7 @@ export function showRows({ parentElement, data, setStateValue }) {
   const give = (/** @type {number} */ i, /** @type {number} */ answer) => {
     answers[i] = answer;
     time = Math.max(time + 1, Date.now());
-    lines[keys[i]] = [answer, time, blank.lines[keys[i]][2]];
+    lines[keys[i]] = [answer, time, blank.lines[keys[i]][2], ""];
     setStateValue("given", { ...blank, lines: { ...lines } });
     try {
       if (data.isKept) save({ ...blank, lines, epoch: Math.max(blank.epoch, load().epoch) });

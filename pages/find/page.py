@@ -20,13 +20,12 @@ from pages.kit.table.results import cached, cached_in_worker
 from pages.kit.table.state import workspace
 from pages.kit.teaching.controls import Number, Toggle
 from pages.kit.text import literal
-from pu_core.counting.prior import Quality
 from pu_core.studies.answer import Answer
 from pu_core.studies.confusion import MISS_COST_RANGE
 from pu_core.studies.find import words
 from pu_core.studies.find.answers import with_new_labels
 from pu_core.studies.find.conclusion import Conclusion, conclude
-from pu_core.studies.find.figures import driver_figure, progress_figure
+from pu_core.studies.find.figures import progress_figure
 from pu_core.studies.find.output import answer_of
 from pu_core.studies.find.search import learn, search_rows, to_reopen
 from pu_core.studies.practice import hide_positives
@@ -93,31 +92,27 @@ def _view(task: Task, settings: Settings) -> View:
 def _show_progress(result: Conclusion, n_flagged: int, truth: np.ndarray | None) -> None:
     with st.container(gap=None):
         steps.sync_with_browser()
-        if result.is_ranked:
+        if result.is_ranked and result.n_answered:  # Until then, the rows come first.
             charts.show(cached(_chart, result), words.PROGRESS_CAPTION)
-    if truth is not None:
-        LINK.widget("reveal")
-        if LINK.visit.settings.reveal:
-            _show_truth(result, n_flagged, truth[result.listed])
+        if truth is not None:
+            LINK.widget("reveal")
+        if truth is not None and LINK.visit.settings.reveal:
+            st.info(_truth(result, n_flagged, truth[result.listed]))
 
 
 def _chart(result: Conclusion) -> dict[str, Any]:
     return progress_figure(result).to_dict()
 
 
-def _show_truth(result: Conclusion, n_flagged: int, truth: np.ndarray) -> None:
-    if (hidden := result.hidden) is None or not result.is_ranked:
-        st.info(f"The truth: {truth.sum():,} of the unlabelled rows are positive.")
-        return
+def _truth(result: Conclusion, n_flagged: int, truth: np.ndarray) -> str:
+    text = f"In truth **{truth.sum():,}** of the unlabelled rows are positive"
+    if (hidden := result.hidden) is None:
+        return f"{text}."
     side = "inside" if hidden.low <= truth.sum() <= hidden.high else "outside"
-    true = Quality.of(truth[:n_flagged].sum(), n_flagged, truth.sum())
-    table = pd.DataFrame([hidden.quality(n_flagged), true], ["Estimated", "True"]).map(
-        "{:.0%}".format
+    return (
+        f"{text}, **{side} the range** of {hidden.low:,} to {hidden.high:,}. The {n_flagged:,} "
+        f"flagged hold {truth[:n_flagged].sum():,}, for {hidden.found[n_flagged]:,.0f} expected."
     )
-    table.columns = ["Precision", "Recall", "F1"]
-    estimate = f"{hidden.estimate:,} ({hidden.low:,} to {hidden.high:,})"
-    table.insert(0, "Hidden positives", [estimate, f"{truth.sum():,} ({side} the range)"])
-    st.table(table)
 
 
 def _show_list(answer: Answer, truth: np.ndarray | None) -> None:
@@ -130,12 +125,10 @@ def _show_list(answer: Answer, truth: np.ndarray | None) -> None:
 
 
 def _show_drivers(result: Conclusion, answer: Answer) -> None:
-    if drivers := result.search.drivers:
-        charts.show(driver_figure(drivers), "What the ranking leans on most")
-    st.caption(
-        "Under each column is how known positives differ. Its bar is the AUC that the ranking "
-        "loses when the column is shuffled. Columns that repeat each other cover for each other."
-    )
+    names = ["Column", "How known positives differ", "AUC lost when it is shuffled"]
+    rows = [(driver.column, driver.direction, driver.loss) for driver in result.search.drivers]
+    bars = st.column_config.ProgressColumn(format="%.3f", max_value=0.5)
+    st.dataframe(pd.DataFrame(rows, columns=names), hide_index=True, column_config={names[2]: bars})
     st.caption(literal(" ".join(answer.basis)))
 
 

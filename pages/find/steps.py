@@ -121,7 +121,8 @@ def show_answers(result: Conclusion, store: Store) -> None:
         st.caption(f"Kept, but on no row of this table: {count(len(gone), 'answer')}.")
         # Answers from sheets have a turn, and no date.
         given = pd.to_datetime(gone.time.where(gone.time > 1e12), unit="ms", utc=True)
-        shown = {"Answer": np.where(gone.answer, "yes", "no"), "Given": given, "pu_id": gone.key}
+        source = gone.source.replace("", "this page")
+        shown = {"Answer": np.where(gone.answer, "yes", "no"), "From": source, "Given": given}
         st.dataframe(pd.DataFrame(shown), hide_index=True)
 
 
@@ -215,7 +216,6 @@ def _show_rows(result: Conclusion, store: Store, batch: Batch) -> None:
 @st.fragment
 def _answer_table(store: Store, data: dict[str, Any]) -> None:
     """An answer reruns only this, so that nothing moves under the pointer."""
-
     key = "find.rows" if data["isKept"] else "find.practice-rows"
 
     def take() -> None:

@@ -16,6 +16,8 @@ from pu_core.studies.find.keys import KeyColumns, find_keys, key_columns, keys_o
 from pu_core.studies.find.sheet import write_sheet
 from pu_core.tables import Task, migrations
 
+_STORED = ["answer", "time", "chance", "source"]
+
 
 @dataclass(eq=False)
 class Store:
@@ -24,7 +26,7 @@ class Store:
     epoch: int = 0  # how often answers were forgotten
     # By a table's name here, the identifier and then the other columns that its keys are made of.
     tables: dict[str, list[str]] = field(default_factory=dict)
-    # "TABLE KEY ROUND": [answer, time, chance]
+    # "TABLE KEY ROUND": [answer, time, chance, source]
     lines: dict[str, list[Any]] = field(default_factory=dict)
 
     def merge(self, other: "Store") -> bool:
@@ -45,8 +47,7 @@ class Store:
         columns = key_columns(task)
         name = f"{_question(task)}.{_digest(columns)}"
         keys = np.where(lines.row < 0, lines.key, keys_of(task, lines.row.to_numpy()))
-        numbers = lines[["answer", "time", "chance"]]
-        values = numbers.astype(object).where(numbers.notna(), None).to_numpy().tolist()
+        values = lines[_STORED].astype(object).where(lines.notna(), None).to_numpy().tolist()
         names = (f"{name} {key} {round}" for key, round in zip(keys, lines["round"], strict=True))
         tables = {name: [columns.identifier, *columns.others]}
         return Store(self.epoch, tables, dict(zip(names, values, strict=True)))
@@ -67,18 +68,17 @@ class Store:
         parts = []
         for name in self._names_for(task):
             kept = {k: line for k, line in self.lines.items() if k.startswith(f"{name} ")}
-            words = [key.split(" ", 2)[1:] for key in kept]
-            names = pd.DataFrame(words, None, ["key", "round"], str)
-            numbers = pd.DataFrame(kept.values(), None, ["answer", "time", "chance"], float)
+            records = [[*key.split(" ", 2)[1:], *line] for key, line in kept.items()]
+            stored = pd.DataFrame(records, columns=["key", "round", *_STORED], dtype=object)
             identifier, *others = self.tables[name]
-            rows = find_keys(task, names.key, KeyColumns(identifier, tuple(others)))
-            lines = make_answers(rows, **numbers, **names)
+            rows = find_keys(task, stored.key, KeyColumns(identifier, tuple(others)))
+            lines = make_answers(rows, **stored)
             parts.append(lines := lines.dropna(subset=["answer", "chance"], how="all"))
             if not identifier and not others:  # Move an old release's answers to today's keys.
                 found = lines[lines.row >= 0]
                 self.merge(self.part(task, found))
                 for key in np.array(list(kept))[found.index]:
-                    self.lines[key] = [None, kept[key][1] + 1, None]
+                    self.lines[key] = [None, kept[key][1] + 1, None, ""]
         return latest(*parts)
 
     def sheet(self, task: Task, first: pd.DataFrame) -> pd.DataFrame:

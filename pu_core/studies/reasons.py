@@ -24,7 +24,7 @@ from pu_core.tables.reading.dates import DAY, read_durations
 
 Scorer = Callable[[Any], np.ndarray]
 
-MOST_REASONS, MOST_WORDS = 3, 8
+MOST_REASONS = 3
 CANDIDATES = 16  # Columns and words that are tried for a row.
 LEAST_SHARE = 0.15  # Of the row's strongest reason.
 _ROWS_PER_CLASS = 1_000
@@ -39,11 +39,10 @@ _SMALL_WORDS = re.compile(
 
 @dataclass(frozen=True)
 class Reasons:
-    """A line for each row; and the columns and words that raise these rows most, best first."""
+    """A line for each row, and the columns that raise these rows most, best first."""
 
     text: list[str]
     columns: tuple[str, ...]
-    words: tuple[str, ...]
 
 
 def explain(task: Task, encoder: Encoder, score: Scorer, X: Any) -> Reasons:
@@ -53,7 +52,7 @@ def explain(task: Task, encoder: Encoder, score: Scorer, X: Any) -> Reasons:
     would lower the score most; or a word whose absence would. ``score`` takes encoded rows.
     """
     if not X.shape[0]:
-        return Reasons([], (), ())
+        return Reasons([], ())
     sample = task.subset(from_each_class(task.y, _ROWS_PER_CLASS))
     others = sample.take(sample.y == 0)
     word = [feature.detail if feature.kind == "word" else "" for feature in encoder.features_]
@@ -79,11 +78,8 @@ def explain(task: Task, encoder: Encoder, score: Scorer, X: Any) -> Reasons:
     lines: list[list[str]] = [[] for _ in range(X.shape[0])]
     for row, phrase in zip(chosen["row"], said, strict=True):
         lines[row].append(phrase)
-    return Reasons(
-        ["; ".join(line) for line in lines],
-        tuple(lifts.groupby("column")["lift"].sum().sort_values(ascending=False).index),
-        tuple(words.groupby("word")["lift"].sum().nlargest(MOST_WORDS).index),
-    )
+    columns = lifts.groupby("column")["lift"].sum().sort_values(ascending=False).index
+    return Reasons(["; ".join(line) for line in lines], tuple(columns))
 
 
 def with_groups(reasons: Reasons, task: Task, table: Table, rows: np.ndarray) -> Reasons:
@@ -109,6 +105,7 @@ def _lifts(
     typical = _typical(reference[sample.y == 0], encoder.features_)
     # A linear imitation of the model picks the candidates, so that wide rows cost no more tries.
     slope = Ridge().fit(reference, score(reference)).coef_
+    least_slope = abs(slope).mean() / 4
     counted = sparse.diags_array(_worth_naming(reference, sample.y, encoder.features_) * 1.0)
     width = reference.nnz // len(sample.y) if sparse.issparse(reference) else len(unit)
     size = _BLOCK_CELLS // (CANDIDATES * (width + 1)) + 1
@@ -118,9 +115,7 @@ def _lifts(
         excess = (sparse.csr_array(Z) - typical[np.zeros(Z.shape[0], int)]) @ counted
         excess = excess.tocoo()
         # An extreme value is a candidate even where the imitation sees no slope.
-        promise = (excess.data * slope[excess.col]).clip(0) + abs(excess.data) * abs(
-            slope
-        ).mean() / 4
+        promise = (excess.data * slope[excess.col]).clip(0) + abs(excess.data) * least_slope
         pairs, pair = np.unique(
             excess.row * np.int64(len(unit)) + unit[excess.col], return_inverse=True
         )
@@ -199,6 +194,5 @@ def _as_time(value: Any) -> str:
     if abs(value) >= 2 * DAY:
         return f"{in_words(value / DAY)} days"
     minutes, seconds = divmod(round(abs(value)), 60)
-    return f"{'-' if value < 0 else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}".removesuffix(
-        ":00"
-    )
+    clock = f"{minutes // 60}:{minutes % 60:02}:{seconds:02}".removesuffix(":00")
+    return f"-{clock}" if value < 0 else clock

@@ -13,7 +13,7 @@ SHEET = ("pu_row", "pu_round", "pu_chance", "pu_checked", "pu_id", "pu_stamp")
 _SUFFIX = re.compile(r"( \((input|\d+)\)|\.\d+)+$")
 
 
-def is_ours(name: object, among: Iterable[object] | None = None) -> bool:
+def is_ours(name: object, among: Iterable[object] = ()) -> bool:
     """Whether we added a column of this name, in this run or an earlier one.
 
     A user may have a ``density_score`` too. So a rule's score is ours only if its prediction is
@@ -22,7 +22,7 @@ def is_ours(name: object, among: Iterable[object] | None = None) -> bool:
     stem = _stem(name)
     for rule in RULES:
         if stem in (pair := {f"{rule}_score", f"{rule}_prediction"}):
-            return among is None or pair <= set(map(_stem, among))
+            return pair <= set(map(_stem, among))
     return stem in (*FINDINGS, *SHEET)
 
 

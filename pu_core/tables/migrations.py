@@ -49,7 +49,8 @@ def upgrade_browser_answers(name: str, entries: dict[str, list[str]]) -> dict[st
     for key, (word, chance, round, stamp, origin) in zip(entries, ours.to_numpy(), strict=True):
         answer = {"no": 0, "yes": 1}.get(word)
         time = 0 if answer is None else int(stamp[1:] or 1)
-        lines[f"{name} {key}.{origin} {round}"] = [answer, time, float(chance) if chance else None]
+        line = [answer, time, float(chance) if chance else None, ""]
+        lines[f"{name} {key}.{origin} {round}"] = line
     return lines
 
 

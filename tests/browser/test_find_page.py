@@ -62,7 +62,7 @@ def test_a_review_a_draw_a_workbook_and_a_longer_export(page, url, mine, tmp_pat
     page.goto(f"{url}/find")
     upload(page, path)
     shows(page, headline(first))
-    expect(page.get_by_text("Rows reviewed")).to_be_in_viewport()
+    expect(page.get_by_role("button", name="Yes, row 3", exact=True)).to_be_in_viewport()
     expect(page.get_by_role("columnheader", name="<b>size</b>", exact=True).first).to_be_visible()
 
     # The rows stay after the last answer, until the next list is asked for.
@@ -73,6 +73,7 @@ def test_a_review_a_draw_a_workbook_and_a_longer_export(page, url, mine, tmp_pat
     page.get_by_role("button", name="Learn, and show the next 25").click()
     shows(page, headline(learnt))
     shows(page, "0 of 25 answered")
+    shows(page, "Rows reviewed")
 
     page.get_by_role("tab", name="Check a random draw").click()
     shows(page, "0 of 100 answered")

@@ -169,5 +169,5 @@ def test_a_refusal_says_that_it_scored_nothing_and_counts_no_confirmed_rows(sour
     assert "No row of in.csv was scored or flagged." in printed
     cells(sheet).assign(pu_checked="no").to_csv(sheet, index=False)
     _, printed, _ = find(capsys, source, "--checked", sheet)
-    assert "goes by 100 drawn" in printed
+    assert "rests on the 100 drawn" in printed
     assert "0 confirmed" not in printed

@@ -23,6 +23,7 @@ def test_the_flagged_rows_are_those_of_the_download(open_page):
     assert len(rows) == 40 and rows.pu_reasons.str.len().all()
     download = app.session_state["workspace"].answers["find"].downloads[-1]
     assert download.label == "Download the 40 flagged"
+    assert "amount" in set(on_tab(app, "What it leans on").dataframe[0].value.Column)
     assert [line[:6] for line in download.make().decode().splitlines()[1:]] == list(rows.claim_id)
 
 
@@ -49,7 +50,7 @@ def test_a_class_sees_the_count_fail_and_recover(open_page):
     query = {"table": "breast-cancer", "obvious_first": "1", "reveal": "1"}
     app = on_tab(open_page("find", hide="0.75", **query), draw := "Check a random draw")
     # Three quarters of the 212 malignant tumours.
-    assert app.table[0].value.loc["True", "Hidden positives"] == "159 (outside the range)"
+    assert "**159**" in app.info[0].value and "outside the range" in app.info[0].value
     click(app, "Answer them from the truth", draw)
-    assert app.table[0].value.loc["True", "Hidden positives"] == "159 (inside the range)"
+    assert "inside the range" in app.info[0].value
     assert not app.session_state["find.store"].lines

@@ -58,7 +58,7 @@ def test_reasons_are_the_three_largest_terms_of_a_linear_score_in_any_block(call
 def test_a_row_that_nothing_raises_has_no_reason(calls):
     encoder = calls.encoder().fit(calls.X)
     assert explain(calls, encoder, lambda Z: np.ones(len(Z)), calls.X[:2]).text == ["", ""]
-    assert explain(calls, encoder, len, calls.X[:0]) == Reasons([], (), ())
+    assert explain(calls, encoder, len, calls.X[:0]) == Reasons([], ())
 
 
 def test_a_time_of_day_is_written_as_one():
@@ -80,9 +80,9 @@ def test_text_is_explained_by_its_words():
     task = make_task(read_table(pd.DataFrame({"note": texts, "label": np.arange(300) < 60})))
     reasons = explain(task, *fitted(task, LogisticRegression(C=10)), task.X[:2])
     assert reasons.text == ["note has “smoke”", "note has 4 digits in a row"]
-    assert set(reasons.words) == {"smoke", "4 digits in a row"}
     encoder = task.encoder().fit(task.X)
-    assert explain(task, encoder, lambda Z: np.ravel(Z.sum(axis=1)), task.X[:1]).words == ("smoke",)
+    reasons = explain(task, encoder, lambda Z: np.ravel(Z.sum(axis=1)), task.X[:1])
+    assert reasons.text == ["note has “smoke”"]
 
 
 @pytest.mark.parametrize("last", [9, 90_000])

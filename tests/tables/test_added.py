@@ -31,9 +31,9 @@ def test_a_rules_score_is_ours_only_beside_its_prediction():
 
 
 def test_a_new_rule_brings_its_columns(monkeypatch):
-    assert not added.is_ours("square root_score")
+    assert not added.is_ours("square root_score", ["square root_score", "square root_prediction"])
     monkeypatch.setattr(added, "RULES", [*added.RULES, "square root"])
-    assert added.is_ours("square root_score")
+    assert added.is_ours("square root_score", ["square root_score", "square root_prediction"])
 
 
 def test_a_sheet_of_two_rounds_needs_only_our_columns_beside_the_notes():

@@ -84,10 +84,8 @@ def _draw(search: Search, among: Indices, n: int, seed: int = 0) -> pd.DataFrame
 def count_hidden(search: Search, lines: pd.DataFrame) -> Count:
     """Count from the draws if there are some, or else from the assumption and the reviews."""
     lines = lines.assign(place=pd.Index(search.order).get_indexer(lines.row))
-    answers, placed = (
-        np.full(len(search.order), np.nan),
-        lines.query("place >= 0").dropna(subset="answer"),
-    )
+    placed = lines.query("place >= 0").dropna(subset="answer")
+    answers = np.full(len(search.order), np.nan)
     answers[placed.place] = placed.answer
     nothing = np.zeros(len(answers), bool)
     count = Count(lines=lines, answers=answers, assumed=search.assumed, uncovered=nothing)
@@ -118,8 +116,7 @@ def _from_draws(search: Search, count: Count, rounds: list[Round]) -> Count:
     if bounded:
         hidden = maths.bounds_from_checks(answers, drawn, np.nansum(among * answers))
     else:
-        first = search.order if search.first_order is None else search.first_order
-        unmoved = pd.Index(first).get_indexer(search.order)
+        unmoved = pd.Index(search.first_order).get_indexer(search.order)
         hidden = maths.count_from_checks(answers, drawn, among, unmoved)
         count = replace(count, uncovered=unchecked & (among == 0))
     # The assumption speaks of all the rows, and so may exceed a count that leaves some out.

@@ -1,13 +1,10 @@
-"""Plotly figures of a search for hidden positives."""
-
-from collections.abc import Sequence
+"""The Plotly figure of a search for hidden positives."""
 
 import numpy as np
 import plotly.graph_objects as go
 
 from pu_core.studies import theme
 from pu_core.studies.find.conclusion import Conclusion
-from pu_core.studies.importance import Driver
 
 
 def progress_figure(result: Conclusion) -> go.Figure:
@@ -42,29 +39,3 @@ def progress_figure(result: Conclusion) -> go.Figure:
         top = max(top, min(high, 4 * top))
     figure.update_traces(cliponaxis=False).update_xaxes(range=[0, done + ahead])
     return figure.update_yaxes(range=[0, 1.05 * top], nticks=5)
-
-
-def driver_figure(drivers: Sequence[Driver]) -> go.Figure:
-    """What the ranking loses without each column."""
-    figure = theme.new_figure("AUC lost when shuffled", "", 70 + 44 * len(drivers))
-    places = list(range(len(drivers)))
-    names = [
-        f"<b>{theme.plain(_short(d.column))}</b><br>{theme.plain(_short(d.direction))}"
-        for d in drivers
-    ]
-    figure.add_bar(
-        x=[driver.loss for driver in drivers],
-        y=places,
-        orientation="h",
-        marker_color=theme.LEARNER,
-        hovertext=[theme.plain(f"{d.column}: {d.direction}") for d in drivers],
-        hovertemplate="%{hovertext}<br>%{x:.3f}<extra></extra>",
-    )
-    figure.update_xaxes(nticks=4)
-    return figure.update_yaxes(
-        tickvals=places, ticktext=names, autorange="reversed", tickfont_size=13
-    )
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= 40 else f"{text[:39]}…"

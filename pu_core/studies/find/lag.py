@@ -76,7 +76,7 @@ def _is_separable(task: Task) -> bool:
     """Say whether few unlabelled rows score above the median known positive, out of bag."""
     task = task.subset(from_each_class(task.y, _TRAINING_ROWS))
     forest = RandomForestClassifier(40, min_samples_leaf=10, oob_score=True, random_state=0)
-    scores = forest.fit(Features.fit(task, task.X)[1], task.y).oob_decision_function_[:, 1]
+    scores = forest.fit(Features.fit(task)[1], task.y).oob_decision_function_[:, 1]
     return np.mean(scores[task.y == 0] >= np.median(scores[task.y == 1])) < _MOST_ABOVE
 
 

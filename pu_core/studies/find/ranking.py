@@ -53,10 +53,6 @@ class Ranking:
     models: tuple["Blend", ...]  # one a fold
     fold: Indices  # (n_rows,)
 
-    def __call__(self, X: Any) -> Floats:
-        """Score rows that no model has seen."""
-        return np.mean([model(X) for model in self.models], axis=0)
-
 
 @dataclass(frozen=True)
 class Blend:
@@ -77,7 +73,7 @@ class Blend:
 
 @dataclass(frozen=True)
 class Features:
-    """A task's encoding, with long tails pulled in so that no few values can rule a model."""
+    """A task's encoding, with long tails drawn in so that no few values can rule a model."""
 
     encoder: Any
     # For each feature of a dense matrix: a shift and a scale, whether to take the arcsinh, and a
@@ -85,10 +81,10 @@ class Features:
     steps: tuple[tuple[float, float, bool, float, float], ...]
 
     @classmethod
-    def fit(cls, task: Task, X: Any) -> tuple[Self, Any]:
-        """Learn from some of the task's rows, and return their matrix too."""
+    def fit(cls, task: Task) -> tuple[Self, Any]:
+        """Learn from the task's rows, and return their matrix too."""
         encoder = task.encoder()
-        encoded = encoder.fit_transform(X)
+        encoded = encoder.fit_transform(task.X)
         dense = () if sparse.issparse(encoded) else np.asarray(encoded).T
         features = cls(encoder, tuple(map(_steps, dense)))
         return features, features.rescale(encoded)
@@ -100,13 +96,13 @@ class Features:
         if not self.steps:
             return as_matrix(sparse.csr_matrix(encoded).arcsinh().astype(np.float32))
         centre, scale, is_long, mean, deviation = map(np.array, zip(*self.steps, strict=True))
-        pulled = np.empty(encoded.shape, np.float32)
-        for start in range(0, len(pulled), _ROWS_AT_ONCE):
+        scaled = np.empty(encoded.shape, np.float32)
+        for start in range(0, len(scaled), _ROWS_AT_ONCE):
             heartbeat()
             rows = (encoded[start : start + _ROWS_AT_ONCE] - centre) / scale
             rows[:, is_long] = np.arcsinh(rows[:, is_long])
-            pulled[start : start + _ROWS_AT_ONCE] = (rows - mean) / deviation
-        return pulled
+            scaled[start : start + _ROWS_AT_ONCE] = (rows - mean) / deviation
+        return scaled
 
 
 def _steps(column: Floats) -> tuple[float, float, bool, float, float]:
@@ -118,8 +114,8 @@ def _steps(column: Floats) -> tuple[float, float, bool, float, float]:
     if kurtosis(column) <= 3:  # Tails no longer than a Laplace distribution's.
         return column.mean(), column.std(), False, 0, 1
     centre, scale = np.median(column), column.std() / 5
-    pulled = np.arcsinh((column - centre) / scale)
-    return centre, scale, True, pulled.mean(), pulled.std()
+    scaled = np.arcsinh((column - centre) / scale)
+    return centre, scale, True, scaled.mean(), scaled.std()
 
 
 def rank_rows(X: Any, s: NDArray[Any], folds: Folds, progress: Progress) -> Ranking:

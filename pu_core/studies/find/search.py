@@ -33,6 +33,7 @@ class Search:
     task: Task  # with the reopened rows unlabelled
     reopened: Indices  # rows of the table that were labelled only after a search
     order: Indices  # rows of the table, likeliest first
+    first_order: Indices  # the same, before anything was learnt from answers
     scores: Floats  # (rows of the table,)
     train_mask: np.ndarray  # (rows of the task,) false outside the investigated period
     verdict: Verdict = "too_few_positives"
@@ -40,7 +41,6 @@ class Search:
     drivers: tuple[Driver, ...] = ()
     model: tuple[Features, Ranking] | None = None
     few_groups: int | None = None  # of the rarer kind, if that is why there is no model
-    first_order: Indices | None = None  # ``order`` before anything was learnt from answers
 
     def threshold(self, hidden: Hidden, miss_cost: float | None = None) -> float:
         """Return the score above which it is best to flag, given a count down ``order``."""
@@ -54,7 +54,8 @@ class Search:
             return np.full(X.shape[0], np.nan)
         features, ranking = self.model
         with threadpool_limits(1):
-            return ranking(features(X)).round(6)
+            X = features(X)
+            return np.mean([model(X) for model in ranking.models], axis=0).round(6)
 
     def explain(self, rows: Indices, new: NewRows | None = None) -> Reasons:
         """Return the reasons for some rows of the table, or of ``new``."""
@@ -96,34 +97,28 @@ def search_rows(task: Task, reopened: Indices, progress: Progress) -> Search:
     # Ties are broken at random, because files are often sorted by label.
     order = np.random.default_rng(0).permutation(task.rows[counted & (s == 0)])
     scores = np.full(task.table.n_rows, np.nan)
-    refusal = Search(task, reopened, order, scores, train_mask)
+    unranked = Search(task, reopened, order, order, scores, train_mask)
     if s.sum() < MIN_ROWS:
-        return refusal
+        return unranked
     if len(order) < MIN_ROWS:
         raise InputError(_nothing_to_search(task, len(order)))
 
     # One thread: visitors share the server, and sums come out the same on any number of cores.
     with threadpool_limits(1):
-        features, X = Features.fit(task, task.X)
+        features, X = Features.fit(task)
         group_ids = group_ids_of(task, X)
         if (fewest := min(class_sizes(s[train_mask], group_ids[train_mask]))) < N_FOLDS:
-            return replace(refusal, few_groups=fewest)
-        ranking = rank_rows(
-            X, s, Folds(group_ids, split_into_folds(task, s, group_ids), train_mask), progress
-        )
-        if not has_signal(ranking.held_out[train_mask], s[train_mask], group_ids[train_mask]):
-            return replace(refusal, verdict="no_signal")
-        assumed = count_with_lag(
-            *(of[counted] for of in (ranking.held_out, s, group_ids, train_mask))
-        )
-        drivers = _drivers(X, s, ranking, features)
-
-    scores, order = _in_order(task, order, ranking)
-    tie = pd.factorize(scores[order])[0]
+            return replace(unranked, few_groups=fewest)
+        folds = Folds(group_ids, split_into_folds(task, s, group_ids), train_mask)
+        ranking = rank_rows(X, s, folds, progress)
+        evidence = ranking.held_out, s, group_ids
+        if not has_signal(*(values[train_mask] for values in evidence)):
+            return replace(unranked, verdict="no_signal")
+        assumed = count_with_lag(*(values[counted] for values in evidence), train_mask[counted])
+        search = _ranked(unranked, features, ranking, X, s)
+    tie = pd.factorize(search.scores[search.order])[0]
     assumed = Hidden.of(mean_by(tie, assumed.chances)[tie], assumed.low, assumed.high)
-    return Search(
-        task, reopened, order, scores, train_mask, "ok", assumed, drivers, (features, ranking)
-    )
+    return replace(search, assumed=assumed, first_order=search.order)
 
 
 def learn(search: Search, lines: pd.DataFrame, progress: Progress) -> Search:
@@ -138,40 +133,32 @@ def learn(search: Search, lines: pd.DataFrame, progress: Progress) -> Search:
     if np.isnan(answers).all() or min(s.sum(), np.sum(s == 0)) < MIN_ROWS:
         return search
     with threadpool_limits(1):
-        features = search.model[0] if search.model else Features.fit(task, task.X)[0]
+        features = search.model[0] if search.model else Features.fit(task)[0]
         X = features(task.X)
         group_ids = group_ids_of(task if search.model else replace(task, y=s), X)
         if min(class_sizes(s[train_mask], group_ids[train_mask])) < N_FOLDS:
             return search
-        ranking = rerank_rows(
-            X, classes, Folds(group_ids, split_into_folds(task, s, group_ids), train_mask), progress
-        )
+        folds = Folds(group_ids, split_into_folds(task, s, group_ids), train_mask)
+        ranking = rerank_rows(X, classes, folds, progress)
         if not (search.model or has_signal(ranking.held_out, s, group_ids)):
             return replace(search, verdict="no_signal")
-        drivers = _drivers(X, s, ranking, features)
-
-    scores, order = _in_order(task, search.order, ranking)
+        learnt = _ranked(search, features, ranking, X, s)
     if assumed := search.assumed:  # Each row keeps its chance.
-        chances = assumed.chances[pd.Index(search.order).get_indexer(order)]
+        chances = assumed.chances[pd.Index(search.order).get_indexer(learnt.order)]
         assumed = Hidden.of(chances, assumed.low, assumed.high)
-    model = features, ranking
-    learnt = Search(task, search.reopened, order, scores, train_mask, "ok", assumed, drivers, model)
-    return replace(learnt, first_order=search.order)
+    return replace(learnt, assumed=assumed)
 
 
-def _drivers(X: Any, s: np.ndarray, ranking: Ranking, features: Features) -> tuple[Driver, ...]:
-    models = ranking.models
+def _ranked(search: Search, features: Features, ranking: Ranking, X: Any, s: np.ndarray) -> Search:
+    """Return the search with its rows in the order of a new ranking."""
+    task, models, scores = search.task, ranking.models, search.scores.copy()
+    scores[task.rows[task.own]] = ranking.score[task.own].round(6)
+    order = search.order[np.argsort(-scores[search.order], kind="stable")]
     folds = [(model, np.flatnonzero(ranking.fold == k)) for k, model in enumerate(models)]
     coef = np.mean([model.linear.coef_[0] for model in models], axis=0)
     usage = np.sum([model.forest.feature_importances_ for model in models], axis=0)
-    return find_drivers(X, s, features.encoder, folds, coef, usage)
-
-
-def _in_order(task: Task, rows: Indices, ranking: Ranking) -> tuple[Floats, Indices]:
-    """Return the score of each row of the table, and ``rows`` by falling score."""
-    scores = np.full(task.table.n_rows, np.nan)
-    scores[task.rows[task.own]] = ranking.score[task.own].round(6)
-    return scores, rows[np.argsort(-scores[rows], kind="stable")]
+    drivers, model = find_drivers(X, s, features.encoder, folds, coef, usage), (features, ranking)
+    return replace(search, verdict="ok", order=order, scores=scores, drivers=drivers, model=model)
 
 
 def _nothing_to_search(task: Task, n_unlabelled: int) -> str:

@@ -11,7 +11,6 @@ from pu_core.studies.find.search import MIN_ROWS
 from pu_core.studies.folds import too_few_groups
 from pu_core.tables.messages import Note, count, quote
 
-RANKING = "logistic regression + random forest"
 NO_ANSWER = "no answer. Write yes or no under “pu_checked”, and save the file."
 PROGRESS_CAPTION = (
     "Positives found against rows reviewed. The dashed line is what the likeliest rows may "
@@ -63,12 +62,12 @@ def support(result: Conclusion) -> str:
         guess = f"about {hidden.estimate:,} ({_range(hidden)})"
         guess = guess if hidden.estimate else f"up to {hidden.high or 1:,}"
         return f"A first guess at the hidden positives is {guess}, {_ASSUMPTION}"
-    text = f"With {count(result.n_answered, 'row')} answered, what is left "
+    text = f"With {count(result.n_answered, 'row')} answered, the number left "
     if result.count.is_guess:
         return text + "is a rough guess from those, until rows are drawn at random."
     if result.count.basis == "assumption":
         return f"{text}holds only {_ASSUMPTION}"
-    text += f"goes by {result.count.n_drawn:,} drawn at random, with a 90% range."
+    text += f"rests on the {result.count.n_drawn:,} drawn at random, with a 90% range."
     if result.assumed and not result.count.contradicted:
         text += f" {_assuming(result.assumed)}, which the answers do not rule out."
     return text
@@ -165,8 +164,8 @@ def basis(result: Conclusion, n_flagged: int) -> tuple[str, ...]:
         if result.miss_cost is not None:
             aim = f"the least estimated cost, where a miss costs {result.miss_cost:g} false alarms"
         threshold = f"aims at {aim}" if n_flagged == result.n_flagged else "was set by hand"
-        learnt = ", refitted on every answer" if result.n_answered else ""
-        parts.append(f"Rows are ranked by {RANKING}{learnt}. The threshold {threshold}.")
+        parts.append("Rows are ranked by logistic regression + random forest, with every answer.")
+        parts.append(f"The threshold {threshold}.")
     if columns := ", ".join(f"{d.column} ({d.direction})" for d in result.search.drivers[:5]):
         parts.append(f"The ranking leans most on {columns}.")
     return tuple(parts)
@@ -183,7 +182,7 @@ def doubts(result: Conclusion) -> list[Note]:
 def _about_checks(result: Conclusion) -> Iterator[str]:
     counted = result.count
     if counted.contradicted and result.assumed:
-        yield (f"{_assuming(result.assumed)}. The answers contradict that, so go by them.")
+        yield f"{_assuming(result.assumed)}. The answers contradict that, so go by them."
     if counted.selective:
         how = (
             "A sheet has only yes for an answer. If a blank or missing row means no, write no."
@@ -242,7 +241,7 @@ def _about_the_assumption(result: Conclusion) -> Iterator[str]:
             "the likeliest rows were labelled first and many are. Only a draw can tell which."
         )
     elif assumed.high > WIDE_RANGE * assumed.low:
-        yield ("The range is wide, because the classes overlap or few positives are known.")
+        yield "The range is wide, because the classes overlap or few positives are known."
 
 
 def _assuming(assumed: Hidden) -> str:
