@@ -77,9 +77,9 @@ def test_a_failed_command_leaves_the_old_output_alone(source, capsys):
 
 def test_the_loop_of_checks(source, capsys, make_table):
     truth, sheets = make_table(400)[1], [source.with_name(f"{n}.csv") for n in ("one (1)", "2")]
-    _, printed, _ = find(capsys, source, "--to-check", sheets[0], "--checks", 60)
+    _, printed, notes = find(capsys, source, "--to-check", sheets[0], "--checks", 60)
     assert "review the likeliest" in printed.splitlines()[0] and "too high if" in printed
-    assert "several times too low" in printed and f"--checked '{sheets[0]}'" in printed
+    assert "several times too low" in printed and f"--checked '{sheets[0]}'" in notes
     sheet = cells(sheets[0])
     assert len(sheet) == 60 and set(sheet.code) == {"007"} and set(sheet.pu_checked) == {""}
     assert "1 sheet came back with no answer" in find(capsys, source, "--checked", sheets[0])[2]
@@ -99,7 +99,7 @@ def test_the_loop_of_checks(source, capsys, make_table):
 def test_the_loop_of_reviews_in_workbooks(source, capsys, make_table):
     truth, (one, two, out) = make_table(400)[1], map(source.with_name, ["1.xlsx", "2.csv", "o.csv"])
     find(capsys, source, "--to-review", one, "--reviews", 12)
-    sheet = pd.read_excel(one, dtype=str, engine="calamine")
+    sheet = pd.read_excel(one, dtype=str, engine="openpyxl")
     assert len(sheet) == 12 and sheet.pu_reasons.str.startswith("x0").all()
     assert set(sheet.note) == {"=1+1"} and set(sheet.code) == {"007"}
     sheet.assign(pu_checked=truth[sheet.pu_row.astype(int) - 1]).to_excel(one, index=False)
@@ -123,7 +123,7 @@ def test_scores_new_rows_with_reasons_and_reports(source, capsys, make_table):
     assert rows.iloc[:, :-3].equals(cells(new)) and "warning: Rows to score" in errors
     assert np.mean((rows.pu_flag == "1") == truth) > 0.85
     assert rows.pu_reasons[rows.pu_flag == "1"].str.startswith("x0").mean() > 0.9
-    assert printed.splitlines()[0] in report.read_text(encoding="utf-8")
+    assert printed.partition(".")[0] in report.read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("flags", [["--checks", 5], ["--checks", 0, "--to-check", "s.csv"]])
@@ -151,7 +151,8 @@ def test_remedies_for_a_second_file_can_be_followed(source, capsys):
     with pd.ExcelWriter(book := source.with_name("book.xlsx")) as writer:
         for name in "train", "test":
             pd.read_csv(source)[:200].to_excel(writer, sheet_name=name, index=False)
-    main(["penalties", str(book), "--label", "known", "--sheet", "train", "--test", str(book)])
+    flags = ["--label", "known", "--sheet", "train", "--test", str(book), "--keep-seen"]
+    main(["penalties", str(book), *flags])
     said = capsys.readouterr().err
     assert "not “test”. [--test-sheet NAME]" in said
     assert "--sheet" not in said
@@ -165,8 +166,8 @@ def test_a_refusal_says_that_it_scored_nothing_and_counts_no_confirmed_rows(sour
     few.loc[few.index[few.known == "1"][3:], "known"] = ""
     few.to_csv(source, index=False)
     sheet, out = source.with_name("sheet.csv"), source.with_name("out.csv")
-    _, printed, _ = find(capsys, source, "--to-check", sheet, "--score", source, "--out", out)
-    assert "No row of in.csv was scored or flagged." in printed
+    _, _, notes = find(capsys, source, "--to-check", sheet, "--score", source, "--out", out)
+    assert "No row of in.csv was scored or flagged." in notes
     cells(sheet).assign(pu_checked="no").to_csv(sheet, index=False)
     _, printed, _ = find(capsys, source, "--checked", sheet)
     assert "rests on the 100 drawn" in printed

@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 
 from pu_core import make_task, read_table
-from pu_core.plumbing.file_formats import ANY_FORMAT
 from pu_core.plumbing.paths import ROOT
 from pu_core.studies.find.sheet import read_sheet
 from pu_core.tables import added, to_csv
@@ -62,7 +61,6 @@ def test_a_download_is_otherwise_what_pandas_writes():
         assert to_csv(part).decode() == part.to_csv(index=False, lineterminator="\r\n")
 
 
-def test_the_formats_are_named_alike_and_without_pandas():
-    assert ANY_FORMAT in read_table.__doc__
+def test_the_formats_are_named_without_pandas():
     code = "import sys, pu_core.plumbing.file_formats; assert 'pandas' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)

@@ -107,8 +107,7 @@ def _find_rows(sheet: Table, ours: pd.DataFrame, task: Task) -> pd.DataFrame:
     table, columns = task.table, keys.key_columns(task)
     shown = [name for name in columns.others if name in sheet.their_columns]
     names = [columns.identifier if columns.identifier in sheet.their_columns else "", *shown]
-    kinds = {column.name: column.kind for column in table.columns if column.name in names}
-    typed = sheet.retyped(kinds, like=table)
+    typed = sheet.read_like(table, {c.name: c.name for c in table.columns if c.name in names})
     theirs, held = (np.transpose([keys.cell_hashes(t, n) for n in names]) for t in (typed, table))
     by_key = keys.find_keys(task, ours.pu_id, columns)
     places = _places(ours.pu_row, table.n_rows)
