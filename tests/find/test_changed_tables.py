@@ -38,7 +38,8 @@ def find(task_of):
         reopened = np.intersect1d(checks.row, np.flatnonzero(task.y))
         rows = np.union1d(np.flatnonzero(task.y == 0), reopened)
         order = rows[np.argsort(-scores[rows])]
-        return Findings(conclude(Search(task, reopened, order, order, scores, task.y >= 0, "ok"), checks))
+        search = Search(task, reopened, order, order, scores, task.y >= 0, "ok")
+        return Findings(conclude(search, checks))
 
     return run
 

@@ -59,11 +59,11 @@ def key_hashes(table: Table, columns: KeyColumns) -> np.ndarray:
     """Return the hashes in each row's key, as an array of shape (n_rows, 5)."""
     cache = _cached_hashes.setdefault(table, {})
     if columns not in cache:
-        parts = [[columns.identifier], *np.array_split(np.array(columns.others, object), _PARTS)]
+        parts = [np.array([columns.identifier]), *np.array_split(columns.others, _PARTS)]
         hashes = np.zeros((table.n_rows, len(parts)), np.uint64)
         for j, names in enumerate(parts):
             for name in names:
-                hashes[:, j] = hash_array(hashes[:, j]) + cell_hashes(table, name)
+                hashes[:, j] = hash_array(hashes[:, j]) + cell_hashes(table, str(name))
         cache[columns] = hashes % 16**_DIGITS
     return cache[columns]
 

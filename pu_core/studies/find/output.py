@@ -107,7 +107,8 @@ def new_rows(result: Conclusion, new: NewRows) -> ScoredRows:
 
 def as_dict(result: Conclusion) -> dict[str, Any]:
     def numbers(hidden: Hidden | None) -> dict[str, int] | None:
-        return hidden and {"estimate": hidden.estimate, "low": hidden.low, "high": hidden.high}
+        ends = "estimate", "low", "high"
+        return {end: getattr(hidden, end) for end in ends} if hidden else None
 
     search, count = result.search, result.count
     return {

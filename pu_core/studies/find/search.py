@@ -111,10 +111,10 @@ def search_rows(task: Task, reopened: Indices, progress: Progress) -> Search:
             return replace(unranked, few_groups=fewest)
         folds = Folds(group_ids, split_into_folds(task, s, group_ids), train_mask)
         ranking = rank_rows(X, s, folds, progress)
-        evidence = ranking.held_out, s, group_ids
-        if not has_signal(*(values[train_mask] for values in evidence)):
+        held_out = ranking.held_out
+        if not has_signal(held_out[train_mask], s[train_mask], group_ids[train_mask]):
             return replace(unranked, verdict="no_signal")
-        assumed = count_with_lag(*(values[counted] for values in evidence), train_mask[counted])
+        assumed = count_with_lag(*(part[counted] for part in (held_out, s, group_ids, train_mask)))
         search = _ranked(unranked, features, ranking, X, s)
     tie = pd.factorize(search.scores[search.order])[0]
     assumed = Hidden.of(mean_by(tie, assumed.chances)[tie], assumed.low, assumed.high)
