@@ -37,7 +37,8 @@ def run_trials(
     """
     sample = sample_of(task, hide, obvious_first)
     truth = sample.task.y if sample.truth is None else sample.truth
-    labelled, trials = replace(sample.task, y=truth, lag=False), []  # The sample allows for lag.
+    choices = {**task.choices, "lag": False}  # The sample has allowed for it already.
+    labelled, trials = replace(sample.task, y=truth, choices=choices), []
     with threadpool_limits(1), collecting_warnings():
         share, obvious = sample.hide or HELD_OUT, sample.obvious_first
         draws = [unlabel(labelled, share, obvious, seed) for seed in range(n_repeats)]
