@@ -8,6 +8,8 @@ toy problems. The folders hold the solvers, the work on tables and the command. 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from pu_core.plumbing.version import VERSION
+
 if TYPE_CHECKING:
     from pu_core.elkan_noto import ElkanNoto as ElkanNoto
     from pu_core.errors import CollapseWarning as CollapseWarning
@@ -35,7 +37,7 @@ if TYPE_CHECKING:
     from pu_core.toys import make_gaussian as make_gaussian
     from pu_core.toys import make_truncated_gaussian as make_truncated_gaussian
 
-__version__ = "0.4.0"
+__version__ = VERSION
 
 # Each name is imported on first use, so that `pu-lab --help` does not wait for scikit-learn.
 _EXPORTS = {

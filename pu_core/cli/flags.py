@@ -5,9 +5,9 @@ import shlex
 from pathlib import Path
 from typing import Any, NoReturn
 
-from pu_core import __version__
 from pu_core.errors import InputError
 from pu_core.plumbing.file_formats import ANY_FORMAT
+from pu_core.plumbing.version import VERSION
 
 _SIGNS = {"point": ".", "comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 
@@ -176,7 +176,7 @@ class _Parser(argparse.ArgumentParser):
 def build_parser() -> argparse.ArgumentParser:
     about = "Start the PU Lab app, or run one of its jobs without a browser."
     parser = _Parser(prog="pu-lab", description=about, allow_abbrev=False)
-    parser.add_argument("--version", action="version", version=f"pu-lab {__version__}")
+    parser.add_argument("--version", action="version", version=f"pu-lab {VERSION}")
     parser.set_defaults(score=None, reasons=False)
     for flag in *_SERVE, *_LABELLED_TABLE:
         parser.add_argument(flag.name, **flag.options)

@@ -74,7 +74,11 @@ def load_beside(args: argparse.Namespace, role: str, first: Table, use: Callable
         table = replace(table, notes=(note, *table.notes))
     for note in table.notes:
         note.option = option if note.option == "sheet" else note.option
-    return use(table)
+    try:
+        return use(table)
+    except InputError:
+        print_notes(table.notes)  # The wrong sheet is often the cause.
+        raise
 
 
 def print_notes(notes: Iterable[Note]) -> None:

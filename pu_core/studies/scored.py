@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pu_core.tables import Table
+from pu_core.tables.added import SHEET
 from pu_core.tables.messages import Note, count
 
 ROWS_LISTED = 200
@@ -80,7 +81,7 @@ class ScoredRows:
         flag = pd.Series(self.flag, range(self.table.n_rows), dtype="Int8")
         usual = {"pu_score": self.score.round(6), "pu_flag": flag.mask(np.isnan(self.score))}
         added = dict(self.added or usual)
-        last = {name: added.pop(name) for name in {"pu_checked"} & added.keys()}
+        last = {name: added.pop(name) for name in SHEET if name in added}
         why = {"pu_reasons": self.reasons()} if reasons else {}
         return self.table.with_columns(added | why | last)
 
