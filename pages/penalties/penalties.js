@@ -71,7 +71,7 @@ export default class Penalties {
       const options = scene.columns.map((column) => new Option(column, column));
       controls.split.replaceChildren(new Option("nothing", ""), ...options);
     }
-    controls.back.hidden = !scene.isByHand;
+    controls.back.hidden = !scene.settings?.ratio && !scene.settings?.cut_off;
     this.rules.layOut(scene);
     showSwatches(root, looks(scene.rows.nDrawn));
     showInsights(find(root, ".insights"), scene, (column) => this.#split(column));

@@ -15,7 +15,6 @@ import { unpackBytes } from "../kit/static/numbers.js";
  * @property {Record<string, { threshold: number, source: number }>} tuned By rule.
  * @property {Setting} start
  * @property {boolean} isInUse Whether `start` flags the rows that are handed over.
- * @property {boolean} isByHand Whether the user applied it.
  * @property {Choice[]} choices
  * @property {Record<string, number[][]>} curves By rule, points of recall and precision.
  * @property {Rows} rows

@@ -113,7 +113,6 @@ def scene(
         },
         "start": _setting(decision, start),
         "isInUse": decision.in_use is not None,
-        "isByHand": decision.by_hand is not None,
         "missCost": decision.miss_cost,
         "choices": [_choice(decision, choice) for choice in dict.fromkeys(choices) if choice],
         "curves": {
