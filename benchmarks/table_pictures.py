@@ -16,8 +16,8 @@ Row = tuple[str, str, str]
 
 UPLOADS = 3
 COUNTS = "document.querySelector('.picture[data-ready] .counts')?.textContent"
-# Until the other ratios or margins have been fitted, their slider has few stops.
-HAS_EVERY_STOP = "document.querySelector('[name=ratio], [name=tau]')?.max > 2"
+# Until the other ratios or margins have been fitted, their slider has three stops or is off.
+HAS_EVERY_STOP = "document.querySelector('[name=ratio], [name=tau]:enabled')?.max > 2"
 
 # Moves a slider to its end and back, a little in every frame. Playwright's mouse waits for each
 # move to be answered, and so makes as few as 30 a second whatever the page can do.

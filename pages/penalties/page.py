@@ -1,5 +1,6 @@
 """The page "Weight my classes": compare the rules for C+/C− on the visitor's own table."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -148,7 +149,7 @@ def _show_remarks(decision: Decision) -> None:
         show_exercises("exercises", EXERCISES, decision.fits.task.table, example="churn")
 
 
-def _hear(message: dict[str, Any]) -> None:
+def _hear(message: Mapping[str, Any]) -> None:
     """Take what the picture sends beside its settings."""
     workspace().file.state["list"] = message.get("list")
     if "only" in message:

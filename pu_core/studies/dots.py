@@ -1,15 +1,11 @@
-"""A table's rows as points in a picture: their axis of scores, their names and reasons."""
-
-from typing import Any
+"""A table's rows as points in a picture: their axis of scores, and their names."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pu_core.plumbing.sampling import Indices
-from pu_core.studies.reasons import Scorer, explain
 from pu_core.studies.scored import identifier_of
 from pu_core.tables import Task
-from pu_core.tables.encoding.encoder import Encoder
 
 MOST_DRAWN = 2_000  # A browser moves this many points smoothly.
 _LONGEST_NAME = 60
@@ -33,9 +29,3 @@ def names_of(task: Task, rows: Indices) -> list[str]:
             known_as = f" ({key} {cells[row][:_LONGEST_NAME]})" if cells is not None else ""
             names.append(f"row {table.row_numbers[row]}{known_as}")
     return names
-
-
-def reasons_for(task: Task, encoder: Encoder, score: Scorer, X: Any) -> tuple[list[str], list[str]]:
-    """Return, for each row of ``X``, the columns that lower its score, and those that raise it."""
-    lowering = explain(task, encoder, lambda Z: -score(Z), X).text
-    return lowering, explain(task, encoder, score, X).text

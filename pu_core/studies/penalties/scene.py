@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pu_core.plumbing.sampling import Indices
-from pu_core.studies.dots import MOST_DRAWN, names_of, reasons_for, score_range
+from pu_core.studies.dots import MOST_DRAWN, names_of, score_range
 from pu_core.studies.packing import pack_bytes, pack_floats
 from pu_core.studies.penalties import words
 from pu_core.studies.penalties.candidates import Candidate, format_measure, rule_label
@@ -21,6 +21,7 @@ from pu_core.studies.penalties.fits import RatioFit
 from pu_core.studies.penalties.ratios import fit_path
 from pu_core.studies.penalties.slices import Slicing, slice_columns
 from pu_core.studies.plane import Plane
+from pu_core.studies.reasons import explain
 from pu_core.tables.messages import quote
 
 _N_THRESHOLDS = 161  # With a few more, a row's place among them must fit a byte.
@@ -32,13 +33,13 @@ _NAMED_WITHOUT_CELLS = 10
 
 @dataclass(frozen=True, eq=False)
 class Insights:
-    """What is worked out after the first answer. ``reasons`` are for the first rows drawn."""
+    """What is worked out after the first answer."""
 
     slicings: dict[str, Slicing]
     spots: list[tuple[str, str]]
     leans: list[tuple[str, float]]
     pair: tuple[str, str] | None
-    reasons: tuple[list[str], list[str]]
+    reasons: list[list[str]]  # what lowers the score of each row that is named, then what raises it
 
 
 def whole_scene(decision: Decision, cells: bool, split: str = "") -> dict[str, Any]:
@@ -48,15 +49,15 @@ def whole_scene(decision: Decision, cells: bool, split: str = "") -> dict[str, A
 
 def examine(decision: Decision, cells: bool = True) -> Insights:
     """Find where the model in use is wrong, what it leans on, and the reasons for rows' scores."""
-    fits, model = decision.fits, decision.fit_in_use.model
-    named = _order(decision)[: MOST_DRAWN if cells else _NAMED_WITHOUT_CELLS]
+    fits, score = decision.fits, decision.fit_in_use.model.decision_function
+    X = fits.scored.take(_order(decision)[: MOST_DRAWN if cells else _NAMED_WITHOUT_CELLS])
     drivers = leaned_on(decision)[:_MOST_LEANED_ON]
     return Insights(
         slice_columns(fits.scored),
         [(spot.column, words.weak_spot(spot)) for spot in decision.weak_spots],
         [(driver.column, driver.loss / drivers[0].loss) for driver in drivers],
         best_pair(fits.task) if len(fits.task.features) > 2 else None,
-        reasons_for(fits.task, fits.encoder, model.decision_function, fits.scored.take(named)),
+        [explain(fits.task, fits.encoder, way, X).text for way in (lambda Z: -score(Z), score)],
     )
 
 
