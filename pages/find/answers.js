@@ -45,12 +45,11 @@ export function syncStore({ data, setStateValue }) {
       }
       const isAhead = store.epoch > data.epoch ||
         Object.entries(store.lines).some(([key, line]) => line[1] !== data.lines[key]?.[1]);
-      if (document.hidden) return;
       if (isAhead || Object.keys(old).length) setStateValue("stored", { store, old });
     } catch { /* The table of rows says so at the first answer. */ }
   };
   sync();
-  globalThis.onstorage = document.onvisibilitychange = sync;
+  globalThis.onstorage = document.onvisibilitychange = () => document.hidden || sync();
   return () => globalThis.onstorage = document.onvisibilitychange = null;
 }
 
