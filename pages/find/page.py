@@ -25,8 +25,7 @@ from pu_core.studies.confusion import MISS_COST_RANGE
 from pu_core.studies.find import words
 from pu_core.studies.find.answers import with_new_labels
 from pu_core.studies.find.conclusion import Conclusion, conclude
-from pu_core.studies.find.figures import progress_figure
-from pu_core.studies.find.output import answer_of
+from pu_core.studies.find.output import answer_of, plot
 from pu_core.studies.find.search import learn, search_rows, to_reopen
 from pu_core.studies.practice import hide_positives
 from pu_core.tables import Task
@@ -36,7 +35,7 @@ find more positives, and **check a random draw** to count how many are left."""
 
 
 @dataclass(frozen=True)
-class Settings:
+class FindSettings:
     hide: float | None = None
     obvious_first: bool = False
     reveal: bool = False
@@ -46,7 +45,7 @@ class Settings:
 
 LINK = TableLink(
     "find",
-    Settings(),
+    FindSettings(),
     **PRACTICE_CONTROLS,
     reveal=Toggle("Reveal the truth"),
     miss_cost=Number("Cost of a miss", *MISS_COST_RANGE, "In false alarms. Blank aims at F1."),
@@ -54,7 +53,7 @@ LINK = TableLink(
 )
 
 
-def _view(task: Task, settings: Settings) -> View:
+def _view(task: Task, settings: FindSettings) -> View:
     store, truth = steps.visitors_store(), None
     if hide := choose_practice(LINK, task):
         practice = task, hide, settings.obvious_first
@@ -101,7 +100,7 @@ def _show_progress(result: Conclusion, n_flagged: int, truth: np.ndarray | None)
 
 
 def _chart(result: Conclusion) -> dict[str, Any]:
-    return progress_figure(result).to_dict()
+    return plot(result).to_dict()
 
 
 def _truth(result: Conclusion, n_flagged: int, truth: np.ndarray) -> str:

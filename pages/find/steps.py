@@ -29,6 +29,7 @@ from pu_core.tables import Task
 from pu_core.tables.messages import count
 
 MOST_ROWS, MOST_COLUMNS = 500, 50
+_CLOCK = 1e12  # A later time is a browser's, in milliseconds, and an earlier one a sheet's turn.
 
 
 class Batch(NamedTuple):
@@ -119,10 +120,9 @@ def show_answers(result: Conclusion, store: Store) -> None:
     _show_rows(result, store, batch)
     if len(gone := unmatched(lines)):
         st.caption(f"Kept, but on no row of this table: {count(len(gone), 'answer')}.")
-        # Answers from sheets have a turn, and no date.
-        given = pd.to_datetime(gone.time.where(gone.time > 1e12), unit="ms", utc=True)
-        source = gone.source.replace("", "this page")
-        shown = {"Answer": np.where(gone.answer, "yes", "no"), "From": source, "Given": given}
+        dates = pd.to_datetime(gone.time, unit="ms").dt.strftime("this page, on %Y-%m-%d")
+        source = gone.source.mask(gone.source == "", dates.where(gone.time > _CLOCK, "earlier"))
+        shown = {"Answer": np.where(gone.answer, "yes", "no"), "From": source}
         st.dataframe(pd.DataFrame(shown), hide_index=True)
 
 

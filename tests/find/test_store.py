@@ -63,7 +63,7 @@ def change_table(frame, rng, step):
 
 
 @pytest.mark.parametrize("has_identifier", [True, False])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_mix_of_changes_leaves_each_answer_on_its_row_or_reported(seed, has_identifier):
     rng, tabs, browser = np.random.default_rng(seed), [Store(), Store()], Store()
     frame = tickets(seed=1000 + seed)

@@ -32,7 +32,7 @@ def test_tables_tasks_and_comparisons_keep_their_parts():
     assert lacking(task, "X y rows features notes") == []
     encoded = task.encoder().fit_transform(task.X)
     assert (encoded.shape[0], encoded.dtype) == (table.n_rows, float)
-    assert list(task.on(table).y) == list(task.y)
+    assert list(task.on(table, keep_seen=True).y) == list(task.y)
 
     comparison = compare_penalties(task)
     assert isinstance(comparison.verdict, str)

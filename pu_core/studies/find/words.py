@@ -105,17 +105,14 @@ def advice(result: Conclusion, n_flagged: int) -> str:
     if (hidden := result.hidden) is None or not result.is_ranked:
         return refusal(result) if hidden else ""
     confirmed, more = result.n_confirmed, n_flagged - result.n_confirmed
-    flagged = f"{count(more, 'row')} {'is' if more == 1 else 'are'} flagged"
-    flagged += f" beside the {confirmed:,} confirmed." if confirmed else "."
+    flagged = f"the {count(more, 'unanswered row')} flagged"
     if not more:
-        return flagged
+        return "No unanswered row is flagged."
     if result.count.basis != "checks":
-        return f"{flagged} Only a random draw can tell how many of them are positive."
-    if not (found := round(hidden.found[n_flagged]) - confirmed):
-        return f"{flagged} Expect hardly any to be positive."
+        return f"Only a random draw can tell how many of {flagged} are positive."
     return (
-        f"{flagged} Expect about {found:,} of these {more:,} to be positive, and the list to hold "
-        f"{percent(hidden.quality(n_flagged).recall)} of the hidden positives."
+        f"Expect {_about(hidden.found[n_flagged] - confirmed)} of {flagged} to be positive, and "
+        f"the list to hold {percent(hidden.quality(n_flagged).recall)} of the hidden positives."
     )
 
 
@@ -124,8 +121,7 @@ def promise(result: Conclusion) -> str:
     if result.n_answered < MIN_ANSWERS or not (left := result.left):
         return ""
     n = min(REVIEWS, result.n_unchecked)
-    some = f"about {found:,}" if (found := round(left.found[n])) else "hardly any"
-    return f"Expect {some} of the next {n:,} to be positive."
+    return f"Expect {_about(left.found[n])} of the next {n:,} to be positive."
 
 
 def next_step(result: Conclusion) -> str:
@@ -164,7 +160,7 @@ def basis(result: Conclusion, n_flagged: int) -> tuple[str, ...]:
         if result.miss_cost is not None:
             aim = f"the least estimated cost, where a miss costs {result.miss_cost:g} false alarms"
         threshold = f"aims at {aim}" if n_flagged == result.n_flagged else "was set by hand"
-        parts.append("Rows are ranked by logistic regression + random forest, with every answer.")
+        parts.append("Rows are ranked by logistic regression + random forest.")
         parts.append(f"The threshold {threshold}.")
     if columns := ", ".join(f"{d.column} ({d.direction})" for d in result.search.drivers[:5]):
         parts.append(f"The ranking leans most on {columns}.")
@@ -210,9 +206,9 @@ def _about_changes(result: Conclusion) -> Iterator[str]:
             "count takes today's rows to be like those that were drawn. Check a new draw."
         )
     if len(gone := unmatched(result.count.lines)):
-        first = f", first {gone.source.iloc[0]}" if gone.source.iloc[0] else ""
+        first = f", such as {gone.source.iloc[0]}" if gone.source.iloc[0] else ""
         yield (
-            f"Not applied: {count(len(gone), 'answer')} ({gone.answer.sum():,.0f} yes{first}). "
+            f"Not applied: {count(len(gone), 'answer')} ({gone.answer.sum():,.0f} yes){first}. "
             "Their rows have left the table, have changed, or cannot be told from other rows."
         )
         if gone.answer[gone.chance.notna()].mean() > 0.5:
@@ -247,6 +243,10 @@ def _about_the_assumption(result: Conclusion) -> Iterator[str]:
 def _assuming(assumed: Hidden) -> str:
     total = f"{assumed.estimate:,} in all ({_range(assumed)})"
     return f"Taking the known positives for a random sample gives {total}"
+
+
+def _about(expected: float) -> str:
+    return f"about {expected:,.0f}" if round(expected) else "hardly any"
 
 
 def _range(hidden: Hidden) -> str:
