@@ -78,6 +78,7 @@ export class RoundRows {
   /** @param {Scene} scene @param {Run} run */
   layOut(scene, run) {
     [this.#scene, this.#run, this.#bytes] = [scene, run, unpackBytes(run.places)];
+    this.#states = []; // New axes repaint at once, before `show` has sorted this scene's rows.
     const title = "Score. Rows above 0 are flagged";
     this.swarm.layOut(scene.plane ? dots.planeAxes(scene.plane) : dots.scoreAxes(title, run.range));
   }

@@ -126,7 +126,7 @@ export default class YourMargin {
     const top = Math.max(...this.scene.runs.flatMap((run) => this.#figures(run))) || 1;
     this.curve.setAxes({
       x: { title: "Round", range: [-1.5, this.playback.rounds + 1.5] },
-      y: { title: this.#revealed ? "F1" : "Flagged", range: [-0.2 * top, 1.2 * top], nticks: 4 },
+      y: { title: this.#revealed ? "F1" : "Flagged", range: [-0.25 * top, 1.3 * top], nticks: 4 },
       margin: { l: 56, r: 8, t: 6, b: 42 },
     });
   }

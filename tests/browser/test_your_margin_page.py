@@ -45,3 +45,7 @@ def test_the_pictures_numbers_and_the_download_are_pythons(page, url, sent):
         page.get_by_role("button", name="round 12, τ at 25%, unguarded").click()
     assert download.value.suggested_filename.endswith("round-12-tau-25-unguarded.csv")
     assert list(pd.read_csv(download.value.path()).pu_given) == list(rows.pu_given)
+
+    page.get_by_text("Practice mode").click()
+    expect(page.locator(".merit")).to_have_text(re.compile(r"^\d+ flagged$"))
+    expect(page.get_by_label("Reveal the truth")).to_be_hidden()

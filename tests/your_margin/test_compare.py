@@ -84,8 +84,8 @@ def test_with_no_truth_held_out_positives_are_counted_and_no_winner_named(quick,
     comparison = compare_pu_methods(task_of(blobs(apart)), n_repeats=3)
     assert said in comparison.verdict and comparison.leaders == ()
     assert "random sample" in comparison.answer().support
-    if apart:  # A quarter of the unlabelled rows are positive, and so are the held-out ones.
-        assert comparison.to_frame().loc["PMPU"].tolist() == pytest.approx([1, 0, 0.27], abs=0.03)
+    if apart:  # A quarter of the unlabelled rows are positive.
+        assert comparison.to_frame().loc["PMPU"].tolist() == pytest.approx([1, 0, 0.25], abs=0.03)
     with pytest.raises(InputError, match="needs a truth"):
         comparison.plot()
 

@@ -66,7 +66,7 @@ def _judge(truth: np.ndarray, scores: np.ndarray, flags: np.ndarray) -> dict[str
         "f1": counts.f1,
         "average_precision": average_precision_score(truth, scores),
         "recall": counts.recall,
-        "share_flagged": flags.mean(),
+        "share_flagged": flags[truth == 0].mean(),  # with no truth, of the rows never labelled
         "trivial_f1": Confusion.of(truth, np.ones(len(truth))).f1,  # of flagging every row
     }
 
