@@ -43,7 +43,7 @@ _TWO_COLUMNS = (
 
 
 @dataclass(frozen=True)
-class Settings:
+class RetrainingSettings:
     hide: float | None = None
     obvious_first: bool = False
     tau: float = PAPERS_QUANTILE
@@ -54,7 +54,7 @@ class Settings:
 
 LINK = TableLink(
     "your_margin",
-    Settings(),
+    RetrainingSettings(),
     **PRACTICE_CONTROLS,
     tau=Choice("Margin τ", {quantile: f"{quantile:.0%} quantile" for quantile in CV_QUANTILES}),
     guard=Toggle("Guard against collapse"),
@@ -63,7 +63,7 @@ LINK = TableLink(
 )
 
 
-def _view(task: Task, settings: Settings) -> View:
+def _view(task: Task, settings: RetrainingSettings) -> View:
     hide = choose_practice(LINK, task, on_by_default=cached(suits_practice, task))
     practice = hide, bool(hide) and settings.obvious_first
     position = Position(settings.tau, settings.guard, settings.round, settings.reveal)
