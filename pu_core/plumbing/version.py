@@ -1,0 +1,3 @@
+"""The version of PU Lab."""
+
+VERSION = "0.4.0"
