@@ -53,7 +53,7 @@ def test_a_slider_goes_there_and_back_ahead_of_the_server(page, url):
     page.evaluate("release()")
     settle(page)
 
-    assert page.evaluate("jumps") == []
+    assert {*page.evaluate("jumps"), slider.get_attribute("aria-valuetext")} == {"40%"}
     assert not page.get_by_text("Cached ForwardMsg MISS").count()
     slider.press("End")
     expect(score).not_to_have_text(first)

@@ -5,28 +5,32 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from pu_core import compare_penalties, find_positives, make_task, read_table
+from pu_core import compare_penalties, make_task, read_table
+from pu_core.cli import main
 from pu_core.studies.report import html_report
 
 MARKUP = "<img src=x onerror=alert(1)></script><!--$a ${b}"
+POSITIVE = f"yes{MARKUP}"
 
 
 @pytest.fixture(scope="module")
-def task():
+def source(tmp_path_factory):
     rng = np.random.default_rng(0)
     y = np.arange(300) % 4 == 0
     rows = {
         "id": [f"person-{i:03}" for i in range(300)],
         MARKUP: rng.normal(size=300) + 2 * y,
-        "label": np.where(y, f"yes{MARKUP}", "no"),
+        "label": np.where(y, POSITIVE, "no"),
     }
-    content = pd.DataFrame(rows).to_csv(index=False).encode()
-    return make_task(read_table(content, "people.csv"), "label", f"yes{MARKUP}")
+    pd.DataFrame(rows).to_csv(path := tmp_path_factory.mktemp("table") / "people.csv", index=False)
+    return path
 
 
 @pytest.fixture(scope="module")
-def result(task):
-    return compare_penalties(task, ratio=2, cut_off=-0.5)
+def result(source):
+    return compare_penalties(
+        make_task(read_table(source), "label", POSITIVE), ratio=2, cut_off=-0.5
+    )
 
 
 def open_file(page, path, content):
@@ -72,8 +76,24 @@ def test_a_notebook_shows_the_live_picture_in_a_frame_of_its_own(page, result, t
     assert not page.locator("img, script, style").count()
 
 
-def test_a_report_on_hidden_positives_keeps_its_chart_and_list(page, task, tmp_path):
-    open_file(page, tmp_path / "report.html", html_report(find_positives(task).answer()))
+def test_a_report_on_hidden_positives_keeps_its_chart_and_list(page, source, tmp_path):
+    report = tmp_path / "report.html"
+    assert (
+        main(
+            [
+                "find",
+                str(source),
+                "--label",
+                "label",
+                "--positive",
+                POSITIVE,
+                "--report",
+                str(report),
+            ]
+        )
+        == 0
+    )
+    page.goto(report.as_uri())
     expect(page.locator(".chart.js-plotly-plot")).to_be_visible()
     expect(page.locator("table").last).to_contain_text("person-")
     assert not page.locator("img").count()
