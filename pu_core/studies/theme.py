@@ -5,9 +5,10 @@ Colour never stands alone: classes also differ in shape, and rules in dash.
 """
 
 import html
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import plotly.graph_objects as go
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
 
 POSITIVE = "#D55E00"
 NEGATIVE = "#2C8FCB"
@@ -50,8 +51,10 @@ def rule_line(rule: str) -> dict[str, str]:
     return {"color": RULE_COLOURS.get(rule, HIGHLIGHT), "dash": RULE_DASHES.get(rule, "dashdot")}
 
 
-def new_figure(x_title: str, y_title: str, height: int = 380, **layout: Any) -> go.Figure:
+def new_figure(x_title: str, y_title: str, height: int = 380, **layout: Any) -> "go.Figure":
     """Return an empty figure with titled axes, type large enough to project and a legend above."""
+    import plotly.graph_objects as go  # Slow to load, and the colours are wanted without it.
+
     axis = {"title_font_size": 15, "tickfont_size": 14, "automargin": True, "zeroline": False}
     figure = go.Figure()
     figure.update_layout(
