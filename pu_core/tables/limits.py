@@ -28,13 +28,10 @@ def at_most(size: int) -> Iterator[None]:
         max_bytes.reset(token)
 
 
-def check_bytes(size: int, what: str = "The file") -> None:
+def check_bytes(size: int) -> None:
     if size > (most := max_bytes.get()):
-        raise InputError(f"{what} is larger than the limit of {most / 2**20:.3g} MB. {_KEEP_LESS}")
-
-
-def check_unpacked(size: int) -> None:
-    check_bytes(size, "Once unpacked, the file")
+        fault = f"The file, as it is or unpacked, is larger than the limit of {most / 2**20:.3g} MB"
+        raise InputError(f"{fault}. {_KEEP_LESS}")
 
 
 def check_repeats(size: int) -> None:

@@ -245,7 +245,7 @@ def test_a_zip_of_one_table_is_that_table(content):
 def test_a_lower_limit_bounds_the_unpacked_size_for_one_read(pack):
     data = pack()
     assert len(data) < 100_000
-    with limits.at_most(100_000), pytest.raises(InputError, match="Once unpacked"):
+    with limits.at_most(100_000), pytest.raises(InputError, match="unpacked, is larger"):
         read_table(data)
     assert read_table(data).n_rows > 100
 

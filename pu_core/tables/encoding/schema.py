@@ -46,9 +46,7 @@ class Schema:
     def typed(self, X: Any, levels: dict[str, pd.Index]) -> pd.DataFrame:
         """Return the columns in use, with categories spelt as in ``levels``."""
         if not isinstance(X, pd.DataFrame):
-            raise TypeError(
-                f"X must be a DataFrame with the table's columns, not {type(X).__name__}."
-            )
+            raise TypeError(f"X must be a DataFrame like the table, not {type(X).__name__}.")
         types = dict(zip(X.columns.tolist(), X.dtypes.tolist(), strict=True))
         if all(types.get(name) == _TYPES[kind] for name, kind in self.kinds.items()) and all(
             (types[name].categories.get_indexer(known) >= 0).all() for name, known in levels.items()

@@ -21,11 +21,9 @@ def read(text: bytes, choices: Choices) -> Grid:
     declared = re.findall(_ATTRIBUTE, head)
     # Empty lines in place of the declarations keep the rows' numbers.
     grid = delimited.read(b"\n" * head.count(b"\n") + body, {"separator": ","})
-    if len(declared) != grid.cells.num_columns:
-        raise InputError(
-            f"The ARFF file declares {len(declared):,} attributes and its rows have "
-            f"{grid.cells.num_columns:,} cells. Make them agree."
-        )
+    if len(declared) != (width := grid.cells.num_columns):
+        fault = f"The ARFF file declares {len(declared):,} attributes, but rows have {width:,}"
+        raise InputError(f"{fault} cells. Make them agree.")
     stored = ["category" if start == b"{" else "number" for _, start in declared]
     headings = [name.strip(b"'\"").decode() for name, _ in declared]
     cells = table_of(grid.cells.columns, stored)

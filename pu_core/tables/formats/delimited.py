@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
+from pyarrow import csv
 
 from pu_core.errors import InputError
 from pu_core.tables import limits
@@ -36,10 +36,8 @@ def read(text: bytes, choices: Choices) -> Grid:
     """Parse UTF-8 text, finding the separator unless it is given."""
     separator = choices.get("separator")
     if separator is not None and not re.fullmatch(r'(?!["\r\n])[\x01-\x7f]', separator):
-        raise ChoiceError(
-            f"{quote(separator)} cannot separate columns. Give one character, or “tab”.",
-            "separator",
-        )
+        said = f"{quote(separator)} cannot separate columns. Give one character, or “tab”."
+        raise ChoiceError(said, "separator")
     dialect = _dialect(text, separator)
     mark = re.escape(dialect["delimiter"].encode())
     if separator == " ":
@@ -70,9 +68,7 @@ def _other_separators(text: bytes) -> Iterator[Note]:
     for mark in ";\t|":
         counts = {line.count(mark.encode()) for line in lines[:-1]}
         if len(counts) == 1 and any(counts):
-            said = (
-                f"The columns were split at commas, but every line also has a {SEPARATORS[mark]}."
-            )
+            said = f"The columns were split at commas, but each line also has a {SEPARATORS[mark]}."
             yield Note(f"{said} If that is the separator, choose it.", "separator", warning=True)
 
 
@@ -112,20 +108,12 @@ def _split(text: bytes, dialect: dict[str, Any], width: int) -> tuple[pa.Table, 
     names = [str(i) for i in range(width)]
     # Small blocks are quicker, but each must hold many rows.
     block = int(np.clip(width * 2**15, 2**21, 2**25))
+    reading = csv.ReadOptions(column_names=names, use_threads=False, block_size=block)
+    parsing = csv.ParseOptions(newlines_in_values=True, ignore_empty_lines=False, **dialect)
+    parsing.invalid_row_handler = set_aside
+    typing = csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
     try:
-        return pyarrow.csv.read_csv(
-            pa.BufferReader(text),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=block),
-            pyarrow.csv.ParseOptions(
-                newlines_in_values=True,
-                ignore_empty_lines=False,
-                invalid_row_handler=set_aside,
-                **dialect,
-            ),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
-            ),
-        ), odd
+        return csv.read_csv(pa.BufferReader(text), reading, parsing, typing), odd
     except pa.ArrowInvalid as error:
         if "straddl" not in str(error):  # Arrow's word for a row that is longer than a block.
             raise files.reader_failed("pyarrow", error) from error

@@ -66,7 +66,7 @@ def check_xls(data: bytes) -> None:
             end, sheet = struct.unpack("<IH", record[1] + record[2]), sheet + 1
             size += check_extent(str(sheet), end, end)
         previous = record
-    limits.check_unpacked(size)
+    limits.check_bytes(size)
 
 
 def scan_ods(xml: bytes) -> dict[str, list[tuple[Cell, Cell]]]:
@@ -97,5 +97,5 @@ def scan_ods(xml: bytes) -> dict[str, list[tuple[Cell, Cell]]]:
                 lowest = row, column
                 widest = lowest if column >= widest[1] else widest
         size += check_extent(sheet, lowest, widest, text)
-    limits.check_unpacked(size)
+    limits.check_bytes(size)
     return merged

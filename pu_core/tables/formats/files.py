@@ -80,7 +80,7 @@ def unpack(data: bytes) -> bytes:
             "The workbook or compressed file is damaged, cut short or locked with a password. "
             "Save or download it again."
         ) from None
-    limits.check_unpacked(len(data))
+    limits.check_bytes(len(data))
     return data
 
 

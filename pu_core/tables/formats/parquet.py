@@ -32,7 +32,7 @@ def read(data: bytes, choices: Choices) -> Grid:
         for group in map(about.row_group, range(about.num_row_groups)):
             for part in map(group.column, range(group.num_columns)):
                 sizes[part.path_in_schema] += part.total_uncompressed_size
-        limits.check_unpacked(sizes.total())
+        limits.check_bytes(sizes.total())
         # Words that take under two bytes a row are a few, repeated, and are quicker kept as codes.
         words = [f.name for f in schema if f.type in (pa.string(), pa.large_string())]
         file = pq.ParquetFile(
@@ -73,5 +73,5 @@ def _batches(file: pq.ParquetFile, widest: int, stored: int) -> Iterator[pa.Reco
                 size += pc.sum(lengths, min_count=0).as_py()
         if widest > _LONG_TEXT:
             limits.check_repeats(size - stored)
-        limits.check_unpacked(size)
+        limits.check_bytes(size)
         yield batch

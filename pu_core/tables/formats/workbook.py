@@ -92,7 +92,7 @@ def _sources(data: bytes) -> dict[str, bytes]:
     """Return the XML of each sheet, for what calamine does not report."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            limits.check_unpacked(sum(part.file_size for part in archive.infolist()))
+            limits.check_bytes(sum(part.file_size for part in archive.infolist()))
             parts = {name.lower(): archive.read(name) for name in archive.namelist()}
         index = ElementTree.fromstring(parts.get("xl/workbook.xml", "<none/>"))
         links = ElementTree.fromstring(parts.get("xl/_rels/workbook.xml.rels", "<none/>"))

@@ -104,5 +104,4 @@ def _midnights(days: list[str]) -> tuple[np.ndarray, np.ndarray]:
 
 
 def day_of_month(seconds: np.ndarray) -> np.ndarray:
-    days = seconds.astype("datetime64[s]").astype("datetime64[D]")
-    return (days - days.astype("datetime64[M]")) / np.timedelta64(1, "D") + 1
+    return pd.DatetimeIndex(seconds.astype("datetime64[s]")).day.to_numpy(float)

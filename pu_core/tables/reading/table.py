@@ -21,7 +21,7 @@ from pu_core.tables.reading.columns import Column
 from pu_core.tables.reading.conventions import codes_note, read_columns
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Table:
     """The rows and columns of a file or a DataFrame. Make one with :func:`read_table`.
 
@@ -52,6 +52,11 @@ class Table:
     found: dict[str, Any]
     frame: pd.DataFrame | None = None  # The source, if it was not a file.
 
+    def __post_init__(self) -> None:
+        self.headings, self.sheets = self.grid.headings, self.grid.sheets
+        self.n_rows, self.row_numbers = len(self.grid.cells), self.grid.row_numbers
+        self.index = pd.RangeIndex(self.n_rows) if self.frame is None else self.frame.index
+
     def __dir__(self) -> list[str]:
         """Offer only the public attributes in a notebook. The others serve PU Lab itself."""
         return ["name", "n_rows", "index", "columns", "cells", "notes", "choices", "found"]
@@ -66,30 +71,10 @@ class Table:
         return f"{self.name}, sheet {quote(self.found['sheet'])}" if self.sheets[1:] else self.name
 
     @property
-    def n_rows(self) -> int:
-        return self.grid.cells.num_rows
-
-    @property
-    def index(self) -> pd.Index:
-        return pd.RangeIndex(self.n_rows) if self.frame is None else self.frame.index
-
-    @property
-    def headings(self) -> list[str]:
-        return self.grid.headings
-
-    @property
     def their_columns(self) -> list[str]:
         """The names of the columns, but for those that a download of ours added."""
         names = self.grid.cells.column_names
         return [name for name in names if not is_ours(name, among=names)]
-
-    @property
-    def row_numbers(self) -> np.ndarray:
-        return self.grid.row_numbers
-
-    @property
-    def sheets(self) -> tuple[str, ...]:
-        return self.grid.sheets
 
     @property
     def label_columns(self) -> tuple[Column, ...]:
@@ -223,19 +208,14 @@ def describe(table: Table) -> str:
 
 def overview(table: Table, most: int | None = None) -> str:
     """A heading, then a line for each of the first ``most`` columns."""
-    lines = [("column", "kind", "missing", "mean", "usable")] + [
-        (
-            "".join(letter if letter.isprintable() else " " for letter in c.name),
-            c.kind,
-            f"{c.missing:,} ({c.missing / table.n_rows:.0%})" if c.missing else "",
-            "" if c.mean is None else f"{c.mean:.6g}",
-            f"no: {c.reason}" if c.reason else "yes",
-        )
-        for c in table.columns[:most]
-    ]
+    lines = [["column", "kind", "missing", "mean", "usable"]]
+    for c in table.columns[:most]:
+        name = "".join(letter if letter.isprintable() else " " for letter in c.name)
+        missing = f"{c.missing:,} ({c.missing / table.n_rows:.0%})" if c.missing else ""
+        mean = "" if c.mean is None else f"{c.mean:.6g}"
+        lines.append([name, c.kind, missing, mean, f"no: {c.reason}" if c.reason else "yes"])
     widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
-    form = "  ".join(f"{{:{side}{width}}}" for side, width in zip("<<>><", widths, strict=True))
-    rows = [form.format(*line).rstrip() for line in lines]
+    rows = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
     if len(lines) <= len(table.columns):
         rows.append("…")
     return "\n".join([f"{table.name}: {describe(table)}", "", *rows])
