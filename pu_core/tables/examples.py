@@ -15,7 +15,6 @@ class Example:
     about: str
     label: str
     positive: str
-    loader: str | None = None  # The function in sklearn.datasets, if the table is theirs.
 
 
 EXAMPLES = {
@@ -45,21 +44,15 @@ EXAMPLES = {
         "Cell measurements by Wolberg, Street and Mangasarian, from scikit-learn.",
         "class",
         "malignant",
-        "load_breast_cancer",
     ),
     "wine": Example(
-        "Wine",
-        "Three cultivars, by Forina et al., from scikit-learn.",
-        "class",
-        "class_2",
-        "load_wine",
+        "Wine", "Three cultivars, by Forina et al., from scikit-learn.", "class", "class_2"
     ),
     "digits": Example(
         "Handwritten digits",
         "8 × 8 images by Alpaydin and Kaynak, from scikit-learn.",
         "class",
         "8",
-        "load_digits",
     ),
 }
 
@@ -68,10 +61,10 @@ def content(name: str) -> bytes:
     """An example as CSV, so that it is read like any other file."""
     if name not in EXAMPLES:
         raise InputError(f"There is no example {quote(name)}. Choose from {listing([*EXAMPLES])}.")
-    if (loader := EXAMPLES[name].loader) is None:
-        return (DATA / "examples" / f"{name}.csv").read_bytes()
+    if (generated := DATA / "examples" / f"{name}.csv").exists():
+        return generated.read_bytes()
     from sklearn import datasets  # Slow to import, and rarely needed.
 
-    bunch = getattr(datasets, loader)(as_frame=True)
+    bunch = getattr(datasets, f"load_{name.replace('-', '_')}")(as_frame=True)
     frame = bunch.data.assign(**{"class": bunch.target_names[bunch.target]})
     return frame.to_csv(index=False).encode()

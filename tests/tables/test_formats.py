@@ -19,8 +19,9 @@ import python_calamine as calamine
 import xlwt
 
 from pu_core import InputError
-from pu_core.tables import formats, limits, read_table
-from pu_core.tables.formats import extent, grid
+from pu_core.plumbing.file_formats import FORMATS
+from pu_core.tables import limits, read_table
+from pu_core.tables.formats import grid
 from pu_core.tables.formats.libsvm import parse_libsvm
 from pu_core.tables.reading.table import describe
 
@@ -56,7 +57,7 @@ def test_a_new_format_is_one_entry_and_one_module(monkeypatch):
 
     module = SimpleNamespace(recognises=lambda data: data.startswith(b"ARROW1"), read=read)
     monkeypatch.setitem(sys.modules, "pu_core.tables.formats.feather", module)
-    monkeypatch.setitem(formats.FORMATS, "Feather", "feather")
+    monkeypatch.setitem(FORMATS, "Feather", "feather")
     pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_feather(file := io.BytesIO())
     assert read_table(file.getvalue()).columns[0].mean == 3
 
@@ -85,7 +86,7 @@ def test_merged_cells_in_the_older_formats():
 
 @pytest.mark.parametrize("fault", [KeyError, RuntimeError, calamine.MergedCellsNotLoaded])
 def test_a_fault_of_ours_is_not_called_damage(fault, monkeypatch):
-    monkeypatch.setattr(extent, "check_xlsx", Mock(side_effect=fault))
+    monkeypatch.setattr("pu_core.tables.formats.workbook._check_xlsx", Mock(side_effect=fault))
     with pytest.raises(fault):
         read_table(saved(workbook(ROWS)))
 

@@ -189,8 +189,8 @@ class Standardiser(_PullInStrays):
 
     def fit(self, X: np.ndarray) -> Self:
         n = np.maximum((~np.isnan(X)).sum(axis=0), 1)
-        tail = np.maximum(n // 100, n >= 20)
-        ranks = np.array([tail, n - 1 - tail, 0 * n, n - 1, (n - 1) // 2, n // 2])
+        tail = np.where(n >= 20, np.maximum(n // 100, 1), 0)
+        ranks = np.array([tail, n - 1 - tail, np.zeros_like(n), n - 1, (n - 1) // 2, n // 2])
         at_ranks = np.nan_to_num(np.take_along_axis(np.sort(X, axis=0), ranks, axis=0))
         inner, extremes, middle = np.split(at_ranks, 3)
         ends = np.where(inner[0] < inner[1], inner, extremes)

@@ -16,7 +16,7 @@ from pu_core.plumbing.progress import heartbeat
 from pu_core.tables.encoding.encoder import Encoder, Standardiser, TableEncoder
 from pu_core.tables.encoding.features import Feature
 from pu_core.tables.encoding.schema import Schema
-from pu_core.tables.reading.lists import answers_in, numbers_in, vector_length
+from pu_core.tables.reading.columns import answers_in, numbers_in, vector_length
 
 _MOST_WORDS = 1_000  # Shared by all the text columns.
 _MOST_ANSWERS = 200

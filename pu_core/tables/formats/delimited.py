@@ -111,9 +111,9 @@ def _split(text: bytes, dialect: dict[str, Any], width: int) -> tuple[pa.Table, 
     reading = csv.ReadOptions(column_names=names, use_threads=False, block_size=block)
     parsing = csv.ParseOptions(newlines_in_values=True, ignore_empty_lines=False, **dialect)
     parsing.invalid_row_handler = set_aside
-    typing = csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
+    strings = csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
     try:
-        return csv.read_csv(pa.BufferReader(text), reading, parsing, typing), odd
+        return csv.read_csv(pa.BufferReader(text), reading, parsing, strings), odd
     except pa.ArrowInvalid as error:
         if "straddl" not in str(error):  # Arrow's word for a row that is longer than a block.
             raise files.reader_failed("pyarrow", error) from error
@@ -140,7 +140,8 @@ def _parse(text: bytes, dialect: dict[str, Any], width: int) -> Grid:
     for length, rows in by_length.items():
         limits.check_shape(len(rows), length)
         columns = _split("\n".join(row.text for row in rows).encode(), dialect, length)[0].columns
-        parts.append(table_of([*columns, *[[""] * len(rows)] * (width - length)][:width]))
+        blank = [""] * len(rows)
+        parts.append(table_of(columns[i] if i < length else blank for i in range(width)))
         places.append(np.array([row.number - 1 for row in rows]))
         # Separators that trail a row do not make it too long.
         spilled = np.any([filled(column) for column in columns[width:]], axis=0)

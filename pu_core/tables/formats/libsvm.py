@@ -71,11 +71,9 @@ def different_starts(training: sparse.csr_matrix, test: sparse.csr_matrix) -> tu
     without = test if shares[0] else training
     if all(shares) or max(shares) * without.shape[0] < 2:
         return ()
-    text = (
-        f"The training file counts its features from {int(not shares[0])} and this one from "
-        f"{int(not shares[1])}, so every feature may be shifted by one. Write both the same way."
-    )
-    return (Note(text, warning=True),)
+    theirs, ours = (0 if share else 1 for share in shares)
+    text = f"The training file counts its features from {theirs} and this one from {ours}"
+    return (Note(f"{text}, so each may be shifted by one. Write both the same way.", warning=True),)
 
 
 def _refuse_first_fault(lines: dict[int, bytes]) -> None:

@@ -1,9 +1,17 @@
-"""Read one sheet of an .xlsx, .xls or .ods workbook into a grid."""
+"""Read one sheet of an .xlsx, .xls or .ods workbook into a grid.
+
+A workbook stores neither empty cells nor repeated text, but calamine allocates the whole
+rectangle, and copies a text into every cell that shows it. So sheets are first measured from their
+source, and one that would not fit in memory is refused.
+"""
 
 import datetime
+import html
 import io
 import re
+import struct
 import zipfile
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -13,11 +21,12 @@ import python_calamine as calamine
 
 from pu_core.errors import InputError
 from pu_core.tables import limits
-from pu_core.tables.formats import extent, files
+from pu_core.tables.formats import files
 from pu_core.tables.formats.grid import Choices, Grid, position_of, table_of
 from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
 
 Workbook = calamine.CalamineWorkbook
+Cell = tuple[int, int]  # A row and a column.
 
 # calamine's other errors say that it was called wrongly.
 _DAMAGE = calamine.CalamineError, calamine.XmlError, calamine.ZipError, calamine.WorksheetNotFound
@@ -25,6 +34,13 @@ _DAMAGED = "The workbook is damaged or cut short. Open it in a spreadsheet and s
 _FORMULA = rb'<c r="([A-Z]+)(\d+)"([^>]*)><f[^>]*(?:/>|>[^<]*</f>)(?:<v>([^<]*))?'
 # The keys, beside the sheets' names, of an .xlsx file's list of texts and an .ods file's source.
 _TEXTS, _ODS = "/texts", "/ods"
+# What a cell and a row count for against the limit on bytes: under half of their peak in memory.
+_CELL_BYTES, _ROW_BYTES = 25, 60
+_SHORT_TEXT = 80  # A text of this many bytes, with its markup, takes no more than its cell does.
+_ODS_TAG = re.compile(rb"<table:(?:covered-)?table-(row|cell)(?=[ />])((?:[^<]++|<(?!/?table:))*+)")
+_ODS_COUNTS = re.compile(rb'table:number-(\w+-\w+)="(\d{1,12})"')
+# The start of an .xls worksheet (BOF), then its first DIMENSIONS record: the last row and column.
+_XLS = rb"(?s)\x09\x08\x10\0\0\x06\x10\0.*?(?:\0\x02\x0e\0..\0\0(...\0)..(..)\0\0|\Z)"
 
 
 def recognises(data: bytes) -> bool:
@@ -35,17 +51,15 @@ def read(data: bytes, choices: Choices) -> Grid:
     """Read the chosen sheet, or else the first of any size."""
     sheet, as_written = choices.get("sheet"), choices.get("as_written", ())
     with _opened(data) as (book, names, xml, merged):
-        if sheet:
-            name, notes = names[position_of(str(sheet), names, "sheet", noun="sheet")], []
-        else:
-            name, notes = _main_sheet(book, names, xml)
-        extent.check_xlsx(name, xml.get(name, b""), xml.get(_TEXTS, b""))
+        given = sheet and names[position_of(str(sheet), names, "sheet", noun="sheet")]
+        name, notes = (given, []) if given else _main_sheet(book, names, xml)
+        _check_xlsx(name, xml.get(name, b""), xml.get(_TEXTS, b""))
         chosen = book.get_sheet_by_name(name, load_merged_cells=_ODS not in xml)
         if not chosen.height:
             raise ChoiceError(f"The sheet {quote(name)} is empty. Choose another.", "sheet")
         # The binary formats can be measured exactly only now.
         end = chosen.total_height + 1, chosen.total_width + 1
-        extent.check_extent(name, end, end)
+        _check_extent(name, end, end)
         if name not in xml:
             limits.check_repeats(sum(len(str(cell)) for row in chosen.iter_rows() for cell in row))
         rows: list[list[Any]] = chosen.to_python(skip_empty_area=False, preserve_errors=True)
@@ -71,8 +85,8 @@ def sheet_names(data: bytes) -> tuple[str, ...]:
 def _opened(data: bytes) -> Iterator[tuple[Workbook, list[str], dict, dict]]:
     """Yield the workbook, its sheets' names and sources, and an .ods file's merged blocks."""
     xml = _sources(data) if data.startswith(b"PK") else {}
-    merged = extent.scan_ods(xml.get(_ODS, b""))
-    extent.check_xls(b"" if xml else data)
+    merged = _scan_ods(xml.get(_ODS, b""))
+    _check_xls(b"" if xml else data)
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [s.name for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
@@ -140,7 +154,7 @@ def _blank_unsaved_formulas(rows: list[list[Any]], xml: bytes) -> list[Note]:
         return []
     for letters, row in unsaved:
         with suppress(IndexError):
-            rows[int(row) - 1][extent.column_number(letters) - 1] = ""
+            rows[int(row) - 1][_column_number(letters) - 1] = ""
     text = (
         f"The sheet has {count(len(unsaved), 'formula')} saved without a value, the first in cell "
         f"{b''.join(unsaved[0]).decode()}. They count as missing: to use them, open the workbook "
@@ -179,3 +193,74 @@ def _as_text(cell: object) -> str:
     if isinstance(cell, datetime.datetime):
         return str(cell).removesuffix(" 00:00:00")
     return cell.value if isinstance(cell, calamine.CellError) else str(cell)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters)))
+
+
+def _letters(column: int) -> str:
+    return _letters((column - 1) // 26) + chr(65 + (column - 1) % 26) if column else ""
+
+
+def _check_extent(sheet: str, lowest: Cell, widest: Cell, text: int = 0) -> int:
+    """Return a sheet's size in bytes, given its two outermost cells, counted from 1."""
+    size = lowest[0] * (widest[1] * _CELL_BYTES + _ROW_BYTES)
+    if size > limits.max_bytes.get() or widest[1] > limits.MAX_COLUMNS:
+        low, wide = (f"{_letters(column)}{row}" for row, column in (lowest, widest))
+        raise ChoiceError(
+            f"The sheet {quote(sheet)} is too large to read: it reaches down to cell {low}, and "
+            f"across to {wide}. Clear any stray cell, or keep fewer rows or columns.",
+            "sheet",
+        )
+    limits.check_repeats(text)
+    return size + text
+
+
+def _check_xlsx(sheet: str, xml: bytes, shared: bytes) -> None:
+    """``xml`` is the sheet's source, and ``shared`` that of the workbook's list of texts."""
+    cells = re.finditer(rb'<(?:\w+:)?c (?:[^>]*? )??r="([A-Z]{1,3})(\d{1,9})"[^>]*+(?<!/)>', xml)
+    last_rows = {cell[1]: cell[2] for cell in cells}
+    ends = [(int(row), _column_number(letters)) for letters, row in last_rows.items()] or [(0, 0)]
+    lengths = dict(enumerate(map(len, re.split(rb"<(?:\w+:)?si\b", shared)[1:])))
+    times = Counter(re.findall(rb't="s"[^>]*><(?:\w+:)?v>(\d{1,9})', xml))
+    text = sum((n - 1) * max(lengths.get(int(i), 0) - _SHORT_TEXT, 0) for i, n in times.items())
+    _check_extent(sheet, max(ends), max(ends, key=lambda cell: cell[1]), text)
+
+
+def _check_xls(data: bytes) -> None:
+    """Check all the sheets of an .xls file together, since calamine loads them at once."""
+    ends = [struct.unpack("<IH", row + column) for row, column in re.findall(_XLS, data) if row]
+    limits.check_bytes(sum(_check_extent(str(i), end, end) for i, end in enumerate(ends, 1)))
+
+
+def _scan_ods(xml: bytes) -> dict[str, list[tuple[Cell, Cell]]]:
+    """Check all the sheets of an .ods file together, since calamine loads them at once.
+
+    Return the first and last cell, from 0, of each sheet's merged blocks, which it does not report.
+    """
+    size, merged = 0, defaultdict(list)
+    for source in re.split(rb"<table:table ", xml)[1:]:
+        name = source.partition(b'name="')[2].partition(b'"')[0].decode(errors="replace")
+        sheet = html.unescape(name)
+        row = height = column = text = 0
+        lowest = widest = 0, 0
+        for tag, body in map(re.Match.groups, _ODS_TAG.finditer(source)):
+            counts = {key: max(int(n), 1) for key, n in _ODS_COUNTS.findall(body)}
+            if tag == b"row":
+                height, column = counts.get(b"rows-repeated", 1), 0
+                row += height
+                continue
+            width = counts.get(b"columns-repeated", 1)
+            down, across = counts.get(b"rows-spanned", 1), counts.get(b"columns-spanned", 1)
+            if down * across > 1:
+                top = row - height
+                merged[sheet].append(((top, column), (top + down - 1, column + across - 1)))
+            column += width
+            if b"value" in body or b"formula" in body:
+                text += (height * width * down * across - 1) * len(body.partition(b">")[2])
+                lowest = row, column
+                widest = lowest if column >= widest[1] else widest
+        size += _check_extent(sheet, lowest, widest, text)
+    limits.check_bytes(size)
+    return merged

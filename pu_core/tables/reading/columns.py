@@ -12,7 +12,6 @@ import pyarrow.compute as pc
 from pu_core.tables.formats.grid import Grid, as_text, fold
 from pu_core.tables.reading import identifiers
 from pu_core.tables.reading.dates import in_seconds, read_dates, read_durations, read_serials
-from pu_core.tables.reading.lists import are_lists
 from pu_core.tables.reading.missing_codes import ANY_VALUE, Range, is_code, plausible_range
 from pu_core.tables.reading.numerals import ERRORS, Readings, read_numbers, read_plain, trimmed
 
@@ -22,6 +21,9 @@ _IDENTIFIER = "an identifier"
 # "None", "NA" and "-" can be real categories. These never are.
 _NO_CATEGORY = {"", "?", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "\\N", *ERRORS}
 _DATE_NAME = re.compile(r"date|datum|day|dob|birth|time|created|updated", re.IGNORECASE)
+_NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
+_NUMBERS = rf"^{_NUMBER}([,;|\s]+{_NUMBER})+$"
+_EDGES = " \t\r\n[]{}'\""  # What may stand round a list.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -65,7 +67,7 @@ def parse(grid: Grid, name: str, kind: str | None, plausible: Range | None) -> C
     wordy = pc.match_substring_regex(trimmed(sample), r"^\PN+$").true_count > 0.7 * len(sample)
     # "1,3" is a pair of answers, and no decimal, beside "1,2,4" or "2;3".
     listed = pc.match_substring_regex(sample, r"[;|]|,\d\d?,").true_count
-    if wordy or (listed and are_lists(pc.unique(sample))):
+    if wordy or (listed and _are_lists(pc.unique(sample))):
         return from_words(name, cells, None)
     # 20240131 is a date only under a name that says so.
     first = [read_dates, read_numbers] if _DATE_NAME.search(name) else [read_numbers, read_dates]
@@ -162,7 +164,7 @@ def from_words(name: str, cells: pa.ChunkedArray, kind: str | None) -> Column:
 
 
 def _kind_of_words(name: str, distinct: pa.Array, filled: int) -> str:
-    return "list" if are_lists(distinct) else identifiers.kind_of_words(name, distinct, filled)
+    return "list" if _are_lists(distinct) else identifiers.kind_of_words(name, distinct, filled)
 
 
 def _stripped(cells: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -190,3 +192,39 @@ def _reason_unusable(varies: bool, missing: int, n: int) -> str | None:
         return "empty"
     # One value beside many blanks is a tick box.
     return None if varies or missing >= 0.05 * n else "constant"
+
+
+def answers_in(cells: pa.Array) -> pa.ListArray:
+    """Split each cell of a list, such as "Email;Billing", into its answers."""
+    return pc.split_pattern_regex(pc.utf8_trim(cells, _EDGES), r"""['"]?\s*[,;|\n][,;|\s]*['"]?""")
+
+
+def numbers_in(cells: pa.Array) -> pa.ListArray:
+    """Split each cell into its numbers. A cell that is no list of numbers gives null."""
+    cells = pc.utf8_trim(cells, _EDGES + "()")
+    cells = pc.if_else(pc.match_substring_regex(cells, _NUMBERS), cells, None)
+    return pc.split_pattern_regex(cells, r"[,;|\s]+").cast(pa.list_(pa.float64()))
+
+
+def vector_length(cells: pa.Array) -> int:
+    """How many numbers each cell holds, if nearly all hold equally many, or else 0."""
+    cells = cells.drop_null()[:100]
+    # Without brackets or decimals, "020 7946 0958" is no vector, and "1;3" is a pair of answers.
+    marked = cells.filter(pc.match_substring_regex(cells, r"[\])]$|\.|([,;|].*){3}"))
+    lengths = pc.list_value_length(numbers_in(marked)).drop_null().to_pylist()
+    return lengths[0] if len(lengths) > 0.9 * len(cells) and len(set(lengths)) == 1 else 0
+
+
+def _are_lists(distinct: pa.Array) -> bool:
+    """Whether a column's distinct cells are vectors, or combine a smaller number of answers."""
+    cells = distinct[:300]
+    if len(cells) < 4 or pc.match_substring_regex(cells, r"[,;|\n]|\d \s*-?\d").true_count < 2:
+        return False
+    rows = answers_in(cells).to_pylist()
+    answers = {answer for row in rows for answer in row}
+    # In "Leeds, UK" and "Smith, Ann" each part keeps its place.
+    last = {row[-1] for row in rows if row[1:]}
+    move_about = sum(row[0] in last for row in rows) > len(rows) / 10
+    are_sentences = sum(answer.endswith((".", "!", "?")) for answer in answers) > len(answers) / 4
+    combined = move_about and len(answers) < len(rows) and not are_sentences
+    return combined or vector_length(cells) > 0

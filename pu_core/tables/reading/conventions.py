@@ -1,4 +1,4 @@
-"""Type every column, and settle the decimal mark and the order of dates, and note the doubts."""
+"""Type every column, settle the decimal mark and the order of dates, and note the doubts."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -37,7 +37,7 @@ def read_columns(
     conventions = {}
     for kind, (option, ways) in _OPTIONS.items():
         some = {n: r for n, r in parsed.items() if isinstance(r, Readings) and r.kind == kind}
-        shown = {ways[r.votes[1] > r.votes[0]] for r in some.values() if any(r.votes)}
+        shown = {ways[1 if r.favours_second else 0] for r in some.values() if any(r.votes)}
         if settled := choices.get(option) or (shown.pop() if len(shown) == 1 else None):
             conventions[option] = settled
         guessed: dict[bool, list[str]] = {}
@@ -45,7 +45,7 @@ def read_columns(
             if grid.stored(name) == "number" or not readings.doubtful.any():
                 second = False
             elif any(readings.votes) and not choices.get(option):
-                second = readings.votes[1] > readings.votes[0]
+                second = readings.favours_second
             elif settled:
                 second = settled == ways[1]
             else:
@@ -85,16 +85,16 @@ def _guess_convention(grid: Grid, name: str, readings: Readings) -> tuple[bool, 
 
 def _ambiguity_note(grid: Grid, names: list[str], readings: Readings, second: bool) -> Note:
     i = readings.doubtful.argmax()
-    ways = [readings.first[i], readings.second[i]]
+    ways = [readings.values(second)[i], readings.values(not second)[i]]
     if readings.kind == "date":
-        ways = [f"{(d := np.datetime64(int(way), 's').item()).day} {d:%B %Y}" for way in ways]
+        taken, other = (f"{d.day} {d:%B %Y}" for d in np.array(ways).astype("M8[s]").tolist())
         remedy = f"put the {'day' if second else 'month'} first"
     else:
-        ways = [f"{way:g}" for way in ways]
+        taken, other = (f"{way:g}" for way in ways)
         remedy = f"set the decimal mark to {'point' if second else 'comma'}"
     text = (
         f"{listing(names)} can be read two ways: {grid.example(names[0], readings.doubtful)} "
-        f"was taken as {ways[second]}. If it means {ways[not second]}, {remedy}."
+        f"was taken as {taken}. If it means {other}, {remedy}."
     )
     return Note(text, _OPTIONS[readings.kind][0], warning=True)
 

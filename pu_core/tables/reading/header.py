@@ -50,7 +50,9 @@ class TopRows:
     def find(self) -> tuple[int | None, int]:
         """Return the header's position, if there is one, and that of the first row of data."""
         first_full = int(self.full.argmax())
-        start = self._first_data_row()
+        # "Year,2024" above the header looks like data, so ask for a run of such rows.
+        data = self.full & (self.values > 0) & (self.words == 0)
+        start = next((i for i in range(len(data)) if data[i : i + 5].all()), self.body.start)
         naming = [i for i in range(start) if self._names_value_columns(i)]
         # Under a whole row of names, a row with both words and values is data with a slip in it.
         whole = [i for i in naming if self.word[i, self.typed].all() and self.full[i]]
@@ -61,8 +63,7 @@ class TopRows:
             # A lone word over the first column is a title; over a later one, a name.
             if self.full[header] or (self.cells.shape[1] == 2 and not self.cells[header, 0]):
                 return header, self.data_after(header)
-        signs = self._is_numbered_header, self._names_word_columns, self._is_unlike_data
-        if any(sign(first_full) for sign in signs):
+        if self._is_numbered_header(first_full) or self._is_unlike_data(first_full):
             return first_full, self.data_after(first_full)
         return None, int(np.argmax(self.full | (self.values > 0)))
 
@@ -117,23 +118,20 @@ class TopRows:
         return bool((forms(data) == forms(self.cells[i]))[:, self.word[i] & ~self.typed].any())
 
     def _is_unlike_data(self, i: int) -> bool:
-        """Whether a row's words are too unlike their columns to be data, whatever its numbers."""
-        chance = 1.0
+        """Whether a row has no values and mostly new words, or else words too unlikely for data."""
+        recurring, chance = self._recurring(i), 1.0
+        mostly_new = not len(recurring) or recurring.mean() < 0.5
+        if mostly_new and self.word[i].any() and not self.values[i]:
+            return True
         for j in np.flatnonzero(self.word[i]):
             cell, times = self.cells[i, j], Counter(self.cells[i + 1 :, j])
             if cell in times:
                 return False
             # A new word is about as likely as one that stands only once (Good and Turing).
-            digits = bool(re.search(r"\d", cell))
-            alike = [w for w in times if times[w] == 1 and digits >= bool(re.search(r"\d", w))]
+            has_digit = re.search(r"\d", cell)
+            alike = [w for w in times if times[w] == 1 and (has_digit or not re.search(r"\d", w))]
             chance *= 1 if self.typed[j] else (len(alike) + 1) / (times.total() + 1)
         return chance < 0.01
-
-    def _first_data_row(self) -> int:
-        data = self.full & (self.values > 0) & (self.words == 0)
-        # "Year,2024" above the header looks like data, so ask for a run of such rows.
-        runs = [i for i in range(len(data)) if data[i : i + 5].all()]
-        return runs[0] if runs else self.body.start
 
     def _names_value_columns(self, i: int) -> bool:
         words, values = self.words[i], self.values[i]
@@ -167,12 +165,6 @@ class TopRows:
         """For each column of words, whether row ``i``'s cell appears again below it."""
         columns = ~self.typed & (self.cells[i] != "")
         return (self.cells[i + 1 :, columns] == self.cells[i, columns]).any(axis=0)
-
-    def _names_word_columns(self, i: int) -> bool:
-        if self.values[i] or not self.word[i].any():
-            return False
-        recurring = self._recurring(i)
-        return bool(recurring.sum() < len(recurring) / 2) or not len(recurring)
 
 
 def _counts_up(numbers: np.ndarray) -> bool:

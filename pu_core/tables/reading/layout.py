@@ -1,7 +1,9 @@
-"""Separate a grid's header and rows of data from its titles, comments and footers."""
+"""Separate a grid's header and rows of data from its titles, comments, footers and totals."""
 
+import math
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,13 +16,16 @@ from pu_core.tables import limits
 from pu_core.tables.export import unguarded
 from pu_core.tables.formats.grid import Grid, filled
 from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
+from pu_core.tables.reading.columns import Column
 from pu_core.tables.reading.dates import read_dates
 from pu_core.tables.reading.header import TOP_ROWS, TopRows, join_headings, name_columns
 from pu_core.tables.reading.numerals import read_numbers
 
-_TOTAL = re.compile(
-    r"(?i)((grand |sub-?)?total(s|e| g[eé]n[eé]ral| \(.*\))?|sum|summe|gesamt\w*|average|mean):?"
-)
+_FOOTER = r"((grand |sub-?)?total(s|e| g[eé]n[eé]ral| \(.*\))?|sum|summe|gesamt\w*|average|mean):?"
+_WORD = r"((grand |sub[- ]?)?total[se]?|sum|(zwischen)?summe|gesamt\w*|ergebnis|result|all)"
+_NAMES_A_TOTAL = rf"(?i)^\W*{_WORD}\b|\b{_WORD}\W*$"
+_NAMING_COLUMNS = 4  # The word stands in one of the first columns.
+_SHARE_SUMMED = 0.1  # Among many columns, a few hold a sum by chance.
 _TRANSPOSE = "If each column is a case, the table needs turning on its side: transpose it."
 
 
@@ -38,7 +43,7 @@ def extract_table(grid: Grid, header: int | None) -> Grid:
     return replace(grid, cells=grid.cells.rename_columns(names))
 
 
-def note_left_out(grid: Grid, rows: np.ndarray, what: str, remedy: str = "", **about: Any) -> None:
+def _note_left_out(grid: Grid, rows: Any, what: str, remedy: str = "", **about: Any) -> None:
     """Add a note that these rows, if any, were left out. ``about`` is passed to the ``Note``."""
     if len(rows):
         numbers = f"{'rows' if len(rows) > 1 else 'row'} {listing(grid.row_numbers[rows].tolist())}"
@@ -124,9 +129,9 @@ def _take_header(grid: Grid, rows: np.ndarray, header: int | None) -> np.ndarray
         grid.notes.append(Note("There is no header row, so the columns are numbered.", "header"))
     above = np.setdiff1d(rows[:start], pair if joined else [header - 1])
     doubtful, what = np.intersect1d(above, doubtful), "a title, note or second heading"
-    note_left_out(grid, np.setdiff1d(above, doubtful), what, option="header")
+    _note_left_out(grid, np.setdiff1d(above, doubtful), what, option="header")
     remedy = "If it is data, set the header row to the row of names, or to 0 if there is none."
-    note_left_out(grid, doubtful, what, remedy, option="header", warning=True)
+    _note_left_out(grid, doubtful, what, remedy, option="header", warning=True)
     return rows[start:]
 
 
@@ -144,9 +149,9 @@ def _without_non_data(grid: Grid, rows: np.ndarray) -> np.ndarray:
         comments = comments[pc.starts_with(grid.cells[0].take(comments), "#").to_numpy()]
     rows = rows[~np.isin(rows, np.concatenate([repeats, comments]))]
     end = len(rows) - _footer_length(grid, rows[-30:])
-    note_left_out(grid, repeats, "a repeat of the header")
-    note_left_out(grid, comments, "a comment")
-    note_left_out(grid, rows[end:], "a total or note under the table")
+    _note_left_out(grid, repeats, "a repeat of the header")
+    _note_left_out(grid, comments, "a comment")
+    _note_left_out(grid, rows[end:], "a total or note under the table")
     return rows[:end]
 
 
@@ -157,7 +162,7 @@ def _footer_length(grid: Grid, tail: np.ndarray) -> int:
 
     def is_footer(i: int) -> bool:
         text, column = written[i][0], cells[i].index(written[i][0])
-        if _TOTAL.fullmatch(text):
+        if re.fullmatch(_FOOTER, text, re.IGNORECASE):
             whole = pc.utf8_trim_whitespace(grid.cells[column])
             return pc.sum(pc.equal(whole, text)).as_py() == 1
         if len(written[i]) > 1 or len(cells[i]) == 1 or _is_value([text]):
@@ -205,3 +210,56 @@ def _check_lengths(grid: Grid, rows: np.ndarray) -> None:
             "marks around any that holds the separator, or choose another separator.",
             "separator",
         )
+
+
+def remove_totals(grid: Grid, columns: Sequence[Column]) -> np.ndarray:
+    """Remove the rows that add up others, named or at either end, and return a mask of them."""
+    numbers = [column for column in columns if column.kind == "number" and column.mean]
+    totals = np.zeros(len(grid.cells), bool)
+    for column in columns[:_NAMING_COLUMNS] if grid.found.get("format") != "Parquet" else ():
+        cells = grid.cells[column.name]
+        may_hold_words = column.kind in ("category", "id") or column.missing
+        if may_hold_words and cells.type in (pa.string(), pa.large_string()):
+            named = pc.match_substring_regex(cells, _NAMES_A_TOTAL).fill_null(False).to_numpy()
+            if named.any() and _are_totals(column, named, numbers):
+                totals |= named
+    for row in (0, -1) if len(totals) > 10 else ():
+        filled = [column for column in numbers if not math.isnan(column.values[row])]
+        totals[row] |= sum(_sums_the_rest(c, row) for c in filled) > _SHARE_SUMMED * len(filled)
+    if len(rows := np.flatnonzero(totals)):
+        what = "totals of other rows"
+        _note_left_out(grid, rows, what, option="as_written", warning=True, undo=("totals",))
+        grid.cells, grid.row_numbers = grid.cells.filter(~totals), grid.row_numbers[~totals]
+    return totals
+
+
+def _are_totals(column: Column, named: np.ndarray, numbers: list[Column]) -> bool:
+    """Whether the rows named so are totals. "Total loss" and "Colgate Total" may be categories."""
+    if column.kind == "category":
+        # A spreadsheet writes "North Total" once, for the rows of "North".
+        cells, levels = column.values[named], column.values.categories
+        known = [cell.removesuffix(" Total") in levels for cell in cells if cell.endswith(" Total")]
+        if cells.value_counts().max() == 1 and sum(known) > len(cells) / 2:
+            return True
+    filled = [c for c in numbers if not np.isnan(c.values[named]).all()]
+    summed = sum(_share_of_sums(c.values, named) > 0.5 for c in filled)
+    return summed > _SHARE_SUMMED * len(filled)
+
+
+def _share_of_sums(values: np.ndarray, named: np.ndarray) -> float:
+    """The share of the named rows that add up the rows since the last of them, or all the rows."""
+    terms = np.where(named | ~np.isfinite(values), 0, values)
+    starts, written = np.r_[0, np.flatnonzero(named)[:-1]], values[named]
+    above = terms[: np.flatnonzero(named)[-1] + 1]
+    sums, largest = np.add.reduceat(above, starts), np.maximum.reduceat(abs(above), starts)
+    is_subtotal = np.isclose(written, sums, rtol=1e-3) & (abs(written) > largest)
+    is_total = np.isclose(written, terms.sum(), rtol=1e-3) & (abs(written) > abs(terms).max())
+    return float(np.mean(is_subtotal | is_total))
+
+
+def _sums_the_rest(column: Column, row: int) -> bool:
+    values, value = column.values, column.values[row]
+    half = (column.mean or 0) * (len(values) - column.missing) / 2
+    if not math.isclose(half, value, rel_tol=1e-6) or (distinct := len(np.unique(values))) < 10:
+        return False
+    return distinct > 0.9 * len(values) or abs(value) > np.nanmax(abs(np.delete(values, row)))

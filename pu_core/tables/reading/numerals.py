@@ -5,7 +5,6 @@ have two. Which one holds is settled later, with the whole table in view.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -44,7 +43,7 @@ _CLEANUPS = [
 ]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Readings:
     """A column's values under two conventions, NaN where a cell does not fit one.
 
@@ -59,24 +58,16 @@ class Readings:
     #: Cells to speak of: which, the words after "“name” has", and whether that is a warning.
     remarks: tuple[tuple[np.ndarray, str, bool], ...] = ()
 
-    @property
-    def readable(self) -> np.ndarray:
-        return ~(np.isnan(self.first) & np.isnan(self.second))
-
-    @property
-    def share_read(self) -> float:
-        return self.readable.sum() / filled if (filled := (~self.blank).sum()) else 1.0
-
-    @property
-    def doubtful(self) -> np.ndarray:
-        """Cells that can be read both ways, with different results."""
-        return (self.first < self.second) | (self.first > self.second)
-
-    @cached_property
-    def votes(self) -> tuple[int, int]:
-        """How many cells fit only the first convention, and only the second."""
-        no_first, no_second = np.isnan(self.first), np.isnan(self.second)
-        return int((no_second & ~no_first).sum()), int((no_first & ~no_second).sum())
+    def __post_init__(self) -> None:
+        fit_first, fit_second = ~np.isnan(self.first), ~np.isnan(self.second)
+        self.readable = fit_first | fit_second
+        #: Cells that can be read both ways, with different results.
+        self.doubtful = fit_first & fit_second & (self.first != self.second)
+        #: How many cells fit only the first convention, and only the second.
+        self.votes = [np.count_nonzero(self.readable & ~other) for other in (fit_second, fit_first)]
+        self.favours_second = bool(self.votes[1] > self.votes[0])
+        filled = np.count_nonzero(~self.blank)
+        self.share_read = np.count_nonzero(self.readable) / filled if filled else 1.0
 
     def values(self, prefer_second: bool) -> np.ndarray:
         chosen, other = (self.second, self.first) if prefer_second else (self.first, self.second)

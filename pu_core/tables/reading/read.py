@@ -1,7 +1,9 @@
 """Read a file or a DataFrame into a ``Table``: its format, its layout, then each column's kind."""
 
 import os
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -10,20 +12,22 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from pu_core.errors import InputError
 from pu_core.tables import examples
-from pu_core.tables.formats import files, read_grid
-from pu_core.tables.formats.grid import Grid, position_of, read_frame
+from pu_core.tables.formats.files import read_bytes, read_grid
+from pu_core.tables.formats.grid import Grid, fold, position_of, read_frame
 from pu_core.tables.messages import ChoiceError, listing, quote
 from pu_core.tables.reading.columns import KINDS, Column, from_values
 from pu_core.tables.reading.conventions import DATE_ORDERS, DECIMALS, read_columns
-from pu_core.tables.reading.layout import extract_table, note_left_out
+from pu_core.tables.reading.layout import extract_table, remove_totals
 from pu_core.tables.reading.missing_codes import ANY_VALUE
 from pu_core.tables.reading.numerals import read_numbers
 from pu_core.tables.reading.table import Table
-from pu_core.tables.reading.totals import total_rows
 
 AS_WRITTEN = ("codes", "totals", "formulas", "merged")
 _ALLOWED = {"decimal": DECIMALS, "dates": DATE_ORDERS, "kinds": KINDS, "as_written": AS_WRITTEN}
+_NAMED_FOR = {"test": "test|valid|hold", "score": "new|scor|predict", "positives": "positiv|known"}
+_MOST_SHEETS_TRIED = 8
 
 
 def read_table(
@@ -97,16 +101,37 @@ def read_table(
         names = grid.cells.column_names
         choices["kinds"] = {names[position_of(n, names, "kinds")]: k for n, k in kinds.items()}
     columns, notes, conventions = read_columns(grid, choices, {})
-    if "totals" not in kept and (totals := total_rows(grid, columns)).any():
-        about: dict[str, Any] = {"option": "as_written", "warning": True, "undo": ("totals",)}
-        note_left_out(grid, np.flatnonzero(totals), "totals of other rows", **about)
-        grid.cells, grid.row_numbers = grid.cells.filter(~totals), grid.row_numbers[~totals]
+    if "totals" not in kept and (totals := remove_totals(grid, columns)).any():
         frame = None if frame is None else frame[~totals]
         columns, notes, conventions = read_columns(grid, choices, {})
     # Arrow would otherwise keep its scratch space, hundreds of megabytes for a large file.
     pa.default_memory_pool().release_unused()
     said, found = (*grid.notes, *notes), grid.found | conventions
     return Table(name, origin, grid, choices, columns, said, found, frame)
+
+
+def propose_sheet(
+    table: Table, first: Table, role: str, read: Callable[[str], Table]
+) -> str | None:
+    """Name a better sheet for a second file, if any: one with ``first``'s columns and other rows.
+
+    A sheet that is named for the ``role`` is tried first. ``read`` reads a sheet of ``table``.
+    """
+    current, names = table.found.get("sheet"), {fold(column.name) for column in first.columns}
+
+    def rank(sheet: str) -> tuple[bool, bool, bool]:
+        roles = [name for name, words in _NAMED_FOR.items() if re.search(words, fold(sheet))]
+        return role not in roles, sheet != current, bool(roles)
+
+    for sheet in sorted(table.sheets, key=rank)[:_MOST_SHEETS_TRIED]:
+        with suppress(InputError):
+            other = table if sheet == current else read(sheet)
+            shared = sum(fold(column.name) in names for column in other.columns)
+            # Under another header row, the same sheet has another digest.
+            same = other.title == first.title and "header" in first.choices
+            if shared > len(other.columns) / 2 and not same and other.digest != first.digest:
+                return None if sheet == current else sheet
+    return None
 
 
 def _fetch(source: str | os.PathLike | bytes, name: str | None) -> tuple[bytes, str, str]:
@@ -117,7 +142,7 @@ def _fetch(source: str | os.PathLike | bytes, name: str | None) -> tuple[bytes, 
         key = source.removeprefix(examples.PREFIX)
         return examples.content(key), name or key, repr(source)
     path = Path(source)
-    return files.read_bytes(path), name or path.name, repr(str(path))
+    return read_bytes(path), name or path.name, repr(str(path))
 
 
 def _sparse_columns(grid: Grid) -> tuple[Column, ...]:

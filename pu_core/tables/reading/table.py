@@ -56,6 +56,14 @@ class Table:
         self.headings, self.sheets = self.grid.headings, self.grid.sheets
         self.n_rows, self.row_numbers = len(self.grid.cells), self.grid.row_numbers
         self.index = pd.RangeIndex(self.n_rows) if self.frame is None else self.frame.index
+        sheet = f", sheet {quote(self.found['sheet'])}" if len(self.sheets) > 1 else ""
+        self.title = self.name + sheet
+        #: The columns that may be the label. A LIBSVM file has its own, before its features.
+        self.label_columns = self.columns if self.grid.matrix is None else self.columns[:1]
+        #: The arguments of ``read_table`` that apply to this format.
+        self.options = [option for option in self.grid.found if option != "format"]
+        if self.grid.matrix is None:
+            self.options += ["decimal", "dates", "kinds"]
 
     def __dir__(self) -> list[str]:
         """Offer only the public attributes in a notebook. The others serve PU Lab itself."""
@@ -66,26 +74,10 @@ class Table:
         return "\n".join([overview(self, most=40), *warnings])
 
     @property
-    def title(self) -> str:
-        """The file's name, and the sheet's if it has several."""
-        return f"{self.name}, sheet {quote(self.found['sheet'])}" if self.sheets[1:] else self.name
-
-    @property
     def their_columns(self) -> list[str]:
         """The names of the columns, but for those that a download of ours added."""
         names = self.grid.cells.column_names
         return [name for name in names if not is_ours(name, among=names)]
-
-    @property
-    def label_columns(self) -> tuple[Column, ...]:
-        """The columns that may be the label. A LIBSVM file has its own, before its features."""
-        return self.columns if self.grid.matrix is None else self.columns[:1]
-
-    @property
-    def options(self) -> tuple[str, ...]:
-        """The arguments of ``read_table`` that apply to this format."""
-        of_columns = ("decimal", "dates", "kinds") if self.grid.matrix is None else ()
-        return (*(option for option in self.grid.found if option != "format"), *of_columns)
 
     @cached_property
     def digest(self) -> str:
@@ -165,9 +157,6 @@ class Table:
         ranges = {name: column.plausible for name, column in theirs.items()}
         columns, notes, _ = read_columns(self.grid, choices, ranges)
         return replace(self, columns=columns, notes=(*self.grid.notes, *notes))
-
-    def retyped(self, kinds: Mapping[str, str], like: "Table") -> "Table":
-        return self.read_like(like, {name: name for name in kinds})
 
     def with_columns(self, added: Mapping[str, Any], rows: Any = None) -> pd.DataFrame:
         """Return the user's rows, as written or as their DataFrame, with ``added`` on the right.
