@@ -48,7 +48,7 @@ class Grid:
         if not len(positions):
             return []
         taken = self.cells[positions[0] : positions[-1] + 1].take(positions - positions[0])
-        columns = [as_text(column).to_pylist() for column in taken.columns]
+        columns = [column.to_pylist() for column in taken.columns]
         return [[cell.strip() for cell in row] for row in zip(*columns, strict=True)]
 
     def example(self, name: str, among: np.ndarray) -> str:

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from pu_core.errors import InputError
 from pu_core.tables import limits
 from pu_core.tables.export import unguarded
-from pu_core.tables.formats.grid import Grid, filled
+from pu_core.tables.formats.grid import Grid, as_text, filled
 from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
 from pu_core.tables.reading.columns import Column
 from pu_core.tables.reading.dates import read_dates
@@ -52,7 +52,8 @@ def _note_left_out(grid: Grid, rows: Any, what: str, remedy: str = "", **about: 
 
 
 def _quoted_row(grid: Grid, row: int) -> str:
-    return quote(" ".join(filter(None, grid.rows(np.array([row]))[0])))
+    cells = (as_text(column)[0].as_py().strip() for column in grid.cells.slice(row, 1).columns)
+    return quote(" ".join(filter(None, cells)))
 
 
 def _data_rows(grid: Grid, header: int | None) -> Grid:
