@@ -52,7 +52,7 @@ def numbers_identify(grid: Grid, name: str, values: np.ndarray) -> bool:
         return distinct == n or distinct > 20
     if distinct == n and (is_padded or (is_first and has_header and not grid.headings[0].strip())):
         return True
-    counts_rows = distinct == n == np.ptp(values) + 1 and "year" not in words
+    counts_rows = distinct == n and values.min() + n - 1 == values.max() and "year" not in words
     is_long = values.min() >= 10_000 and distinct >= 0.9 * n
     return bool(distinct >= 20 and (counts_rows or (is_long and (coded or not has_header))))
 
