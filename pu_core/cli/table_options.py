@@ -11,7 +11,7 @@ from pu_core.cli.terminal import printable
 from pu_core.errors import InputError
 from pu_core.tables import Table, Task, make_task, read_table
 from pu_core.tables.messages import ChoiceError, Note, quote
-from pu_core.tables.reading.sheets import propose_sheet
+from pu_core.tables.reading.read import propose_sheet
 
 T = TypeVar("T")
 

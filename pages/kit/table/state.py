@@ -16,7 +16,7 @@ from pu_core.errors import InputError
 from pu_core.studies.answer import Answer
 from pu_core.tables import Table, Task, limits, read_table
 from pu_core.tables.formats.workbook import sheet_names
-from pu_core.tables.reading.sheets import propose_sheet
+from pu_core.tables.reading.read import propose_sheet
 
 T = TypeVar("T")
 
