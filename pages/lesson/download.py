@@ -1,8 +1,5 @@
 """The button under each teaching page that downloads the lesson."""
 
-from collections.abc import Callable
-from typing import TypeVar
-
 import streamlit as st
 
 from pages.kit.server.pool import in_worker
@@ -12,16 +9,14 @@ from pages.kit.text import literal
 from pages.lesson import export
 from pu_core.studies.answer import Answer
 
-T = TypeVar("T")
-
 
 def show_download(name: str) -> None:
     """Offer the lesson as a file that opens on the teaching page ``name``, as it is now set."""
     opening, answers = (name, export.PAGES[name].link.visit.settings), _chosen_answers()
 
     def build() -> bytes:
-        tables = in_worker(export.table_pages, answers) if answers else _once(export.example_pages)
-        return in_worker(export.build, _once(export.presets), tables, opening)
+        tables = in_worker(export.table_pages, answers) if answers else _example_pages()
+        return in_worker(export.build, _presets(), tables, opening)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
@@ -54,5 +49,10 @@ def _chosen_answers() -> list[Answer]:
 
 
 @st.cache_resource(show_spinner=False)
-def _once(work: Callable[[], T]) -> T:
-    return in_worker(work)
+def _presets() -> export.Presets:
+    return in_worker(export.presets)
+
+
+@st.cache_resource(show_spinner=False)
+def _example_pages() -> dict[str, export.FittedPage]:
+    return in_worker(export.example_pages)
