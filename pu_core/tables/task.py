@@ -1,7 +1,7 @@
 """A table with its label chosen: features and classes, ready to fit."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like
 from scipy import sparse
 
 from pu_core.errors import InputError
@@ -16,15 +17,14 @@ from pu_core.tables.copies import seen_in_training
 from pu_core.tables.encoding.encoder import Encoder, SparseEncoder, TableEncoder
 from pu_core.tables.encoding.schema import Schema
 from pu_core.tables.encoding.text import TextEncoder, WordCounts
-from pu_core.tables.labelling import arguments, labels, matching, summary
+from pu_core.tables.labelling import labels, proposals, summary
 from pu_core.tables.labelling.groups import Groups, choose_groups, group_ids
-from pu_core.tables.labelling.leaks import find_leaks
+from pu_core.tables.labelling.matching import features_of, match_columns
 from pu_core.tables.labelling.numbering import refuse_frequencies, with_codes_as_categories
-from pu_core.tables.labelling.outcomes import Outcomes, outcomes_of, read_label
 from pu_core.tables.labelling.positives import propose_key, rows_with_positives
-from pu_core.tables.labelling.selection import YOUR_CHOICE, Selection, by_reason
+from pu_core.tables.labelling.selection import YOUR_CHOICE, Selection, by_reason, find_leaks
 from pu_core.tables.labelling.shifts import shifts
-from pu_core.tables.messages import Note, count, listing, quote
+from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
 from pu_core.tables.reading.read import read_table
 from pu_core.tables.reading.table import Table, keywords
 
@@ -83,12 +83,14 @@ class Task:
     choices: dict[str, Any]
     notes: tuple[Note, ...]
     # The rest are for the studies.
+    key: str | None
+    lag: bool | None
     groups: Groups | None
     positives: Table | None
     negative: str | None
     negatives: Any  # Where the known negatives are in the table.
     training: "Task | None" = None  # of a test file
-    _outcomes: Outcomes
+    _outcomes: labels.Outcomes
     _left_out: dict[str, str]
 
     def __dir__(self) -> list[str]:
@@ -109,14 +111,6 @@ class Task:
     @property
     def group(self) -> str | None:
         return self.groups.column if self.groups else None
-
-    @property
-    def key(self) -> str | None:
-        return self.choices.get("key")
-
-    @property
-    def lag(self) -> bool | None:
-        return self.choices.get("lag")
 
     @property
     def description(self) -> str:
@@ -187,43 +181,44 @@ class Task:
 
         Rows that were also trained on, or whose group was, are left out unless ``keep_seen``.
         """
-        arguments.check_table(table)
+        _check_type("table", table, Table, "a table", " Pass it to read_table first.")
         if not self.label:
             raise InputError("A test file needs a label column, and this task has none.")
-        wanted = (self.label, *self.features)
-        typed, columns, notes = matching.match_columns(
-            self.table, table, self.label, wanted, "The test file"
-        )
-        label = columns.pop(self.label)
-        classes = labels.classes_of(typed, label, self.positive)
-        known = labels.classes_of(self.table, self.table.column(self.label), self.positive)
-        positive = matching.match_positive(known, classes, self.positive, notes)
-        rows, y = outcomes_of(label.name, classes, positive, self._outcomes.blank, notes)
-        X = matching.features_of(typed, columns, rows)
-        notes += shifts(self.X, X)
-        groups = None
+        needed = (self.label, *self.features)
+        typed = match_columns(self.table, table, self.label, needed, "The test file")
+        read = labels.read_test_label(self.table, typed, self._outcomes.choices)
+        X, y, rows = features_of(typed, self.features, read.rows), read.y, read.rows
+        notes, groups = [*typed.notes, *read.notes, *shifts(self.X, X)], None
         with suppress(InputError):  # The file need not have the column, nor repeat its values.
-            groups, _ = choose_groups(table, rows, y, self.group or "", label.name)
+            groups, _ = choose_groups(table, rows, y, self.group or "", self.label)
         test = replace(self, table=table, X=X, y=y, rows=rows, groups=groups, training=self)
         if not keep_seen:
-            seen = seen_in_training(self.X, self.y, X, y)
-            by_group = (
-                self.groups.gives_away(self.rows, self.y, table)[rows] if self.groups else seen
-            )
-            group = self.group if (by_group & ~seen).any() else None
-            notes += matching.report_seen(seen | by_group, y, group)
-            test = test.subset(~(seen | by_group))
+            test = test.subset(~self._seen_in(test, notes))
         choices = {"keep_seen": True} if keep_seen else {}
         return replace(test, notes=_about("Test file", notes), negatives=(), choices=choices)
+
+    def _seen_in(self, test: "Task", notes: list[Note]) -> np.ndarray:
+        """Mark and note the test rows that were trained on, or whose group was."""
+        seen, how = seen_in_training(self.X, self.y, test.X, test.y), "were also trained on"
+        if self.groups:
+            by_group = self.groups.gives_away(self.rows, self.y, test.table)[test.rows]
+            if (by_group & ~seen).any():
+                seen |= by_group
+                how += f", or share their {quote(self.group)} with rows that were"
+        text = f"{seen.sum():,} of {count(len(seen), 'row')} {how}"
+        if len(set(test.y[~seen])) < 2:
+            remedy = "Test on other rows, or use cross-validation."
+            raise ChoiceError(f"Test file: {text}, which leaves too few. {remedy}", "keep_seen")
+        if seen.any():
+            notes.append(Note(f"{text}. They are not scored.", "keep_seen", True, undo=True))
+        return seen
 
     def new_rows(self, source: Any) -> NewRows:
         """Match a table, frame or file that needs no label to this task's columns."""
         table = source if isinstance(source, Table) else read_table(source)
-        typed, columns, notes = matching.match_columns(
-            self.table, table, self.label, self.features, "The file to score"
-        )
-        X = matching.features_of(typed, columns, np.arange(table.n_rows))
-        return NewRows(table, X, _about("Rows to score", [*notes, *shifts(self.X, X)]))
+        typed = match_columns(self.table, table, self.label, self.features, "The file to score")
+        X = features_of(typed, self.features, np.arange(table.n_rows))
+        return NewRows(table, X, _about("Rows to score", [*typed.notes, *shifts(self.X, X)]))
 
     def for_search(self) -> "Task":
         """Return the task as a search for hidden positives needs it.
@@ -231,15 +226,13 @@ class Task:
         Blank labels are unlabelled, and "yes" is positive however common it is.
         """
         task, read = self, self._outcomes
-        differs = len(read.rows) < self.table.n_rows or read.known_positive != self.positive
-        if differs and np.array_equal(self.y, read.y):
-            changes: dict[str, Any] = {"blank": "negative", "positive": read.known_positive}
-            task = make_task(self.table, **self.choices | changes)
-            guesses = [n for n in read.notes if n.option in ("label", "positive") and not n.undo]
+        if read.search_choices and np.array_equal(self.y, read.y):
+            task = make_task(self.table, **self.choices | read.search_choices)
+            guesses = [n for n in self.notes if n.option in ("label", "positive") and not n.undo]
             task = replace(task, notes=(*guesses, *task.notes))
         notes = [n for n in (*task.notes, *task._outcomes.search_notes) if n.option != "blank"]
-        wanted = [*task.choices.get("include", ()), *task.choices.get("only", ())]
-        selection = Selection([*task.features], wanted, {**task._left_out})
+        selection = Selection(task.table, task.choices)
+        selection.drop(task._left_out)
         if task.known_negative.any():
             is_known = task.y | task.known_negative
             leaks, _ = find_leaks(task.X, is_known, group_ids(task.groups, task.rows))
@@ -258,8 +251,8 @@ class Task:
         """Changes with the files and with every choice."""
         files = self.table.digest, self.positives and self.positives.digest
         parts = files, self.python_source(), self.training and self.training.fingerprint
-        labels = self.rows.tobytes() + self.y.tobytes()  # A sample, or practice, changes these.
-        return hashlib.sha256(repr(parts).encode() + labels).hexdigest()[:16]
+        rows = self.rows.tobytes() + self.y.tobytes()  # A sample, or practice, changes these.
+        return hashlib.sha256(repr(parts).encode() + rows).hexdigest()[:16]
 
     def python_source(self) -> str:
         """The lines that build ``table`` and ``task`` again, or ``test`` for a test file."""
@@ -331,39 +324,52 @@ def make_task(
     InputError
         For a choice that does not fit the table, or if several columns could be the label.
     """
-    arguments.check(table, positives, blank, lag)
-    arguments.check_single(label=label, positive=positive, negative=negative, key=key, group=group)
-    named = arguments.column_names(table, exclude=exclude, include=include, only=only)
-    outcomes = read_label(table, label, positive, negative, blank, positives is not None)
+    for name, file, allowed in ("table", table, Table), ("positives", positives, Table | None):
+        _check_type(name, file, allowed, "a table", " Pass it to read_table first.")
+    _check_type("lag", lag, bool | None, "True, False or None")
+    for name, column in ("label", label), ("key", key), ("group", group):
+        _check_type(name, column, Hashable, "one column's name")
+    for name, value in ("positive", positive), ("negative", negative), ("blank", blank):
+        _check_type(name, value, Hashable, "one value")
+    has_file = positives is not None
+    label, on_label = proposals.choose_label(table, label, positive, negative, blank, has_file)
+    outcomes = labels.read_label(table, label, positive, negative, blank, has_file)
+    choices = dict(outcomes.choices)
+    for option, given in ("exclude", exclude), ("include", include), ("only", only):
+        names: Any = given if is_list_like(given) else [] if given is None else [given]
+        if found := [table.column(name, option).name for name in names]:
+            choices[option] = list(dict.fromkeys(found))
     key = propose_key(table, positives) if key is None else table.column(key, "key").name
-    selection = Selection.of(table, outcomes.label, key, **named)
+    choices |= {name: value for name, value in (("key", key), ("lag", lag)) if value is not None}
+    selection = Selection(table, choices)
     X, y, rows = rows_with_positives(table, outcomes, selection, positives, key)
-    groups, on_groups = choose_groups(table, rows, y, group, outcomes.label)
+    groups, on_groups = choose_groups(table, rows, y, group, label)
+    if group is not None:
+        choices["group"] = groups.column if groups else ""
     ids = group_ids(groups, rows)
-    settled = {outcomes.label, key, groups and groups.column, *named.get("exclude", ())}
+    settled = {label, key, groups and groups.column, *choices.get("exclude", ())}
     if (retyped := with_codes_as_categories(table, rows, y, ids, settled)) is not table:
-        table, selection = retyped, Selection.of(retyped, outcomes.label, key, **named)
+        table, selection = retyped, Selection(retyped, choices)
         X, y, rows = rows_with_positives(table, outcomes, selection, positives, key)
-    if outcomes.label and positives is None:
-        refuse_frequencies(X, table, outcomes.label, rows, selection.wanted)
+    if positives is None:
+        refuse_frequencies(X, table, label, rows, selection.wanted)
     unused = [Note(f"Not used: {by_reason(selection.left_out)}.")] if selection.left_out else []
     selection.drop_numbering(table, groups, is_given=group is not None)
-    separating = selection.drop_leaks(X, y, ids)
-
-    given = {"key": key, "lag": lag}
-    if group is not None:
-        given["group"] = groups.column if groups else ""
+    leaks, separating = find_leaks(X, y, ids)
+    selection.drop_suspects(leaks)
     return Task(
         table=table,
-        label=outcomes.label,
-        positive=outcomes.positive,
+        label=label,
+        positive=choices.get("positive", ""),
         X=X if X.shape[1] == len(selection.used) else X[selection.used],
         y=y,
         rows=rows,
         features=tuple(selection.used),
-        separating=separating,
-        choices=outcomes.choices | named | {k: v for k, v in given.items() if v is not None},
-        notes=(*table.notes, *outcomes.notes, *unused, *on_groups, *selection.notes),
+        separating=tuple(name for name in separating if name in selection.used),
+        choices=choices,
+        notes=(*table.notes, *on_label, *outcomes.notes, *unused, *on_groups, *selection.notes),
+        key=key,
+        lag=lag,
         groups=groups,
         positives=positives,
         negative=outcomes.negative,
@@ -377,10 +383,13 @@ def take_rows(X: Any, indices: Any) -> Any:
     return X[indices] if sparse.issparse(X) else X.iloc[indices]
 
 
-def check_task(
-    given: object, name: str = "task", remedy: str = "make_task(read_table(source))"
-) -> None:
-    arguments.check_type(name, given, Task, "a Task", f" Use {remedy}.")
+def check_task(given: object, name: str = "task", use: str = "make_task(read_table(…))") -> None:
+    _check_type(name, given, Task, "a Task", f" Use {use}.")
+
+
+def _check_type(name: str, given: object, allowed: Any, words: str, remedy: str = "") -> None:
+    if not isinstance(given, allowed):
+        raise TypeError(f"{name} must be {words}, not {type(given).__name__}.{remedy}")
 
 
 def _about(file: str, notes: list[Note]) -> tuple[Note, ...]:

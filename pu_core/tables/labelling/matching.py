@@ -1,6 +1,6 @@
-"""Match the columns and classes of a second file to those of the training table."""
+"""Read a second file like the training table, with its columns matched by name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pu_core.errors import InputError
-from pu_core.tables.labelling.labels import Classes, meaning, value_key
-from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
+from pu_core.tables.labelling.labels import meaning, value_key
+from pu_core.tables.messages import Note, count, listing
 from pu_core.tables.reading.columns import Column, fold
 from pu_core.tables.reading.table import Table
 
@@ -24,94 +24,64 @@ def pair_names(ours: list[str], theirs: list[str]) -> dict[str, str]:
     return names
 
 
-def match_names(training: Table, other: Table, label: str, what: str) -> dict[str, str]:
-    """Return the other file's name for each column that it shares with the training table."""
+def match_columns(
+    training: Table, other: Table, label: str, needed: Sequence[str] | None, what: str
+) -> Table:
+    """Return the columns that another file shares with the training table, under their names there.
+
+    The ``needed`` ones, by default all, are also typed and spelt as there, but for the label.
+    """
+    other, notes = other.aligned(training), []
     ours, theirs = ([column.name for column in table.columns] for table in (training, other))
     if any(training.headings) and any(other.headings):
-        return pair_names(ours, theirs)
-    if len(theirs) == len(ours) - 1:
-        ours = [name for name in ours if name != label]
-    if len(theirs) != len(ours):
-        raise InputError(
-            f"{what} has {count(len(theirs), 'column')} and the table {len(training.columns)}, "
-            "with no names to match them by. Give both files a header row."
-        )
-    return dict(zip(ours, theirs, strict=True))
-
-
-def match_columns(
-    training: Table, other: Table, label: str, wanted: Sequence[str], what: str
-) -> tuple[Table, dict[str, Column], list[Note]]:
-    """Return the other file read like the training table, its ``wanted`` columns, and notes.
-
-    The columns keep their own names, and the keys are the training table's.
-    """
-    other = other.aligned(training)
-    names = match_names(training, other, label, what)
-    if absent := [name for name in wanted if name not in names]:
-        raise InputError(f"{what} has no column {listing(absent)}. Add it under that name.")
-    notes = []
-    if not (any(training.headings) and any(other.headings)):
+        names = pair_names(ours, theirs)
+    else:
+        if len(theirs) == len(ours) - 1:
+            ours = [name for name in ours if name != label]
+        if len(theirs) != len(ours):
+            raise InputError(
+                f"{what} has {count(len(theirs), 'column')} and the table {len(training.columns)}, "
+                "with no names to match them by. Give both files a header row."
+            )
+        names = dict(zip(ours, theirs, strict=True))
         notes.append(Note("Columns were matched by position, for want of names."))
-    matched = set(names.values())
-    if extra := [name for name in other.their_columns if name not in matched]:
+    if absent := [name for name in needed or () if name not in names]:
+        raise InputError(f"{what} has no column {listing(absent)}. Add it under that name.")
+    renamed = {theirs: ours for ours, theirs in names.items()}
+    if extra := [name for name in other.their_columns if name not in renamed]:
         notes.append(Note(f"Ignored {listing(extra)}, which the training table lacks."))
 
-    ours = {column.name: column for column in training.columns}
-    other = other.read_like(training, {names[n]: n for n in wanted if n != label})
-    theirs = {column.name: column for column in other.columns}
-    columns = {n: theirs[names[n]] for n in wanted if n != label}
-    worded = [n for n, column in columns.items() if column.kind == "category"]
-    columns |= {n: respelt(columns[n], ours[n].values.categories) for n in worded}
-    if label in wanted:
-        columns[label] = theirs[names[label]]
-    return other, columns, [*notes, *other.notes]
+    alike = {names[name]: name for name in needed or names if name != label}
+    other = other.read_like(training, alike)
+    levels = {c.name: c.values.categories for c in training.columns if c.kind == "category"}
+    columns = []
+    for column in other.columns:
+        if alike.get(column.name) in levels:
+            column = respelt(column, levels[alike[column.name]])
+        if column.name in renamed:
+            columns.append(replace(column, name=renamed[column.name]))
+    cells = other.grid.cells.rename_columns(
+        [renamed.get(n, n) for n in other.grid.cells.column_names]
+    )
+    grid = replace(other.grid, cells=cells)
+    return replace(other, grid=grid, columns=tuple(columns), notes=(*notes, *other.notes))
 
 
 def respelt(column: Column, like: pd.Index) -> Column:
     """Write categories as the training table does: 1.0 as 1, and TRUE as yes."""
     known, levels = list(like), list(column.values.categories)
     spelling: dict[str, str] = {}
-    for key in (str, value_key, meaning):
+    for key in (meaning, value_key, str):  # The closest match comes last, and stands.
         keys = pd.Series(known, [key(level) for level in known], dtype=object)
         lookup = keys[~keys.index.duplicated(keep=False)].to_dict()
-        spelling = {
-            level: lookup[key(level)] for level in levels if key(level) in lookup
-        } | spelling
+        spelling |= {level: lookup[key(level)] for level in levels if key(level) in lookup}
     categories = pd.Index(known + [level for level in levels if level not in spelling], dtype="str")
     places = categories.get_indexer([spelling.get(level, level) for level in levels])
     codes = np.append(places, -1)[column.values.codes]
     return replace(column, values=pd.Categorical.from_codes(codes, categories))
 
 
-def features_of(table: Table, columns: dict[str, Column], rows: np.ndarray) -> Any:
-    """The rows of matched columns, under the training table's names."""
-    return table.features([replace(column, name=name) for name, column in columns.items()], rows)
-
-
-def report_seen(seen: np.ndarray, y: np.ndarray, group: str | None) -> list[Note]:
-    """Say that the test rows marked ``seen`` are not scored, or refuse if a class has no other."""
-    if not seen.any():
-        return []
-    text = f"{seen.sum():,} of {count(len(y), 'row')} were also trained on"
-    if group:
-        text += f", or share their {quote(group)} with rows that were"
-    if len(set(y[~seen])) < 2:
-        remedy = "Test on other rows, or use cross-validation."
-        raise ChoiceError(f"Test file: {text}, which leaves too few. {remedy}", "keep_seen")
-    return [Note(f"{text}. They are not scored.", "keep_seen", warning=True, undo=True)]
-
-
-def match_positive(known: Classes, classes: Classes, positive: str, notes: list[Note]) -> int:
-    """Return the test file's positive class."""
-    if (found := classes.find(positive)) is None:
-        raise InputError(
-            f"No row of the test file has the positive label {quote(positive)}: it has "
-            f"{listing(classes.names) or 'only blanks'}. Write the labels as in the table."
-        )
-    if fold(classes.names[found]) != fold(positive):
-        notes.append(Note(f"Took {quote(classes.names[found])} for {quote(positive)}."))
-    if new := [name for name in classes.names if known.find(name) is None]:
-        text = f"The table never has the label {listing(new)}. It counts as negative."
-        notes.append(Note(text, warning=True))
-    return found
+def features_of(table: Table, names: Iterable[str], rows: np.ndarray) -> Any:
+    """Return the values of the named columns at some rows."""
+    columns = {column.name: column for column in table.columns}
+    return table.features([columns[name] for name in names], rows)

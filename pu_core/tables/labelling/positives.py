@@ -1,112 +1,92 @@
 """Find the rows of a separate file of positives in the table."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pu_core.tables.labelling.matching import features_of, match_columns, match_names, pair_names
-from pu_core.tables.labelling.outcomes import Outcomes
+from pu_core.tables.copies import distinct_rows
+from pu_core.tables.labelling.labels import Outcomes
+from pu_core.tables.labelling.matching import features_of, match_columns, pair_names
 from pu_core.tables.labelling.selection import Selection
 from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
-from pu_core.tables.reading.columns import Column, fold
 from pu_core.tables.reading.read import read_table
 from pu_core.tables.reading.table import Table
 
 _WHAT = "The file of positives"
-_KEYS_SEEN = 5_000
 
 
 def rows_with_positives(
     table: Table, outcomes: Outcomes, selection: Selection, positives: Table | None, key: str | None
 ) -> tuple[Any, np.ndarray, np.ndarray]:
-    """Return ``X``, ``y`` and ``rows``. Positives that the table lacks come last."""
-    rows, y = outcomes.rows, outcomes.y
-    if positives is None:
-        return table.features(selection.columns(table), rows), y, rows
-    listed, outside = _match(table, positives, table.column(key) if key else None, selection)
-    X, y = table.features(selection.columns(table), rows), y | np.isin(rows, listed)
-    if outside is not None:
-        more = table.n_rows + np.arange(outside.shape[0])
-        return _stacked(X, outside), np.r_[y, np.ones_like(more)], np.r_[rows, more]
-    if not y.any():
-        raise ChoiceError(f"{selection.notes[-1]} Check the key, and the files.", "key")
-    return X, y, rows
+    """Return ``X``, ``y`` and ``rows``. Positives that the table lacks come last.
 
-
-def _match(
-    table: Table, positives: Table, key: Column | None, selection: Selection
-) -> tuple[np.ndarray, Any]:
-    """Return the listed rows of the table, and the features of the other positives, or None.
-
-    They are matched by ``key``, or else by all the columns that the files share.
+    The files are matched by ``key``, or else by all the columns that they share.
     """
-    used, notes = selection.columns(table), selection.notes
-    other, theirs, on_reading = _read_like(table, positives, key)
-    notes += on_reading
-    if key:
-        rows, found = _by_key(table, key, other, theirs[key.name])
-    else:
-        rows, found = _by_columns(table, other, theirs, used, notes)
-    by = quote(key.name) if key else f"the {count(len(theirs), 'column')} in both files"
-    text = (
-        f"Matched {found.sum():,} of {count(len(found), 'positive')} to "
-        f"{count(len(rows), 'row')} of the table, by {by}."
-    )
-    ids = [key] if key else [c for c in table.columns if c.kind == "id" and c.name in theirs]
-    if cut := [
-        c.name
-        for c in ids
-        if _was_rounded(table.written(c.name), other.written(theirs[c.name].name))
-    ]:
+    rows, y, notes = outcomes.rows, outcomes.y, selection.notes
+    if positives is None:
+        return features_of(table, selection.used, rows), y, rows
+    other = _read_like(table, positives, key)
+    notes += [Note(f"Positives: {note}", warning=True) for note in other.notes if note.warning]
+    shared = {column.name for column in other.columns}
+    lacking = [name for name in selection.used if name not in shared]
+    listed, found = _by_key(table, other, key) if key else _by_columns(table, other, selection)
+    by = quote(key) if key else f"the {count(len(shared), 'column')} in both files"
+    y = y | np.isin(rows, listed)
+    text = f"Matched {found.sum():,} of {count(len(found), 'positive')}"
+    text += f" to {count(len(listed), 'row')} of the table, by {by}."
+    ids = [key] if key else [column.name for column in other.columns if column.kind == "id"]
+    if cut := [name for name in ids if _was_rounded(table.written(name), other.written(name))]:
         text += (
             f" A spreadsheet seems to have cut the long numbers in {listing(cut)} to 15 digits or "
             "fewer, so they may name the wrong rows, or none. Export them again, as text."
         )
-    if found.all():
-        notes.append(Note(text, "key", bool(cut)))
-        return rows, None
-    lacking = [column.name for column in used if column.name not in theirs]
-    if lacking and (found.mean() >= 0.5 or len(lacking) == len(used)):
+    if lacking and not found.all() and (found.mean() >= 0.5 or lacking == selection.used):
         text += f" The rest are left out, as their file lacks {listing(lacking, 3)}."
+        if not y.any():
+            raise ChoiceError(f"{text} Check the key, and the files.", "key")
         notes.append(Note(text, "key", warning=True))
-        return rows, None
-    notes.append(
-        Note(f"{text} The rest serve as examples only.", "key", bool(cut) or not found.any())
-    )
-    if lacking:
-        # Left blank, they would mark the positives.
-        text = f"Not used: {listing(lacking)}, which the file of positives lacks."
-        notes.append(Note(text, warning=True))
-        selection.drop(dict.fromkeys(lacking, "not in the file of positives"))
-    columns = {column.name: theirs[column.name] for column in used if column.name in theirs}
-    return rows, features_of(other, columns, np.flatnonzero(~found))
+    elif found.all():
+        notes.append(Note(text, "key", bool(cut)))
+    else:
+        text += " The rest serve as examples only."
+        notes.append(Note(text, "key", bool(cut) or not found.any()))
+        if lacking:  # Left blank, they would mark the positives.
+            text = f"Not used: {listing(lacking)}, which the file of positives lacks."
+            notes.append(Note(text, warning=True))
+            selection.drop(dict.fromkeys(lacking, "not in the file of positives"))
+        outside = features_of(other, selection.used, np.flatnonzero(~found))
+        X = _stacked(features_of(table, selection.used, rows), outside)
+        more = table.n_rows + np.arange(outside.shape[0])
+        return X, np.r_[y, np.ones_like(more)], np.r_[rows, more]
+    return features_of(table, selection.used, rows), y, rows
 
 
 def propose_key(table: Table, positives: Table | None) -> str | None:
     """A bare list holds keys: those of the column that it names, or else matches best."""
     if positives is None or not _is_list(table, positives):
         return None
-    name = fold(positives.columns[0].name)
-    named = [c for c in table.columns if any(positives.headings) and fold(c.name) == name]
-    ids = [column for column in table.columns if column.kind == "id"]
-    matches = {c: _listed_keys(table, c, positives)[1] for c in named or ids or table.columns[:1]}
-    best = max(matches, key=lambda column: matches[column])
-    return best.name if matches[best] or len(positives.columns) == 1 else None
+    named = pair_names(table.their_columns, positives.headings[:1])
+    ids = [column.name for column in table.columns if column.kind == "id"]
+    matches = {
+        n: _listed_keys(table, n, positives)[1] for n in named or ids or [table.columns[0].name]
+    }
+    best = max(matches, key=lambda name: matches[name])
+    return best if matches[best] or len(positives.columns) == 1 else None
 
 
 def _is_list(table: Table, positives: Table) -> bool:
     """Whether a file has only keys, or keys and scores, and not the table's own columns."""
     n = len(positives.columns)
     is_narrow = n <= 3 and n < len(table.columns) - 1 and len(table.label_columns) > 1
-    shared = pair_names(table.their_columns, [name for name in positives.headings if name])
-    return n == 1 or (is_narrow and not shared)
+    return n == 1 or (is_narrow and not pair_names(table.their_columns, positives.headings))
 
 
-def _listed_keys(table: Table, key: Column, positives: Table) -> tuple[pd.Series, int]:
+def _listed_keys(table: Table, key: str, positives: Table) -> tuple[pd.Series, int]:
     """Return the column of a list, or the part of its lines, with most keys, and how many."""
-    ours, parts = _normalised(table.written(key.name)), []
+    ours, parts = _normalised(table.written(key)), []
     for column, heading in zip(positives.columns, positives.headings, strict=True):
         cells = pd.concat([pd.Series([heading], dtype="str"), positives.written(column.name)])
         parts += [cells, *(cells.str.replace(end, "", regex=True) for end in (r"\s.*", r"\s+\S+$"))]
@@ -118,58 +98,49 @@ def _listed_keys(table: Table, key: Column, positives: Table) -> tuple[pd.Series
 
 def _was_rounded(ours: pd.Series, theirs: pd.Series) -> bool:
     """Whether one file's long keys are rounded, or both files' are and some are now alike."""
-
-    def rounded(keys: pd.Series) -> bool:
+    cut = []
+    for keys in ours[:5_000], theirs[:5_000]:
         long = keys[keys.str.fullmatch(r"\s*([1-9]\d{15,}|\d[.,]?\d*[eE]\+\d\d)\s*")]
-        return len(long) >= 3 and long.str.fullmatch(r"\s*(\d{15}0+\s*|.*\+.*)").mean() > 0.9
-
-    cut = [rounded(keys[:_KEYS_SEEN]) for keys in (ours, theirs)]
+        cut.append(len(long) >= 3 and long.str.fullmatch(r"\s*(\d{15}0+\s*|.*\+.*)").mean() > 0.9)
     return ours.duplicated().any() if all(cut) else any(cut)
 
 
-def _read_like(
-    table: Table, positives: Table, key: Column | None
-) -> tuple[Table, dict[str, Column], list[Note]]:
+def _read_like(table: Table, positives: Table, key: str | None) -> Table:
+    """Return the columns of the table that the file of positives has too."""
     if key and _is_list(table, positives):
-        keys = _listed_keys(table, key, positives)[0].to_frame(key.name).reset_index(drop=True)
-        other = read_table(keys, positives.name)
-        other = other.read_like(table, {other.columns[0].name: key.name})
-        return other, {key.name: other.columns[0]}, []
-    names = match_names(table, positives.aligned(table), "", _WHAT)
-    shared = names if table.grid.matrix is not None else names.keys() & table.their_columns
-    if not shared or (key and key.name not in shared):
-        lack = f"has no column {quote(key.name)}" if key else "shares no column with the table"
+        keys = _listed_keys(table, key, positives)[0].to_frame(key).reset_index(drop=True)
+        return replace(read_table(keys).read_like(table, {key: key}), notes=())
+    other = match_columns(table, positives, "", None, _WHAT)
+    added = {*table.grid.cells.column_names} - {*table.their_columns}
+    shared = {column.name: column for column in other.columns if column.name not in added}
+    if not shared or (key and key not in shared):
+        lack = f"has no column {quote(key)}" if key else "shares no column with the table"
         raise ChoiceError(f"{_WHAT} {lack}. Give the key one name in both files.", "key")
-    other, theirs, notes = match_columns(
-        table, positives, "", [n for n in names if n in shared], _WHAT
-    )
-    return other, theirs, [Note(f"Positives: {n}", warning=True) for n in notes if n.warning]
+    return replace(other, columns=tuple(shared[c.name] for c in table.columns if c.name in shared))
 
 
-def _by_key(
-    table: Table, key: Column, other: Table, theirs: Column
-) -> tuple[np.ndarray, np.ndarray]:
+def _by_key(table: Table, other: Table, key: str) -> tuple[np.ndarray, np.ndarray]:
     """Return the matched rows of the table, and which positives were found."""
-    written, listed = (t.written(c.name).str.strip() for t, c in ((table, key), (other, theirs)))
+    written, listed = (file.written(key).str.strip() for file in (table, other))
     # Keys that differ only in case or zeros may be different keys, so exact matches come first.
     rows, found = _paired(written, listed.replace("", None))
     if not found.all():
-        ours, loose = _comparable(table, key, other, theirs)
+        ours, loose = _comparable(table, other, key)
         more, found[~found] = _paired(ours, loose[~found])
         rows = np.union1d(rows, more)
     return rows, found
 
 
-def _by_columns(
-    table: Table, other: Table, theirs: dict[str, Column], used: list[Column], notes: list[Note]
-) -> tuple[np.ndarray, np.ndarray]:
-    hashes, n = _hashes(table, other, theirs, used), table.n_rows
-    ids = [column.name for column in table.columns if column.kind == "id" and column.name in hashes]
+def _by_columns(table: Table, other: Table, selection: Selection) -> tuple[np.ndarray, np.ndarray]:
+    """Return what ``_by_key`` does, for rows that are alike in every shared column."""
+    hashes, n = _hashes(table, other, selection.used), table.n_rows
+    shared = [column.name for column in other.columns]
+    ids = [column.name for column in other.columns if column.kind == "id"]
     whole = np.sum(list(hashes.values()), axis=0)
     rows, found = _paired(whole[:n], whole[n:])
-    if len(rows) > found.sum() and any(column.name not in theirs for column in used):
+    if len(rows) > found.sum() and not set(selection.used) <= set(shared):
         raise ChoiceError(
-            f"The files share only {listing(list(theirs))}, which does not tell the table's rows "
+            f"The files share only {listing(shared)}, which does not tell the table's rows "
             "apart. Choose a key, or add the other columns to the file of positives.",
             "key",
         )
@@ -191,9 +162,7 @@ def _by_columns(
         least = max((3 if name in ids else 20) * chance, 0 if set(ids) - {name} else 0.5)
         if also.mean() > least:
             rows, found[~found] = np.union1d(rows, more), also
-            doubts.append(
-                f"Matched {count(also.sum(), 'row')} in spite of differing in {quote(name)}."
-            )
+            doubts.append(f"Matched {count(also.sum(), 'row')} despite differing in {quote(name)}.")
             ids = [other for other in ids if other != name]
     for name in ids:
         if same := np.isin(hashes[name][n:][~found], hashes[name][:n]).sum():
@@ -201,23 +170,20 @@ def _by_columns(
                 f"The table has the {quote(name)} of {count(same, 'positive')} that matched no "
                 "row. If that column names the rows, make it the key."
             )
-    notes += [Note(text, "key", warning=True) for text in doubts]
+    selection.notes += [Note(text, "key", warning=True) for text in doubts]
     return rows, found
 
 
-def _hashes(
-    table: Table, other: Table, theirs: dict[str, Column], used: list[Column]
-) -> dict[str, np.ndarray]:
+def _hashes(table: Table, other: Table, used: list[str]) -> dict[str, np.ndarray]:
     """For each shared column, the table's cells and then the positives', to add up by row."""
-    if any(column.values is None for column in used):
-        # A LIBSVM row's label says nothing here, and its features sum to a signature.
-        weights = np.random.default_rng(0).random(len(used))
-        sums = [t.features(used, np.arange(t.n_rows)) @ weights for t in (table, other)]
-        return {"": pd.util.hash_array(np.concatenate(sums))}
+    if table.grid.matrix is not None:
+        # A LIBSVM row's label says nothing here.
+        both = [features_of(file, used, np.arange(file.n_rows)) for file in (table, other)]
+        return {"": pd.util.hash_array(distinct_rows(_stacked(*both)))}
     hashes = {}
-    for place, ours in enumerate(c for c in table.columns if c.name in theirs):
-        codes, _ = pd.factorize(pd.concat(_comparable(table, ours, other, theirs[ours.name])))
-        hashes[ours.name] = pd.util.hash_array(codes + (place << 32))
+    for place, column in enumerate(other.columns):
+        codes, _ = pd.factorize(pd.concat(_comparable(table, other, column.name)))
+        hashes[column.name] = pd.util.hash_array(codes + (place << 32))
     return hashes
 
 
@@ -228,10 +194,11 @@ def _paired(ours: Any, theirs: Any) -> tuple[np.ndarray, np.ndarray]:
     return rows, theirs.isin(ours.iloc[rows]).to_numpy(copy=True)
 
 
-def _comparable(table: Table, ours: Column, other: Table, theirs: Column) -> list[pd.Series]:
+def _comparable(table: Table, other: Table, name: str) -> list[pd.Series]:
     """Both files' cells, in a form that is equal however a file spells them."""
+    ours, theirs = table.column(name), other.column(name)
     if ours.kind in ("id", "text", "list"):
-        return [_normalised(t.written(c.name)) for t, c in ((table, ours), (other, theirs))]
+        return [_normalised(file.written(name)) for file in (table, other)]
     if ours.kind == "category":
         values = (column.values for column in (ours, theirs))
         return [_normalised(pd.Series(v.categories, dtype="str")).reindex(v.codes) for v in values]
@@ -246,9 +213,8 @@ def _comparable(table: Table, ours: Column, other: Table, theirs: Column) -> lis
 
 
 def _decimal_places(values: np.ndarray) -> int:
-    return next(
-        (d for d in range(1, 12) if np.allclose(values.round(d), values, 1e-12, 0, True)), 12
-    )
+    enough = (d for d in range(1, 12) if np.allclose(values.round(d), values, 1e-12, 0, True))
+    return next(enough, 12)
 
 
 def _normalised(cells: pd.Series) -> pd.Series:

@@ -1,19 +1,11 @@
-"""Propose the label column, its positive value and its known negatives."""
+"""Propose the label column."""
 
 import re
 
 import pandas as pd
 
-from pu_core.tables.labelling.labels import (
-    FEW_ROWS,
-    MAX_CLASSES,
-    NO,
-    UNLABELLED,
-    YES,
-    Classes,
-    classes_of,
-    value_key,
-)
+from pu_core.tables.labelling import labels
+from pu_core.tables.labelling.labels import MAX_CLASSES, NO, YES, Classes, classes_of, value_key
 from pu_core.tables.labelling.numbering import counts_rows
 from pu_core.tables.labelling.ranks import is_whole
 from pu_core.tables.messages import AmbiguityError, ChoiceError, Note, count, listing, quote
@@ -27,17 +19,25 @@ _LIKELY_NAME = re.compile(
     r"surviv|attrition|convert|disease|malignant|flag|exited|classification|verified)"
 )
 _FEATURE_NAME = re.compile(r"\b(sex|gender|marital|married)\b|^year$")
-_POSITIVE = re.compile(
-    r"\+|pos|positive|known|labell?ed|(confirmed|fraud|spam|fault|defect|fail|malignant|malicious"
-    r"|abnormal|anomal|churn|default|diseased|infected|phish).*"
-)
-_NEGATIVE = re.compile(
-    r"-|-1|neg|negative|none|nil|normal|benign|ham|genuine|healthy|legit\w*|(not|no|non)[ _-].*"
-    r"|non(fraud|spam).*|false (positive|alarm)|.*[ _-]free"
-)
-# These say which class is wanted only where few rows have a label, so that counts cannot.
-_HARMLESS = re.compile(r"good|ok|okay|fine|clean|clear|cleared|valid|safe|pass|passed|dismissed")
-_UNSURE = re.compile(r"(suspect|suspicious|maybe|possibl|probabl|likely|unsure|unclear|unconf).*")
+
+
+def choose_label(
+    table: Table, label: object, positive: object, negative: object, blank: object, has_file: bool
+) -> tuple[str, list[Note]]:
+    """Return the label's name, given or proposed. Beside a file of positives it may be ""."""
+    if len(table.columns) == 1:
+        text = f"The table has only one column, {quote(table.columns[0].name)}, and needs a label"
+        raise ChoiceError(f"{text} and at least one more. Check the separator.", "separator")
+    if has_file and label is None and positive is None and negative is None:
+        return _propose_beside_file(table)
+    if has_file and label == "":
+        return "", []
+    if label in (None, ""):
+        column, notes = propose_label(table, blank == "negative", positive)
+        return column.name, notes
+    if (column := table.column(label, "label")) not in table.label_columns:
+        raise ChoiceError("A LIBSVM file's label is the first value in each row.", "label")
+    return column.name, []
 
 
 def propose_label(
@@ -52,16 +52,13 @@ def propose_label(
     classes, signs = _candidates(table, blanks_count, positive)
     ranked = sorted(signs, key=lambda column: (-signs[column], column is not table.columns[-1]))
     if not ranked:
-        raise ChoiceError(
-            "No column looks like a label, with two values or a few. Choose the label column.",
-            "label",
-        )
+        raise ChoiceError("No column looks like a label, with a few values. Choose one.", "label")
     best, *rivals = ranked
     if signs[best] < 0 or (rivals and signs[best] <= max(signs[rivals[0]], 1)):
         choices = {column.name: column.name for column in ranked[:_MOST_CHOICES]}
         raise AmbiguityError("Which column is the outcome?", "label", choices)
     doubt = ""
-    if _name_signs(table, best) <= 0 and not _is_mostly_blank(classes[best]) and positive is None:
+    if _name_signs(table, best) <= 0 and not classes[best].is_mostly_blank and positive is None:
         if others := [column.name for column in rivals if signs[column] > 0]:
             doubt = f", for its place in the table, though {listing(others, 3)} could be"
         elif blanks_count or signs[best] == 0:
@@ -69,7 +66,7 @@ def propose_label(
     return best, [Note(f"Took {quote(best.name)} as the label{doubt}.", "label", bool(doubt))]
 
 
-def propose_label_beside_file(table: Table) -> tuple[str, list[Note]]:
+def _propose_beside_file(table: Table) -> tuple[str, list[Note]]:
     """Name a column that plainly marks positives of its own, or else give ""."""
     classes, signs = _candidates(table, blanks_count=True)
     if len(table.label_columns) == 1 or not signs:
@@ -78,9 +75,11 @@ def propose_label_beside_file(table: Table) -> tuple[str, list[Note]]:
     values, is_named = classes[column], _name_signs(table, column) > 0
     if _is_flat(values) or len(values.names) > 3:
         return "", []
-    chosen, plain = propose_positive(values)
-    value, is_sparse = values.names[chosen], _is_mostly_blank(values)
-    if not plain or not (is_sparse or value_key(value) in YES or _POSITIVE.fullmatch(fold(value))):
+    chosen, plain = labels.propose_positive(values)
+    value, is_sparse = values.names[chosen], values.is_mostly_blank
+    if not plain or not (
+        is_sparse or value_key(value) in YES or labels.POSITIVE.fullmatch(fold(value))
+    ):
         return "", []
     marks = f"{quote(column.name)} marks {count(values.counts[chosen], 'row')} as {quote(value)}"
     # The file says what is sought, so a likely name alone is not enough.
@@ -108,7 +107,7 @@ def _candidates(
     to_beat = max((names[c] for c, values in classes.items() if not _is_flat(values)), default=0)
     signs = {}
     for column, values in classes.items():
-        n, name = len(values.names) - len(values.typos()), names[column]
+        n, name = values.n_values, names[column]
         if _is_flat(values):
             # An empty or constant label is still the label, and the error should say so.
             is_answer = name == 2 or any(value_key(value) in YES | NO for value in values.names)
@@ -117,11 +116,10 @@ def _candidates(
             may_be = n <= 10 or len(column.name) > 1
         else:
             may_be = n <= 2 or (n <= 10 and (column.kind == "category" or is_whole(column)))
-        if not may_be:
-            continue
-        own = name if n > 2 else 6 if name == 2 else name + 1
-        is_sparse = blanks_count and n <= 3 and _is_mostly_blank(values)
-        signs[column] = own + (column in ends) + 3 * is_sparse
+        if may_be:
+            for_two_values = 4 if name == 2 else 1  # With a plain name, they outweigh the rest.
+            is_sparse = blanks_count and n <= 3 and values.is_mostly_blank
+            signs[column] = name + for_two_values * (n <= 2) + (column in ends) + 3 * is_sparse
     return classes, signs
 
 
@@ -144,103 +142,3 @@ def _name_signs(table: Table, column: Column) -> int:
     if _FEATURE_NAME.search(words):
         return -2
     return int(words == "y" or bool(_LIKELY_NAME.search(words)))
-
-
-def _is_mostly_blank(classes: Classes) -> bool:
-    sizes = zip(classes.names, classes.counts, strict=True)
-    labelled = sum(n for name, n in sizes if value_key(name) not in UNLABELLED)
-    return 0 < labelled < len(classes.codes) / 2
-
-
-def _means_no(key: str, classes: Classes) -> bool:
-    harmless = _is_mostly_blank(classes) and _HARMLESS.fullmatch(key)
-    return bool(key in NO or _NEGATIVE.fullmatch(key) or harmless)
-
-
-def propose_positive(classes: Classes, negative: int | None = None) -> tuple[int, bool]:
-    """Return a value that means yes, or else the rarest not to mean no, and whether it is plain."""
-    keys, typos = [value_key(name) for name in classes.names], classes.typos()
-    against = [key in UNLABELLED or key == "u" or _means_no(key, classes) for key in keys]
-    open_to = [i for i in range(len(keys)) if i != negative and i not in typos] or [0]
-    for i in open_to:
-        # 1 means yes beside 0 or -1, but not beside 2; P beside N, but not beside E.
-        if keys[i] in YES | {"p"} and (len(keys[i]) > 1 or any(against)):
-            return i, True
-    for i in open_to:
-        if _POSITIVE.fullmatch(keys[i]) and not against[i]:
-            return i, any(against) or classes.counts[i] <= len(classes.codes) / 2
-    # A lone "f" or "n" may be a sex or a code, so only whole words rule a value out.
-    ruled_out = [against[i] and key not in ("f", "n") for i, key in enumerate(keys)]
-    open_to = [i for i in open_to if not ruled_out[i]] or open_to
-    if len(common := [i for i in open_to if classes.counts[i] >= FEW_ROWS]) > 1:
-        open_to = common
-    rare = classes.counts[open_to[-1]] < 0.4 * sum(classes.counts) and not _is_mostly_blank(classes)
-    return open_to[-1], (len(open_to) == 1 or rare) and not ruled_out[open_to[-1]]
-
-
-def choose_positive(
-    label: str, classes: Classes, positive: object, negative: int | None
-) -> tuple[int, list[Note]]:
-    if not classes.names:
-        raise ChoiceError(f"The label column {quote(label)} is empty. Choose another.", "label")
-    if positive is not None:
-        chosen, plain = find_value(label, classes, positive, "positive"), True
-    elif len(classes.names) > MAX_CLASSES:
-        raise ChoiceError(
-            f"{quote(label)} has {len(classes.names):,} different values, too many for a "
-            "label. Choose a column with two values or a few.",
-            "label",
-        )
-    else:
-        chosen, plain = propose_positive(classes, negative)
-    names, typos, notes = classes.names, classes.typos(), []
-    value = quote(names[chosen])
-    if chosen == negative:
-        raise ChoiceError(f"{value} cannot be both positive and negative. Change one.", "negative")
-    if len(names) - len(typos) > 2:
-        others = listing([name for i, name in enumerate(names) if i != chosen])
-        text = f"{quote(label)} has {len(names):,} values: {value} is set against {others}."
-        notes.append(Note(text, "positive", warning=positive is None))
-    elif positive is None:
-        doubt = "" if plain else ", which is a guess: check that it is the one to look for"
-        notes.append(Note(f"Took {value} as the positive value{doubt}.", "positive", not plain))
-    for rare, common in typos.items():
-        text = (
-            f"{quote(names[rare])} ({count(classes.counts[rare], 'row')} of {quote(label)}) may "
-            f"be a typo for {quote(names[common])}. It counts as a value of its own: correct it "
-            "in the file if it is not."
-        )
-        notes.append(Note(text, warning=True))
-    return chosen, notes
-
-
-def find_value(label: str, classes: Classes, value: object, option: str) -> int:
-    if (found := classes.find(value)) is None:
-        remedy = f"Choose the {option} value from {listing(classes.names)}."
-        if option == "negative" and len(classes.names) == 1:
-            remedy = f"It holds only {listing(classes.names)}, so choose no negative value."
-        raise ChoiceError(f"No row of {quote(label)} is {quote(value)}. {remedy}", option)
-    return found
-
-
-def propose_negatives(classes: Classes, positive: int) -> tuple[list[int], str]:
-    """Return the classes that were checked and found negative, and any doubt about them.
-
-    Only a column that marks its unlabelled rows some other way can have any.
-    """
-    keys, typos = [value_key(name) for name in classes.names], classes.typos()
-    others = [i for i in range(len(keys)) if positive not in (i, typos.get(i))]
-    # Of three values, the commonest may mean unlabelled, as 0 does between 1 and -1.
-    if not classes.blank and len(others) == 2 and _means_no(keys[others[1]], classes):
-        return others[1:], f"Took {quote(classes.names[others[0]])}, the commoner, for unlabelled."
-    if not classes.blank or not others:
-        return [], ""
-    if classes.blank < min(15, sum(classes.counts[i] for i in others) / 10):
-        return [], (
-            f"With only {count(classes.blank, 'blank label')}, the rows marked "
-            f"{listing([classes.names[i] for i in others])} are taken as unlabelled too."
-        )
-    if plain := [i for i in others if _means_no(keys[typos.get(i, i)], classes)]:
-        return plain, ""
-    others = [i for i in others if not _UNSURE.fullmatch(keys[i])]
-    return others, "That is a guess, from their having a label at all." if others else ""

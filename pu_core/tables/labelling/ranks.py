@@ -18,21 +18,7 @@ from pu_core.tables.reading.table import Table
 
 def rank(columns: Iterable[Any]) -> Indices:
     """Rank arrays of one length. Words are ranked alphabetically."""
-    cells = np.array([_as_floats(values) for values in columns])
-    order = np.argsort(cells, axis=1)
-    ascending = np.take_along_axis(cells, order, axis=1)
-    rises = np.ones(cells.shape, dtype=bool)
-    rises[:, 1:] = ascending[:, 1:] != ascending[:, :-1]
-    ranks = np.empty_like(order)
-    np.put_along_axis(ranks, order, rises.cumsum(axis=1), axis=1)
-    return np.where(np.isnan(cells), 0, ranks)
-
-
-def _as_floats(values: Any) -> np.ndarray:
-    if values.dtype.kind == "f":
-        return np.asarray(values)
-    codes = pd.factorize(values, sort=True)[0]
-    return np.where(codes < 0, np.nan, codes)
+    return np.array([pd.factorize(values, sort=True)[0] + 1 for values in columns])
 
 
 def sum_by_rank(ranks: Indices, weights: np.ndarray) -> np.ndarray:

@@ -8,8 +8,7 @@ from scipy.stats import binom
 from pu_core.tables.encoding.text import words_of
 from pu_core.tables.messages import Note, listing, quote
 
-_SAMPLE = 2_000
-_MOST_NOTES = 5
+_SAMPLE, _MOST_NOTES = 2_000, 4
 # How much a share of the rows must grow, and how unlikely that must be by chance. Numbers drift
 # and wording varies with nothing amiss, so they must move further than blanks and unseen values.
 _DRIFT, _FAULT, _CHANCE = 0.4, 0.05, 5e-5
@@ -21,54 +20,41 @@ def shifts(training: Any, other: Any) -> list[Note]:
         return []
     before, after = (X.sample(min(len(X), _SAMPLE), random_state=0) for X in (training, other))
     found = {n: how for n in after if (how := _shift(before[n], after[n], training[n]))}
-    texts = [f"{quote(name)} has {how}." for name, how in found.items()]
-    if len(texts) > _MOST_NOTES:
-        more = listing(list(found)[_MOST_NOTES - 1 :])
-        texts[_MOST_NOTES - 1 :] = [f"{more} are also unlike the training rows."]
+    texts = [f"{quote(name)} has {how}." for name, how in found.items()][:_MOST_NOTES]
+    if more := list(found)[_MOST_NOTES:]:
+        texts.append(f"Also unlike the training rows: {listing(more)}.")
     return [Note(text, warning=True) for text in texts]
 
 
 def _shift(before: pd.Series, after: pd.Series, whole: pd.Series) -> str | None:
-    def grew(was: float, now: Any, least: float = _DRIFT) -> bool:
-        unlikely = binom.sf(sum(now) - 1, len(now), max(was, 1 / (len(before) + 1))) < _CHANCE
-        return bool(unlikely and sum(now) / len(now) - was >= least)
+    def grew(share: float, marked: pd.Series, least: float = _DRIFT) -> bool:
+        """Whether far more rows are marked than the training rows' ``share``, or all and none."""
+        chance = binom.sf(marked.sum() - 1, len(marked), max(share, 1 / (len(before) + 1)))
+        return (chance < _CHANCE and marked.mean() - share >= least) or (marked.all() and not share)
 
-    gaps = whole.isna().mean()
-    if grew(gaps, after.isna(), _FAULT + gaps / 3) or (after.isna().all() and not gaps):
-        share = "only" if after.isna().all() else f"{after.isna().mean():.0%}"
-        return (
-            f"{share} blanks, against {gaps:.0%} in the training rows. Check that it was exported"
-        )
+    gaps, blank = whole.isna().mean(), after.isna()
+    if grew(gaps, blank, _FAULT + gaps / 3):
+        share = "only" if blank.all() else f"{blank.mean():.0%}"
+        return f"{share} blanks, against {gaps:.0%} in the training rows. Check the export"
     before, after = before.dropna(), after.dropna()
     if before.empty or after.empty:
         return None
     if before.dtype == "str":
         known = {word for text in before[::2] for word in words_of(text)}
-        was, now = ([_is_foreign(text, known) for text in part] for part in (before[1::2], after))
-        if was and grew(sum(was) / len(was), now):
+        was, now = (part.apply(_is_foreign, known=known) for part in (before[1::2], after))
+        if len(was) and grew(was.mean(), now):
             return "mostly words that the training rows never have. Check its language"
     elif before.dtype == "category":
         seen = whole.value_counts()
         # The share of levels that were seen once is the chance that the next row's is new.
         novel, unseen = (seen == 1).sum() / seen.sum(), ~after.isin(seen.index[seen > 0])
-        if grew(novel, unseen, _FAULT + novel) or (unseen.all() and not novel):
+        if grew(novel, unseen, _FAULT + novel):
             values = listing(list(after[unseen].astype("str").value_counts().index), 3)
-            return (
-                f"values that the training rows never have: {values}, in {unseen.mean():.0%} of "
-                "its cells. Write them as in the table"
-            )
-    else:
-        low, high = before.quantile([0.05, 0.95])
-        if grew(0.05, after < low) or grew(0.05, after > high):
-            advice = (
-                "Leave it out if the date does not matter"
-                if before.dtype.kind == "M"
-                else "Check its units"
-            )
-            return (
-                f"shifted far from the training rows: typically {in_words(after.median())}, "
-                f"against {in_words(before.median())}. {advice}"
-            )
+            where = f"{values}, in {unseen.mean():.0%} of its cells"
+            return f"values that the training rows never have: {where}. Write them as in the table"
+    elif grew(0.05, after < before.quantile(0.05)) or grew(0.05, after > before.quantile(0.95)):
+        medians = f"typically {in_words(after.median())}, against {in_words(before.median())}"
+        return f"shifted far from the training rows: {medians}. Check its units, or leave it out"
     return None
 
 

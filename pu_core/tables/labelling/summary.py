@@ -53,13 +53,11 @@ def held_out_auc(table: Table, rows: Indices, y: np.ndarray, group_ids: Indices)
     is_ordered = np.array([values.dtype.kind == "f" for values in cells])
     tenths = np.ceil(_N_BINS * ranks / ranks.max(axis=1, keepdims=True).clip(min=1)).astype(int)
     bins = np.where(is_ordered[:, None], tenths, ranks)
-    worded = (i for i, column in enumerate(columns) if column.kind in ("text", "list"))
-    words = {
-        i: TextEncoder(Schema.of(table, (auc.index[i],))).fit_transform(
-            table.features([columns[i]], rows)
-        )
-        for i in worded
-    }
+    words = {}
+    for i, column in enumerate(columns):
+        if column.kind in ("text", "list"):
+            encoder = TextEncoder(Schema.of(table, (column.name,)))
+            words[i] = encoder.fit_transform(table.features([column], rows))
     fold, by_fold = assign_folds(y, _N_FOLDS, group_ids), []
     for held in (fold == k for k in range(_N_FOLDS)):
         if np.ptp(y[held]) == 0 or np.ptp(y[~held]) == 0:
@@ -100,28 +98,23 @@ def distribution(table: Table, column: Column, rows: Indices, y: np.ndarray) -> 
     """Return what :meth:`Task.distribution` describes."""
     sample = from_each_class(y, _ROWS_PER_CLASS)
     values, y = pd.Series(_cells(table, [column], rows[sample])[0]), y[sample]
-    if column.kind in ("text", "list"):
+    if is_text := column.kind in ("text", "list"):
         values = values.str.len().astype(float)
-    is_ordered, filled = values.dtype.kind == "f", values.dropna()
-    if not is_ordered:
-        levels = filled.value_counts().index[: min(filled.nunique(), _N_BINS)]
-        places, bins = levels.get_indexer(values), [str(level) for level in levels]
-        if (places[values.notna()] < 0).any():
-            places, bins = np.where(places < 0, len(bins), places), [*bins, "(others)"]
-    else:
-        starts = np.unique(filled[np.isfinite(filled)])
+    if is_ordered := values.dtype.kind == "f":
+        starts = np.unique(values[np.isfinite(values)])
         if len(starts) > _N_BINS:
-            ends = filled.clip(starts[0], starts[-1]).quantile([0.01, 0.99])
-            starts = np.unique(np.linspace(*ends, _N_BINS, endpoint=False))
+            low, high = values.clip(starts[0], starts[-1]).quantile([0.01, 0.99])
+            starts = np.unique(np.linspace(low, high, _N_BINS, endpoint=False))
         places = (np.searchsorted(starts, values, side="right") - 1).clip(min=0)
-        shown = starts.astype("datetime64[s]") if column.kind == "date" else starts
-        unit = " characters" if column.kind in ("text", "list") else ""
-        bins = [in_words(start) + unit for start in pd.Index(shown)]
+        shown = pd.Index(starts.astype("datetime64[s]") if column.kind == "date" else starts)
+        bins = [in_words(start) + (" characters" if is_text else "") for start in shown]
+    else:
+        levels = values.value_counts().index[: values.nunique()]
+        places = levels.get_indexer(values).clip(max=_N_BINS)
+        bins = [*map(str, levels[:_N_BINS]), "(others)"][: len(levels)]
+    places[values.isna()] = len(bins)  # Gaps take a last bin.
     result: dict[str, Any] = {"bins": bins, "ordered": is_ordered, "missing": {}}
     for name, members in ("positive", y == 1), ("other", y == 0):
-        # Gaps take a last bin.
-        counts = np.bincount(
-            np.where(values.isna(), len(bins), places)[members], None, len(bins) + 1
-        )
-        *result[name], result["missing"][name] = (counts / max(counts.sum(), 1)).round(4).tolist()
+        shares = np.bincount(places[members], minlength=len(bins) + 1) / max(members.sum(), 1)
+        *result[name], result["missing"][name] = shares.round(4).tolist()
     return result
