@@ -7,8 +7,8 @@ from typing import Any
 
 from joblib import Parallel
 
-from pu_core import __version__
 from pu_core.plumbing.progress import Progress
+from pu_core.plumbing.version import VERSION
 from pu_core.studies.papers import density, loading, pmpu, theory
 from pu_core.studies.papers.datasets import CATALOGUE
 from pu_core.studies.papers.results import Record
@@ -59,4 +59,4 @@ def prepare(paper: str, name: str, folder: Path | None) -> tuple[Record, list[An
 
 def _versions() -> dict[str, str]:
     libraries = {name: version(name) for name in ("numpy", "scipy", "scikit-learn")}
-    return {"python": platform.python_version(), "pu-lab": __version__} | libraries
+    return {"python": platform.python_version(), "pu-lab": VERSION} | libraries
