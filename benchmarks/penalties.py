@@ -57,12 +57,13 @@ for _ in range(3):
     print(*(time.process_time() - start for _ in visit(make_task(read_table(sys.argv[1])))))
 """
 OUR_VISIT = """
-from pu_core.studies.penalties import compare, decision, ratios, scene, tree_baseline
+from pu_core.studies.penalties import compare, decision, scene, tree_baseline
+from pu_core.studies.penalties.fits import fit_path
 def visit(task):
     fits = fit_all(task, None, PenaltySVC())
     decided = decision.decide(fits)
     yield compare.answer_of(decided), scene.scene(decided, None, None)
-    yield scene.scene(decided, path := ratios.fit_path(fits), None)
+    yield scene.scene(decided, path := fit_path(fits), None)
     yield scene.scene(decided, path, scene.examine(decided)), tree_baseline.fit_trees(fits)
 """
 RELEASED_VISIT = """

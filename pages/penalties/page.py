@@ -25,11 +25,9 @@ from pu_core.studies.packing import pack_bytes
 from pu_core.studies.penalties import words
 from pu_core.studies.penalties.compare import answer_of, check_by_hand
 from pu_core.studies.penalties.decision import Decision, decide
-from pu_core.studies.penalties.fits import Fits, RatioFit, fit_all
-from pu_core.studies.penalties.ratios import fit_path, fit_ratio
+from pu_core.studies.penalties.fits import Fits, Stop, fit_all, fit_path, fit_ratio, quick_size
 from pu_core.studies.penalties.row_lists import row_list
 from pu_core.studies.penalties.scene import examine, scene, whole_scene
-from pu_core.studies.penalties.splits import quick_size
 from pu_core.studies.penalties.tree_baseline import fit_trees
 from pu_core.studies.scored import named_after
 from pu_core.tables import Task, to_csv
@@ -79,7 +77,7 @@ def _view(task: Task, settings: PenaltySettings) -> View:
     ratio, threshold = _read(settings.ratio), _read(settings.cut_off)
     if threshold == "tuned" and isinstance(ratio, float):  # Only a rule has a tuned threshold.
         threshold = None
-    own = cached_in_worker("Fitting your ratio…", _fit_at, fits, path, ratio) if ratio else None
+    own = cached_in_worker("Fitting your ratio…", fit_ratio, fits, ratio, path) if ratio else None
     decision = cached(decide, fits, settings.miss_cost, own, threshold)
     insights = cached_later("Looking for weak spots…", examine, decision)
     trees = cached_later("Trying boosted trees, for comparison…", fit_trees, fits)
@@ -121,21 +119,17 @@ def _svm(C: float) -> PenaltySVC:
     return PenaltySVC(C=C)
 
 
-def _fit_at(fits: Fits, path: list[RatioFit] | None, ratio: str | float) -> RatioFit:
-    """A stop of the slider is not fitted again, so that it flags the very rows on show."""
-    return {fit.given: fit for fit in path or ()}.get(ratio) or fit_ratio(fits, ratio)
-
-
 def _answer(decision: Decision, split: str, new: NewRows | None = None) -> Answer:
     """Return the answer, with a report that opens on the page's ``split``."""
     picture = LivePicture("penalties", partial(whole_scene, decision, split=split))
     return replace(answer_of(decision, new), picture=picture)
 
 
-def _list_file(decision: Decision, path: list[RatioFit] | None, asked: dict) -> dict[str, str]:
+def _list_file(decision: Decision, path: list[Stop] | None, asked: dict) -> dict[str, str]:
     """Return the file of the rows that the picture lights, for its script to save."""
     fits, kind = decision.fits, asked["lit"]
-    shown = decide(fits, decision.miss_cost, _fit_at(fits, path, asked["ratio"]), asked["cut_off"])
+    fit = fit_ratio(fits, asked["ratio"], path)
+    shown = decide(fits, decision.miss_cost, fit, asked["cut_off"])
     name = named_after(fits.scored.table, f"{kind.replace(' ', '-')}.csv")
     return {"name": name, "bytes": pack_bytes(bytearray(to_csv(row_list(shown, kind))))}
 
@@ -144,7 +138,7 @@ def _show_remarks(decision: Decision) -> None:
     with st.container():
         if decision.by_hand:
             st.info(literal(words.outcome(decision)), icon=":material/tune:")
-        if remark := words.tree_remark(decision):
+        if remark := words.tree_remark(decision, decision.trees):
             st.info(literal(remark), icon=":material/forest:")
         show_exercises("exercises", EXERCISES, decision.fits.task.table, example="churn")
 

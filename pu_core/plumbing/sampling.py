@@ -1,7 +1,5 @@
 """Stratified samples and folds. The same input always gives the same rows."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.model_selection import StratifiedKFold
@@ -20,7 +18,7 @@ def from_each_class(y: np.ndarray, most: int, seed: int = 0) -> Indices:
     return _draw(y, np.full(y.max() + 1, most), seed)
 
 
-def _draw(y: np.ndarray, sizes: Iterable[int], seed: int) -> Indices:
+def _draw(y: np.ndarray, sizes: np.ndarray, seed: int) -> Indices:
     rng = np.random.default_rng(seed)
     drawn = [rng.permutation(np.flatnonzero(y == k))[:size] for k, size in enumerate(sizes)]
     return np.sort(np.concatenate(drawn))
@@ -40,10 +38,9 @@ def assign_folds(
     """
     if groups is not None:
         share = np.bincount(groups, y) / np.bincount(groups)
-        kinds = (
-            kind for kind in (share > 0, share == 1) if n_folds <= kind.sum() <= len(kind) - n_folds
-        )
-        return assign_folds(next(kinds, share < 0), n_folds, None, random_state)[groups]
+        kinds = share > 0, share == 1
+        usable = (kind for kind in kinds if n_folds <= kind.sum() <= len(kind) - n_folds)
+        return assign_folds(next(usable, share < 0), n_folds, None, random_state)[groups]
     fold = np.empty(len(y), dtype=np.intp)
     splitter = StratifiedKFold(n_folds, shuffle=True, random_state=random_state)
     for k, (_, held) in enumerate(splitter.split(fold, y)):

@@ -7,12 +7,16 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from pu_core.errors import InputError
 from pu_core.plumbing.sampling import Indices, assign_folds
 from pu_core.tables import Task
 from pu_core.tables.copies import find_records
-from pu_core.tables.messages import ChoiceError, quote
+from pu_core.tables.messages import ChoiceError, count, quote
 
 N_FOLDS = 5
+# Cross-validation is repeated on a small table, until about this many rows have been scored.
+_ROWS_TO_SCORE, _MOST_REPEATS = 1_000, 6
+_MOST_CELLS = 1_000_000  # over all the repeats, so that a short, wide table is not slow
 
 
 def group_ids_of(task: Task, X: Any = None) -> Indices:
@@ -51,6 +55,29 @@ def split_into_folds(task: Task, y: np.ndarray, group_ids: Indices, seed: int = 
                 "group",
             )
     return fold
+
+
+def repeated_folds(task: Task, group_ids: Indices) -> list[Indices]:
+    """Give each row a fold in each repeat, with classes shared out evenly and groups kept whole.
+
+    On a small table the luck of one split moves F1 by as much as the rules do, so it gets
+    several. Periods of time can be split in only one way.
+    """
+    negatives, positives = class_sizes(task.y, group_ids)
+    if (fewest := min(negatives, positives)) < N_FOLDS:
+        verb = "is" if positives < negatives else "is not"
+        which = f"{quote(task.label)} {verb} {quote(task.positive)}"
+        if task.groups and np.bincount(task.y).min() >= N_FOLDS:
+            raise ChoiceError(too_few_groups(task, fewest, f"The rows where {which}"), "group")
+        copies = " (not counting copies)" if fewest < np.bincount(task.y).min() else ""
+        raise InputError(
+            f"{which} in only {count(fewest, 'row')}{copies}, and cross-validation needs "
+            f"{N_FOLDS} of each class. Add rows, or choose another label."
+        )
+    most = 1 if task.groups and task.groups.in_time else _MOST_REPEATS
+    n_rows, n_columns = task.X.shape
+    n_repeats = np.clip(min(_ROWS_TO_SCORE, _MOST_CELLS // n_columns) // n_rows, 1, most)
+    return [split_into_folds(task, task.y, group_ids, seed) for seed in range(n_repeats)]
 
 
 def too_few_groups(task: Task, n: int, rows: str) -> str:

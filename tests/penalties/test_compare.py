@@ -38,7 +38,7 @@ def held_out(model, task, cv_repeats):
 
 def test_scores_match_scikit_learns_own_cross_validation(comparison, decision):
     task = decision.fits.task
-    folds = PredefinedSplit(decision.fits.fold)
+    folds = PredefinedSplit(decision.fits.cv_repeats[0])
     assert len(decision.fits.cv_repeats) == 3
     references = {
         "uniform": SVC(kernel="linear", tol=1e-6),
@@ -149,7 +149,7 @@ def test_a_wide_table_is_tuned_on_scores_that_the_model_had_not_learned():
     task = task_of(frame(n=100, d=26, signal=0.7))
     result = compare_penalties(task, task.on(table_of(frame(d=26, seed=1))))
     model = make_pipeline(StandardScaler(), PenaltySVC("count"))
-    folds = PredefinedSplit(decided(task).fits.fold)
+    folds = PredefinedSplit(decided(task).fits.cv_repeats[0])
     f = cross_val_predict(model, task.X, task.y, cv=folds, method="decision_function")
     cut = result.to_frame().tuned_cut_off["count"]
     assert f1_score(task.y, f > cut) == max(f1_score(task.y, f > other) for other in f)
@@ -168,7 +168,7 @@ def test_a_dearer_miss_lowers_the_threshold_and_the_cost_is_that_of_the_flags(co
 def test_copies_stay_in_one_fold_and_are_no_further_evidence():
     noise = frame(n=40, d=20, signal=0, share=0.5)
     result = decided(task_of(pd.concat([noise] * 4)))
-    assert np.ptp(result.fits.fold.reshape(4, 40), axis=0).max() == 0
+    assert np.ptp(result.fits.cv_repeats[0].reshape(4, 40), axis=0).max() == 0
     assert result.recommended is None
     assert "count once as evidence, which leaves 40" in words.method(result.fits)
     with pytest.raises(InputError, match=r"rows \(not counting copies\)"):

@@ -1,10 +1,12 @@
+import re
+
 import numpy as np
 import pytest
 
 from pu_core import InputError, compare_penalties
 from pu_core.studies.penalties import words
 from pu_core.studies.penalties.decision import decide
-from pu_core.studies.penalties.ratios import fit_path, fit_ratio, ratios_around
+from pu_core.studies.penalties.fits import fit_path, fit_ratio, ratios_around
 from pu_core.studies.penalties.row_lists import scored_rows
 from tests.penalties.made_up import decided, frame, task_of
 
@@ -20,7 +22,18 @@ def test_a_stop_scores_the_rows_as_that_ratio_does_alone(decision):
     stop = fit_path(decision.fits)[-2]
     alone = fit_ratio(decision.fits, stop.given)
     assert stop.scores == pytest.approx(alone.scores, abs=1e-4)
-    assert stop.model.coef_ == pytest.approx(alone.model.coef_, abs=1e-4)
+    applied = fit_ratio(decision.fits, stop.given, [stop])
+    assert applied.scores is stop.scores
+    assert applied.model.coef_ == pytest.approx(alone.model.coef_, abs=1e-4)
+
+
+def test_the_sentence_on_disputed_rows_counts_them_by_class(decision):
+    y, rules = decision.fits.task.y, decision.fits.rules
+    alone = y[(rules["count"].scores > 0) > (rules["density"].scores > 0)]
+    said = words.difference(decision.fits)
+    assert re.findall(r"count weights flag (\d+) positives? and (\d+) neg", said) == [
+        (f"{alone.sum()}", f"{len(alone) - alone.sum()}")
+    ]
 
 
 def test_applying_a_tuned_rule_flags_the_very_rows_on_show():

@@ -94,6 +94,7 @@ def test_two_columns_give_each_models_boundary_but_only_with_cells():
     [line] = (stop["line"] for stop in sent["stops"] if stop["given"] == "density")
     scores = compare_penalties(task_of(rows), ratio="density").predict(rows).pu_score
     assert list(rows[["a", "b"]] @ line[:2] + line[2]) == pytest.approx(list(scores), abs=1e-4)
+    assert all(stop["line"] for stop in whole_scene(decision, True)["stops"])
     assert sorted(sent["plane"]["points"]) == sorted(rows[["a", "b"]].to_numpy().tolist())
     assert scene(decision, None, None, cells=False)["plane"] is None
 

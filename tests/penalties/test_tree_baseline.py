@@ -20,7 +20,7 @@ def test_trees_are_scored_on_the_same_folds_and_named_if_clearly_better():
     task = two_columns(lambda X: np.hypot(X[:, 0] - 0.6, X[:, 1]) < 0.9)
     result = PenaltyComparison(decision := decided(task))
     trees = HistGradientBoostingClassifier(class_weight="balanced", max_bins=64)
-    flag = cross_val_predict(trees, task.X, task.y, cv=PredefinedSplit(decision.fits.fold))
+    flag = cross_val_predict(trees, task.X, task.y, cv=PredefinedSplit(decision.fits.cv_repeats[0]))
     found = result.to_dict()["yardstick"]
     assert found["f1"] == pytest.approx(f1_score(task.y, flag), abs=0.02)
     assert found["clearly_better"] and f"{found['f1']:.3f}" in result.answer().afterword()
@@ -28,7 +28,7 @@ def test_trees_are_scored_on_the_same_folds_and_named_if_clearly_better():
 
 def test_trees_that_trail_stop_after_one_fold_and_nothing_is_said():
     decision = decided(task_of(frame(n=1000)))
-    assert list(np.isfinite(fit_trees(decision.fits))) == list(decision.fits.fold == 0)
+    assert list(np.isfinite(fit_trees(decision.fits))) == list(decision.fits.cv_repeats[0] == 0)
     assert not PenaltyComparison(decision).answer().afterword()
 
 

@@ -10,9 +10,8 @@ from sklearn.metrics import precision_recall_curve
 from pu_core import compare_penalties, make_task, read_table
 from pu_core.penalty import RULES
 from pu_core.studies.penalties import words
-from pu_core.studies.penalties.candidates import Candidate, Judge
-from pu_core.studies.penalties.curves import precision_recall
-from pu_core.studies.penalties.verdict import recommend, verdict_on
+from pu_core.studies.penalties.candidates import Candidate, Scoreboard
+from pu_core.studies.penalties.decision import recommend, verdict_on
 from tests.penalties.made_up import decided, frame, task_of
 
 
@@ -32,13 +31,14 @@ def erring(y, rates, rng):
 
 
 def judged(y, flags, miss_cost=None, group_ids=None):
-    judge = Judge(fits := fits_of(y, group_ids), miss_cost)
+    fits = fits_of(y, group_ids)
     kinds = [(rule, tuned) for tuned in (False, True) for rule in RULES]
     six = [Candidate(fits, k[0], f - 0.5, 0, k[1]) for k, f in zip(kinds, flags, strict=True)]
     candidates = {candidate.name: candidate for candidate in six}
-    best = recommend(judge, candidates)
-    merits = {name: judge.merit(candidate) for name, candidate in candidates.items()}
-    return " ".join(verdict_on(judge, candidates, best)), best, merits
+    board = Scoreboard(fits, miss_cost, candidates)
+    best = recommend(board)
+    merits = {name: board.merit(candidate) for name, candidate in candidates.items()}
+    return " ".join(verdict_on(board, best)), best, merits
 
 
 def test_the_sentences_agree_with_each_other_and_with_the_counts():
@@ -119,6 +119,11 @@ def test_the_range_of_f1_holds_the_truth_nine_times_in_ten_even_when_rows_are_co
     assert 0.86 < held / 400 < 0.94
 
 
+def test_with_no_positive_and_no_flag_the_range_of_f1_is_everything():
+    y = np.zeros(20, dtype=int)
+    assert Candidate(fits_of(y), "count", y - 1.0).f1_range == pytest.approx((0, 1))
+
+
 def test_an_undefined_density_rule_is_said_as_what_happened():
     decision = decided(task_of(frame(n=1200, signal=0.4, share=0.06)))
     assert not decision.candidates["uniform"].flags.any()
@@ -135,7 +140,8 @@ def test_one_measurement_that_separates_the_classes_leads_the_verdict():
 
 def test_each_rules_point_is_on_its_curve_and_the_curves_are_seen_to_coincide(decision):
     fits = decision.fits
-    for rule, curve in precision_recall(fits).items():
+    for rule in fits.rules:
+        curve = fits.precision_recall(rule)
         points, counts = set(zip(*curve, strict=True)), decision.candidates[rule].confusion
         precision, recall, _ = precision_recall_curve(fits.task.y, fits.rules[rule].scores)
         assert (

@@ -7,8 +7,7 @@ from sklearn.linear_model import LinearRegression
 
 from benchmarks.penalties import with_regions
 from pu_core import PenaltyComparison, make_task, read_table
-from pu_core.studies.penalties.columns import best_pair
-from pu_core.studies.penalties.slices import MOST_SLICES, slice_column
+from pu_core.studies.penalties.columns import MOST_SLICES, best_pair, slice_column
 from tests.penalties.made_up import decided, frame, task_of
 
 RNG = np.random.default_rng(0)

@@ -1,6 +1,5 @@
 """Each rule at its own and at a tuned threshold, and the tests that tell them apart."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -59,26 +58,19 @@ class Candidate:
         """A 90% range, from Wilson's interval for J = tp / (tp + fp + fn), as F1 = 2J / (1 + J)."""
         y, flags, z = self.fits.scored.y == 1, self.flags, _Z_RANGE
         hit = (y & flags)[y | flags].astype(int)
-        n, share = row_weights(hit, self.fits.group_ids[y | flags]).sum(), hit.mean()
+        n = row_weights(hit, self.fits.group_ids[y | flags]).sum()
+        share = hit.sum() / max(len(hit), 1)
         reach = z * np.sqrt(n * share * (1 - share) + z**2 / 4)
         ends = (n * share + z**2 / 2 + np.array([-reach, reach])) / (n + z**2)
-        low, high = (2 * ends / (1 + ends)).clip(0, 1).tolist()
-        return low, high
-
-    def deviation(self, score: str) -> float:
-        """The standard deviation of a score over the folds."""
-        y, flags, fold = self.fits.scored.y, self.flags, self.fits.fold
-        by_fold = (Confusion.of(y[fold == k], flags[fold == k]) for k in np.unique(fold))
-        return float(np.std([getattr(counts, score) for counts in by_fold], ddof=1))
+        return tuple((2 * ends / (1 + ends)).clip(0, 1).tolist())
 
 
 def candidates_of(fits: Fits, miss_cost: float | None) -> dict[str, Candidate]:
     """Return the candidates by name, from the simplest: each rule, and then each rule tuned."""
     found = [Candidate(fits, rule, fit.scores) for rule, fit in fits.rules.items()]
     for rule, fit in fits.rules.items():
-        threshold = fit.tuning.best(miss_cost)
-        by_fold = np.array([tuning.best(miss_cost) for tuning in fit.fold_tuning])
-        shifted = fit.scores + (threshold - by_fold[fits.fold])
+        *by_fold, threshold = (tuning.best(miss_cost) for tuning in fit.tunings)
+        shifted = fit.scores + (threshold - np.take(by_fold, fits.cv_repeats[0]))
         found.append(Candidate(fits, rule, shifted, threshold, tuned=True))
     return {candidate.name: candidate for candidate in found}
 
@@ -123,11 +115,12 @@ def format_measure(confusion: Confusion, miss_cost: float | None) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Judge:
-    """Compares candidates by F1 or, if a miss has a cost, by that."""
+class Scoreboard:
+    """The ``candidates`` by name, compared by F1 or, if a miss has a cost, by that."""
 
     fits: Fits
     miss_cost: float | None
+    candidates: dict[str, Candidate]
 
     def figures(self, *candidates: Candidate) -> str:
         """Write "F1 0.561", or "F1 0.561 against 0.512"."""
@@ -139,14 +132,11 @@ class Judge:
         value = round(candidate.confusion.measure(self.miss_cost), 3)
         return value if self.miss_cost is None else -value
 
-    def top(self, candidates: Iterable[Candidate]) -> Candidate:
-        return max(candidates, key=self.merit)
-
     def trivial_baseline(self) -> Candidate:
         """Return the better of flagging every row and flagging nothing."""
         ones = np.ones(len(self.fits.scored.y))
         ways = {"flagging every row": ones, "flagging nothing": -ones}
-        return self.top(Candidate(self.fits, name, scores) for name, scores in ways.items())
+        return max((Candidate(self.fits, *way) for way in ways.items()), key=self.merit)
 
     def is_ahead(self, leader: Candidate, other: Candidate, z: float = _Z_CLEAR) -> bool:
         """Whether the lead matters, and exceeds ``z`` paired standard errors over the groups."""

@@ -15,15 +15,13 @@ from pu_core.errors import InputError, collecting_warnings
 from pu_core.penalty import RULES, PenaltySVC
 from pu_core.plumbing.progress import Progress, check_progress
 from pu_core.studies.answer import Answer, Download, LivePicture, csv_of, rows_download
-from pu_core.studies.confusion import SCORES, check_miss_cost, check_number
+from pu_core.studies.confusion import SCORES, Confusion, check_miss_cost, check_number
 from pu_core.studies.display import as_html, as_text
 from pu_core.studies.importance import Driver
 from pu_core.studies.penalties import words
 from pu_core.studies.penalties.candidates import Candidate, beats_chance
-from pu_core.studies.penalties.columns import leaned_on
 from pu_core.studies.penalties.decision import Decision, ThresholdSetting, decide
-from pu_core.studies.penalties.fits import fit_all
-from pu_core.studies.penalties.ratios import fit_ratio
+from pu_core.studies.penalties.fits import fit_all, fit_ratio
 from pu_core.studies.penalties.row_lists import ROW_LISTS, in_table, row_list, scored_rows
 from pu_core.studies.penalties.scene import whole_scene
 from pu_core.studies.penalties.tree_baseline import fit_trees, tree_candidate
@@ -35,9 +33,6 @@ from pu_core.tables.task import NewRows, check_task
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
-
-C_RANGE = RATIO_RANGE = (1e-6, 1e6)
-THRESHOLD_RANGE = (-1e12, 1e12)
 
 
 class PenaltyComparison:
@@ -67,7 +62,7 @@ class PenaltyComparison:
 
     @property
     def warnings(self) -> tuple[Note, ...]:
-        return tuple(note for note in self._decision.notes if note.warning)
+        return tuple(note for note in self._decision.fits.notes if note.warning)
 
     @cached_property
     def model(self) -> Pipeline | None:
@@ -77,16 +72,16 @@ class PenaltyComparison:
         svm = clone(fits.estimator).set_params(rule=self._decision.fit_in_use.given)
         flagger = FixedThresholdClassifier(svm, threshold=used.threshold)
         with collecting_warnings():
-            flagger.fit(fits.all_rows(), fits.task.y)
+            flagger.fit(fits.encoder.transform(fits.task.X), fits.task.y)
         return Pipeline([("encoder", fits.encoder), ("classifier", flagger)])
 
     @property
     def weak_spots(self) -> tuple[WeakSpot, ...]:
         return self._decision.weak_spots
 
-    @cached_property
+    @property
     def drivers(self) -> tuple[Driver, ...]:
-        return leaned_on(self._decision)
+        return self._decision.drivers
 
     def __repr__(self) -> str:
         return as_text(self.answer())
@@ -96,15 +91,14 @@ class PenaltyComparison:
 
     def to_dict(self) -> dict[str, Any]:
         """Return what ``pu-lab penalties --json`` prints. The first call fits the boosted trees."""
-        decision, frame = self._with_all_trees, self.to_frame()
+        decision, frame = self._decision, self.to_frame()
         fits, best, by_hand = decision.fits, decision.recommended, decision.by_hand
         rules = frame[["C_pos", "C_neg", "accuracy"]].to_dict("index")
         for rule, figures in rules.items():
             figures |= self._scores(decision.candidates[rule])
             figures["tuned"] = self._setting(decision.candidates[f"{rule}, tuned"])
-        assert decision.trees is not None
-        trees = self._scores(tree_candidate(decision.judge, decision.trees))
-        ratio = decision.fit_in_use.model.ratio_
+        trees = self._scores(tree_candidate(decision, self._all_trees))
+        trees["clearly_better"] = bool(words.tree_remark(decision, self._all_trees))
         return {
             "rows": len(fits.task.y),
             "positives": int(fits.task.y.sum()),
@@ -113,10 +107,10 @@ class PenaltyComparison:
             "density_defined": fits.density_is_defined,
             "signal": best is not None,
             "best": best and {"rule": best.rule, "tuned": best.tuned, "cut_off": best.threshold},
-            "by_hand": by_hand and {"ratio": ratio, **self._setting(by_hand)},
+            "by_hand": by_hand and {"ratio": decision.fit_in_use.ratio, **self._setting(by_hand)},
             "weak_spots": [spot.to_dict() for spot in self.weak_spots],
             "group": fits.task.group,
-            "yardstick": {**trees, "clearly_better": bool(words.tree_remark(decision))},
+            "yardstick": trees,
             "warnings": list(self.warnings),
         }
 
@@ -127,12 +121,14 @@ class PenaltyComparison:
         ``f1_low`` and ``f1_high`` are the ends of a 90% range.
         """
         decision, rows = self._decision, {}
+        y, fold = decision.fits.scored.y, decision.fits.cv_repeats[0]
         for rule, fit in decision.fits.rules.items():
             own, tuned = decision.candidates[rule], decision.candidates[f"{rule}, tuned"]
             row = {"C_pos": fit.model.C_pos_, "C_neg": fit.model.C_neg_}
             row |= {score: getattr(own.confusion, score) for score in SCORES}
             if not decision.fits.test:
-                row |= {f"{score}_sd": own.deviation(score) for score in SCORES}
+                folds = [Confusion.of(y[fold == k], own.flags[fold == k]) for k in np.unique(fold)]
+                row |= {f"{s}_sd": np.std([getattr(c, s) for c in folds], ddof=1) for s in SCORES}
             row |= vars(own.confusion) | self._scores(own)
             row |= {f"tuned_{name}": value for name, value in self._setting(tuned).items()}
             row["f1_low"], row["f1_high"] = own.f1_range
@@ -146,7 +142,7 @@ class PenaltyComparison:
         """
         fits, added = self._decision.fits, {}
         for rule, fit in fits.rules.items():
-            scores = added[f"{rule}_score"] = pd.Series(in_table(fits, fit.scores))
+            scores = added[f"{rule}_score"] = in_table(fits, fit.scores)
             added[f"{rule}_prediction"] = (scores > 0).astype("Int8").mask(scores.isna())
         return fits.scored.table.with_columns(added)
 
@@ -180,11 +176,11 @@ class PenaltyComparison:
         return replace(answer, details=(*answer.details, *map(words.weak_spot, self.weak_spots)))
 
     @cached_property
-    def _with_all_trees(self) -> Decision:
+    def _all_trees(self) -> np.ndarray:
         trees = self._decision.trees
         if trees is None or np.isnan(trees).any():
-            trees = fit_trees(self._decision.fits, every_fold=True)
-        return replace(self._decision, trees=trees)
+            return fit_trees(self._decision.fits, every_fold=True)
+        return trees
 
     def _setting(self, candidate: Candidate) -> dict[str, float]:
         return {"cut_off": candidate.threshold, **self._scores(candidate)}
@@ -210,7 +206,7 @@ def answer_of(decision: Decision, new: NewRows | None = None) -> Answer:
         title=f"Flagging rows where {quote(fits.task.label)} is {quote(fits.task.positive)}",
         headline=decision.headline,
         support=decision.support,
-        notes=decision.notes,
+        notes=decision.fits.notes,
         details=(words.outcome(decision),),
         basis=(words.method(fits), words.measure(decision), words.density(fits)),
         afterword=partial(_tree_remark, decision),
@@ -231,7 +227,7 @@ def answer_of(decision: Decision, new: NewRows | None = None) -> Answer:
 
 def _tree_remark(decision: Decision) -> str:
     trees = fit_trees(decision.fits) if decision.trees is None else decision.trees
-    return words.tree_remark(replace(decision, trees=trees))
+    return words.tree_remark(decision, trees)
 
 
 def compare_penalties(
@@ -285,7 +281,7 @@ def compare_penalties(
     check_task(task)
     if test is not None:
         check_task(test, "test", "task.on(read_table(source))")
-    check_number("C", C, *C_RANGE, example=1)
+    check_number("C", C, 1e-6, 1e6, example=1)
     check_miss_cost(miss_cost)
     check_progress(progress)
     if max_rows:
@@ -307,8 +303,8 @@ def check_by_hand(ratio: object, threshold: object) -> None:
     if isinstance(threshold, str) and threshold != "tuned":
         raise InputError(f"The threshold must be a number or “tuned”, not {threshold!r}.")
     if not isinstance(ratio, str | None):
-        check_number("The ratio", ratio, *RATIO_RANGE, example=4)
+        check_number("The ratio", ratio, 1e-6, 1e6, example=4)
         if threshold == "tuned":
             raise InputError(f"Only a rule has a tuned threshold. Give one of {rules}.")
     if not isinstance(threshold, str | None):
-        check_number("The threshold", threshold, *THRESHOLD_RANGE, example=0)
+        check_number("The threshold", threshold, -1e12, 1e12, example=0)

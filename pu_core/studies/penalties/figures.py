@@ -19,7 +19,7 @@ def thresholds(decision: Decision) -> go.Figure:
     The rules' scores have different scales, so a threshold is placed by the share that it flags.
     That axis is in square roots, to give room to the few rows that a rare class needs.
     """
-    y, miss_cost, judge = decision.fits.scored.y, decision.miss_cost, decision.judge
+    y, miss_cost = decision.fits.scored.y, decision.miss_cost
     name = "F1" if miss_cost is None else "Cost"
     figure = theme.new_figure("Share of rows flagged (● threshold 0, ★ tuned)", name, 360)
     for rule, fit in decision.fits.rules.items():
@@ -47,13 +47,13 @@ def thresholds(decision: Decision) -> go.Figure:
             textposition="top center",
             marker={"symbol": "star" if candidate.tuned else "circle", "color": colour, "size": 14},
             showlegend=False,
-            hovertemplate=judge.figures(candidate),
+            hovertemplate=decision.figures(candidate),
         )
-    trivial = judge.trivial_baseline()
+    trivial = decision.trivial_baseline()
     figure.add_hline(
         trivial.confusion.measure(miss_cost),
         line={"color": theme.GUIDE, "width": 1},
-        annotation_text=f"{trivial.label}: {judge.figures(trivial)}",
+        annotation_text=f"{trivial.label}: {decision.figures(trivial)}",
         annotation_position="bottom",
     )
     # Flagging everything can cost a hundred times the rest, so the axis follows the marks.

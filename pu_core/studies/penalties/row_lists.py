@@ -24,7 +24,7 @@ def scored_rows(decision: Decision, new: NewRows | None = None) -> ScoredRows:
     fits, used, fit = decision.fits, decision.in_use, decision.fit_in_use
     if new is None:
         table, X, rows = fits.scored.table, fits.scored.X, fits.scored.rows
-        scores = in_table(fits, (used or fit).scores)
+        scores = in_table(fits, (used or fit).scores).to_numpy()
     else:
         table, X, rows = new.table, new.X, np.arange(new.table.n_rows)
         scores = fit.model.decision_function(fits.encoder.transform(X))
@@ -36,31 +36,26 @@ def scored_rows(decision: Decision, new: NewRows | None = None) -> ScoredRows:
 def row_list(decision: Decision, name: str) -> pd.DataFrame:
     """Return the rows of one of ``ROW_LISTS``, with what lifts each or holds it down."""
     fits, used = decision.fits, decision.in_use
+    added: dict[str, Any]
     if name == "density against count":
-        return _disagreements(fits)
-    assert used
-    label, flag = _COUNTS[name]
-    places = np.flatnonzero((fits.scored.y == label) & (used.flags == flag))
-    places = places[np.argsort(-np.abs(used.scores[places] - used.threshold), kind="stable")]
-    score, sign = decision.fit_in_use.model.decision_function, 1 if flag else -1
-    why = explain(fits.task, fits.encoder, lambda X: sign * score(X), fits.scored.take(places))
-    added = {"pu_score": used.scores[places].round(6), "pu_reasons": why.text}
+        scores = {rule: fits.rules[rule].scores for rule in ("count", "density")}
+        places = np.flatnonzero((scores["count"] > 0) != (scores["density"] > 0))
+        added = {f"{rule}_score": values[places].round(6) for rule, values in scores.items()}
+        added["pu_flagged_by"] = np.where(scores["count"][places] > 0, *map(rule_label, scores))
+    else:
+        assert used
+        label, flag = _COUNTS[name]
+        places = np.flatnonzero((fits.scored.y == label) & (used.flags == flag))
+        places = places[np.argsort(-np.abs(used.scores[places] - used.threshold), kind="stable")]
+        score, sign = decision.fit_in_use.model.decision_function, 1 if flag else -1
+        why = explain(fits.task, fits.encoder, lambda X: sign * score(X), fits.scored.take(places))
+        added = {"pu_score": used.scores[places].round(6), "pu_reasons": why.text}
     return fits.scored.table.with_columns(added, fits.scored.rows[places])
 
 
-def in_table(fits: Fits, scores: np.ndarray) -> np.ndarray:
+def in_table(fits: Fits, scores: np.ndarray) -> pd.Series:
     """Return a value for each row of the scored table: NaN for one that was not scored."""
-    spread = np.full(fits.scored.table.n_rows, np.nan)
-    spread[fits.scored.rows] = scores
-    return spread
-
-
-def _disagreements(fits: Fits) -> pd.DataFrame:
-    scores = {rule: fits.rules[rule].scores for rule in ("count", "density")}
-    places = np.flatnonzero((scores["count"] > 0) != (scores["density"] > 0))
-    added = {f"{rule}_score": values[places].round(6) for rule, values in scores.items()}
-    added["pu_flagged_by"] = np.where(scores["count"][places] > 0, *map(rule_label, scores))
-    return fits.scored.table.with_columns(added, fits.scored.rows[places])
+    return pd.Series(scores, fits.scored.rows).reindex(range(fits.scored.table.n_rows))
 
 
 def _reasons(decision: Decision, X: Any, rows: Indices, wanted: Indices) -> Reasons:

@@ -14,12 +14,9 @@ from pu_core.studies.dots import MOST_DRAWN, names_of, score_range
 from pu_core.studies.packing import pack_bytes, pack_floats
 from pu_core.studies.penalties import words
 from pu_core.studies.penalties.candidates import Candidate, format_measure, rule_label
-from pu_core.studies.penalties.columns import best_pair, leaned_on
-from pu_core.studies.penalties.curves import precision_recall
+from pu_core.studies.penalties.columns import Slicing, best_pair, slice_columns
 from pu_core.studies.penalties.decision import Decision
-from pu_core.studies.penalties.fits import RatioFit
-from pu_core.studies.penalties.ratios import fit_path
-from pu_core.studies.penalties.slices import Slicing, slice_columns
+from pu_core.studies.penalties.fits import RatioFit, Stop, fit_path
 from pu_core.studies.plane import Plane
 from pu_core.studies.reasons import explain
 from pu_core.tables.messages import quote
@@ -51,7 +48,7 @@ def examine(decision: Decision, cells: bool = True) -> Insights:
     """Find where the model in use is wrong, what it leans on, and the reasons for rows' scores."""
     fits, score = decision.fits, decision.fit_in_use.model.decision_function
     X = fits.scored.take(_order(decision)[: MOST_DRAWN if cells else _NAMED_WITHOUT_CELLS])
-    drivers = leaned_on(decision)[:_MOST_LEANED_ON]
+    drivers = decision.drivers[:_MOST_LEANED_ON]
     return Insights(
         slice_columns(fits.scored),
         [(spot.column, words.weak_spot(spot)) for spot in decision.weak_spots],
@@ -63,7 +60,7 @@ def examine(decision: Decision, cells: bool = True) -> Insights:
 
 def scene(
     decision: Decision,
-    path: list[RatioFit] | None,
+    path: list[Stop] | None,
     insights: Insights | None,
     split: str = "",
     cells: bool = True,
@@ -75,7 +72,7 @@ def scene(
     """
     fits, task = decision.fits, decision.fits.scored
     fitted = {fit.given: fit for fit in (*(path or ()), *fits.rules.values(), decision.fit_in_use)}
-    stops = sorted(fitted.values(), key=lambda fit: fit.model.ratio_)
+    stops = sorted(fitted.values(), key=lambda fit: fit.ratio)
     tuned = [candidate for candidate in decision.candidates.values() if candidate.tuned]
     scores = np.array([source.scores for source in (*stops, *tuned)])
     thresholds = _thresholds(decision)
@@ -91,6 +88,11 @@ def scene(
     others = list(slicings)[: _MOST_LANE_CELLS // len(order)] if cells else []
     sent = [column for column in slicings if column in (split, *pointed_at, *others)]
 
+    def line_of(stop: Stop) -> list[float] | None:
+        if plane and isinstance(stop, RatioFit):
+            return plane.line(fits.encoder, stop.model.decision_function)
+        return None
+
     def lanes_of(codes: Indices) -> dict[str, Any]:
         if cells:
             return {"lanes": pack_bytes(codes[order]), "rows": None}
@@ -99,14 +101,7 @@ def scene(
     return {
         "revision": f"{fits.task.fingerprint[:8]}{task.fingerprint[:8]}",
         "isDraft": path is None,
-        "stops": [
-            {
-                "given": fit.given,
-                "ratio": fit.model.ratio_,
-                "line": plane and plane.line(fits.encoder, fit.model.decision_function),
-            }
-            for fit in stops
-        ],
+        "stops": [{"given": s.given, "ratio": s.ratio, "line": line_of(s)} for s in stops],
         "thresholds": thresholds.tolist(),
         "tuned": {
             candidate.rule: {"threshold": candidate.threshold, "source": source}
@@ -117,8 +112,7 @@ def scene(
         "missCost": decision.miss_cost,
         "choices": [_choice(decision, choice) for choice in dict.fromkeys(choices) if choice],
         "curves": {
-            rule: np.c_[curve.recall, curve.precision].round(4).tolist()
-            for rule, curve in precision_recall(fits).items()
+            rule: np.transpose(fits.precision_recall(rule)).round(4).tolist() for rule in fits.rules
         },
         "rows": _rows(task.y[order], levels[:, order]),
         "named": {
@@ -213,7 +207,7 @@ def _choice(decision: Decision, candidate: Candidate) -> dict[str, Any]:
     return {
         "setting": setting,
         "name": rule_label(candidate.rule) if is_candidate else "your setting",
-        "remark": remark or f"C+/C− = {fit.model.ratio_:.3g}",
+        "remark": remark or f"C+/C− = {fit.ratio:.3g}",
         "counts": [counts.tn, counts.fp, counts.fn, counts.tp],
         "merit": format_measure(counts, decision.miss_cost),
         "range": "" if decision.miss_cost else "{:.2f}–{:.2f}".format(*candidate.f1_range),

@@ -14,9 +14,8 @@ from pu_core.errors import collecting_warnings
 from pu_core.plumbing.progress import Progress
 from pu_core.plumbing.sampling import in_class_shares
 from pu_core.studies.folds import N_FOLDS
-from pu_core.studies.penalties.candidates import Candidate, Judge, beats_chance
+from pu_core.studies.penalties.candidates import Candidate, Scoreboard, beats_chance
 from pu_core.studies.penalties.fits import Fits
-from pu_core.studies.penalties.splits import HoldOut
 
 # The trees learn from this much at most, so that they take about as long as the rules did.
 _MOST_ROWS, _MOST_FEATURES, _BINS = 10_000, 100, 64
@@ -31,8 +30,8 @@ def fit_trees(fits: Fits, progress: Progress | None = None, every_fold: bool = F
     """
     odds, may_stop = np.full(len(fits.scored.y), np.nan), not every_fold and beats_chance(fits)
     with threadpool_limits(1), collecting_warnings():
-        for split in islice(fits.hold_outs(), N_FOLDS):
-            odds[split.test_index] = _log_odds(split)
+        for X_train, y_train, X_test, mask in islice(fits.hold_outs(), N_FOLDS):
+            odds[mask] = _log_odds(X_train, y_train, X_test)
             if progress:
                 progress(np.isfinite(odds).mean())
             if may_stop and _trail(fits, odds):
@@ -40,12 +39,11 @@ def fit_trees(fits: Fits, progress: Progress | None = None, every_fold: bool = F
     return odds
 
 
-def tree_candidate(judge: Judge, odds: np.ndarray) -> Candidate:
-    y, threshold = judge.fits.task.y, 0.0
-    if judge.miss_cost is not None:
-        # Balanced weights already price a miss at the count ratio.
-        threshold = float(np.log((len(y) - y.sum()) / y.sum() / judge.miss_cost))
-    return Candidate(judge.fits, "boosted trees", odds, threshold)
+def tree_candidate(board: Scoreboard, odds: np.ndarray) -> Candidate:
+    """Balanced weights already price a miss at the count ratio, so the threshold allows for it."""
+    by_count = board.fits.rules["count"].ratio
+    threshold = float(np.log(by_count / (board.miss_cost or by_count)))
+    return Candidate(board.fits, "boosted trees", odds, threshold)
 
 
 def _trail(fits: Fits, odds: np.ndarray) -> bool:
@@ -58,24 +56,19 @@ def _trail(fits: Fits, odds: np.ndarray) -> bool:
     )
 
 
-def _log_odds(split: HoldOut) -> np.ndarray:
-    rows = in_class_shares(split.y_train, _MOST_ROWS, at_least=_MOST_ROWS // 10)
-    X, y = split.X_train[rows], split.y_train[rows]
+def _log_odds(X: Any, y: np.ndarray, X_test: Any) -> np.ndarray:
+    rows = in_class_shares(y, _MOST_ROWS, at_least=_MOST_ROWS // 10)
+    X, y = X[rows], y[rows]
     with np.errstate(invalid="ignore"):  # A column may be constant in this fold.
         kept = np.sort(np.argsort(-np.abs(r_regression(X, y)))[:_MOST_FEATURES])
+    X, X_test = X[:, kept], X_test[:, kept]
+    if sparse.issparse(X):
+        X, X_test = X.toarray(), X_test.toarray()
+    # The trees would bin by themselves, but with class weights that takes most of their time.
+    edges = np.quantile(X, np.linspace(0, 1, _BINS + 1)[1:-1], axis=0).T
+    X, X_test = (np.column_stack([*map(np.searchsorted, edges, Z.T)]) for Z in (X, X_test))
     # Early stopping would set rows of a rare class aside, on large tables only.
     trees = HistGradientBoostingClassifier(
         class_weight="balanced", early_stopping=False, random_state=0
     )
-    X, X_test = _dense(X[:, kept]), _dense(split.X_test[:, kept])
-    edges = np.quantile(X, np.linspace(0, 1, _BINS + 1)[1:-1], axis=0)
-    return trees.fit(_binned(X, edges), y).decision_function(_binned(X_test, edges))
-
-
-def _binned(X: np.ndarray, edges: np.ndarray) -> np.ndarray:
-    """The trees would bin by themselves, but with class weights that takes most of their time."""
-    return np.column_stack(list(map(np.searchsorted, edges.T, X.T)))
-
-
-def _dense(X: Any) -> np.ndarray:
-    return X.toarray() if sparse.issparse(X) else X
+    return trees.fit(X, y).decision_function(X_test)

@@ -5,11 +5,12 @@ from itertools import chain, zip_longest
 from typing import Any, Literal
 
 import numpy as np
-from scipy.stats import hypergeom, rankdata
+from scipy.stats import hypergeom
+from sklearn.metrics import roc_auc_score
 
 from pu_core.counting.dependence import row_weights
 from pu_core.studies.penalties.candidates import Candidate
-from pu_core.studies.penalties.slices import Slicing, slice_columns
+from pu_core.studies.penalties.columns import Slicing, slice_columns
 
 MOST_SPOTS = 3
 # Shared among all the slices tried. It is under 5% because a model puts some weight on noise, and
@@ -76,14 +77,8 @@ def _ranked(candidate: Candidate, slicings: dict[str, Slicing], kind: Mistake) -
             inside = weight * (codes == k)
             counts = np.round([inside @ wrong - 1, weight.sum(), weight @ wrong, inside.sum()])
             if (p_value := hypergeom.sf(*counts)) * n_tests < _RISK:
-                auc = _auc(y[slicing.codes == k], candidate.scores[slicing.codes == k])
+                labels, scores = y[slicing.codes == k], candidate.scores[slicing.codes == k]
+                auc = roc_auc_score(labels, scores) if np.ptp(labels) else 0.5
                 spot = WeakSpot(column, slicing.labels[k], kind, float(rates[k]), float(others[k]))
                 strength[spot] = np.sqrt(-np.log(max(p_value, 1e-300))) * (1 - auc)
     return sorted(strength, key=strength.__getitem__, reverse=True)
-
-
-def _auc(y: np.ndarray, scores: np.ndarray) -> float:
-    """Rows of one class have no order, and count as chance."""
-    if y.all() or not y.any():
-        return 0.5
-    return float((rankdata(scores)[y == 1].mean() - (y.sum() + 1) / 2) / np.sum(y == 0))

@@ -8,22 +8,16 @@ from pu_core.studies.code import Program
 from pu_core.studies.confusion import Confusion
 from pu_core.studies.dots import names_of
 from pu_core.studies.folds import N_FOLDS
-from pu_core.studies.penalties.candidates import (
-    Candidate,
-    format_measure,
-    format_threshold,
-    rule_label,
-)
-from pu_core.studies.penalties.curves import curves_coincide
-from pu_core.studies.penalties.decision import Decision
-from pu_core.studies.penalties.fits import Fits, RatioFit
+from pu_core.studies.penalties.candidates import format_measure, format_threshold, rule_label
+from pu_core.studies.penalties.decision import Decision, outcome_of, why_undefined
+from pu_core.studies.penalties.fits import RECALLS, Fits
 from pu_core.studies.penalties.tree_baseline import tree_candidate
-from pu_core.studies.penalties.verdict import outcome_of, why_undefined
 from pu_core.studies.penalties.weak_spots import WeakSpot
 from pu_core.tables.messages import count, quote
 from pu_core.tables.task import NewRows
 
 _DECISIVE = 1.5  # times the ratio
+_SAME_CURVE = 0.04  # the mean gap in precision between the highest curve and the lowest
 _ONE_SCORE = 1e-3  # A narrower range of scores is the solver's rounding.
 NO_FLAGS = "No rule is shown to beat chance, so pu_flag is left blank and pu_score means little."
 
@@ -65,7 +59,7 @@ def outcome(decision: Decision) -> str:
     """Say what a setting by hand does, which the verdict does not."""
     if (used := decision.by_hand) is None:
         return ""
-    given, figure = decision.fit_in_use.given, decision.judge.figures(used)
+    given, figure = decision.fit_in_use.given, decision.figures(used)
     ratio = rule_label(given) if isinstance(given, str) else f"C+/C− = {given:g}"
     said = (
         f"Rows are flagged as you set: {ratio}, with the threshold at "
@@ -78,45 +72,44 @@ def outcome(decision: Decision) -> str:
 
 def weak_spot(spot: WeakSpot) -> str:
     value = spot.value if spot.value.startswith(("up to ", "over ")) else quote(spot.value)
-    where = f"Where {quote(spot.column)} is {value}"
     verb, rows = ("misses", "positives") if spot.kind == "missed" else ("flags", "negatives")
     rates = f"{spot.rate:.0%} of the {rows} ({spot.rate_elsewhere:.0%} elsewhere)"
-    return f"{where}, the model {verb} {rates}."
+    return f"Where {quote(spot.column)} is {value}, the model {verb} {rates}."
 
 
 def curves(fits: Fits) -> str:
     """Say what the rules' curves of precision against recall show."""
     if np.ptp(fits.rules["uniform"].train_scores) < _ONE_SCORE:
         return "With no weighting every row gets one score, so it has no curve."
-    if curves_coincide(fits):
+    precisions = [np.interp(RECALLS, *fits.precision_recall(rule)) for rule in fits.rules]
+    if np.ptp(precisions, axis=0).mean() <= _SAME_CURVE:
         return "The curves nearly coincide, so the rules only move the threshold."
     return "The curves differ, so the weights also change the order of the rows."
 
 
-def tree_remark(decision: Decision) -> str:
+def tree_remark(decision: Decision, odds: np.ndarray | None) -> str:
     """Say so if the boosted trees are clearly ahead of every candidate, and of using no model."""
-    if decision.trees is None or np.isnan(decision.trees).any():
+    if odds is None or np.isnan(odds).any():
         return ""
-    judge = decision.judge
-    trees, top = tree_candidate(judge, decision.trees), judge.top(decision.candidates.values())
-    if not all(judge.is_ahead(trees, rival) for rival in (top, judge.trivial_baseline())):
+    trees = tree_candidate(decision, odds)
+    top = max(decision.candidates.values(), key=decision.merit)
+    if not all(decision.is_ahead(trees, rival) for rival in (top, decision.trivial_baseline())):
         return ""
     return (
         "A straight boundary is the limit here: on the same rows, untuned boosted trees reach "
-        f"{judge.figures(trees, decision.recommended or top)}."
+        f"{decision.figures(trees, decision.recommended or top)}."
     )
 
 
 def density(fits: Fits) -> str:
     """Say why the density ratio is what it is: the count ratio times the ratio of the spans."""
-    by_count, ratio = (fits.rules[rule].model.ratio_ for rule in ("count", "density"))
+    by_count, ratio = (fits.rules[rule].ratio for rule in ("count", "density"))
     if not fits.density_is_defined:
         return f"The density rule is undefined, as {why_undefined(fits)}. Count weights stand in."
-    odds = f"are {by_count:.3g} negatives".replace("are 1 negatives", "is 1 negative")
     said = (
-        f"The density rule sets C+/C− to {ratio:.3g} because there {odds} to a positive, and the "
-        f"positives spread {ratio / by_count:.3g} times as far as the negatives in their distance "
-        "from the unweighted boundary."
+        f"The density rule sets C+/C− to {ratio:.3g} because the negatives are {by_count:.3g} "
+        f"times as many as the positives, and the positives spread {ratio / by_count:.3g} times "
+        "as far in their distance from the unweighted boundary."
     )
     if (ratio - 1) * (by_count - 1) < 0:
         commoner = "negatives" if by_count > 1 else "positives"
@@ -126,64 +119,50 @@ def density(fits: Fits) -> str:
 
 def one_row(fits: Fits) -> str:
     """Say so if the density ratio hangs on the farthest row of one class."""
-    f, y, without = fits.rules["uniform"].train_scores, fits.task.y, []
-    for label in 0, 1:
-        others, spreads = np.sort(np.abs(f[y == label]))[:-1], list(fits.spreads)
-        spreads[label] = Spread.of(others) if len(others) else spreads[label]
-        without.append(density_ratio(*spreads))
-    ratio = density_ratio(*fits.spreads)
-    changes = np.abs(np.log(np.divide(without, ratio)))
-    if changes[label := int(changes.argmax())] < np.log(_DECISIVE):
-        return ""
-    [name] = names_of(fits.task, np.argmax(np.abs(f) * (y == label), keepdims=True))
-    which = f"{'positive' if label else 'negative'}, {name}"
-    way = "rises" if without[label] > ratio else "falls"
-    return (
-        f"One row decides the density ratio: without the farthest {which}, it {way} from "
-        f"{ratio:.3g} to {without[label]:.3g}."
-    )
+    distance, ratio = np.abs(fits.rules["uniform"].train_scores), fits.rules["density"].ratio
+    for label, kind in (1, "positive"), (0, "negative"):
+        rows, spreads = np.flatnonzero(fits.task.y == label), list(fits.spreads)
+        rows = rows[np.argsort(distance[rows])]
+        spreads[label] = Spread.of(distance[rows[:-1]])
+        if not 1 / _DECISIVE < (without := density_ratio(*spreads)) / ratio < _DECISIVE:
+            which = f"{kind}, {names_of(fits.task, rows[-1:])[0]}"
+            change = f"goes from {ratio:.3g} to {without:.3g}"
+            return f"One row decides the density ratio: without the farthest {which}, it {change}."
+    return ""
 
 
 def difference(fits: Fits) -> str:
-    """Say what count weights gain or lose beside density weights, or the reverse."""
-    flags = {rule: fits.rules[rule].scores > 0 for rule in ("count", "density")}
-    if (flags["count"] == flags["density"]).all():
-        return "Density and count weights flag the very same rows."
-    counts = {rule: Confusion.of(fits.scored.y, flag) for rule, flag in flags.items()}
-    other, keener = sorted(counts, key=lambda rule: (counts[rule].tp, -counts[rule].fp))
-    found, alarms = counts[keener].tp - counts[other].tp, counts[keener].fp - counts[other].fp
-    finds = f"{count(found, 'more positive')} than" if found else "as many positives as"
-    price = count(abs(alarms), f"{'more' if alarms > 0 else 'fewer'} false alarm")
-    price = price if alarms else "as many false alarms"
-    return f"{rule_label(keener).capitalize()} find {finds} {rule_label(other)}, with {price}."
+    """Say what only density weights flag, and what only count weights do."""
+    flags, sentences = {rule: fits.rules[rule].scores > 0 for rule in ("density", "count")}, []
+    for rule, other in ("density", "count"), ("count", "density"):
+        if (alone := flags[rule] & ~flags[other]).any():
+            counts = Confusion.of(fits.scored.y, alone)
+            rows = f"{count(counts.tp, 'positive')} and {count(counts.fp, 'negative')}"
+            sentences.append(f"Only {rule_label(rule)} flag {rows}.")
+    return " ".join(sentences) or "Density and count weights flag the very same rows."
 
 
 def score_table(decision: Decision) -> pd.DataFrame:
     """Return each candidate's ratio, threshold, counts and scores as text."""
-    shown: list[tuple[RatioFit, Candidate]] = [
-        (fit, decision.candidates[name])
-        for rule, fit in decision.fits.rules.items()
-        for name in (rule, f"{rule}, tuned")
-    ]
-    if decision.by_hand and decision.by_hand.name not in decision.candidates:
-        shown.append((decision.fit_in_use, decision.by_hand))
-    return pd.DataFrame(_row(fit.model.ratio_, one, decision.miss_cost) for fit, one in shown)
-
-
-def _row(ratio: float, candidate: Candidate, miss_cost: float | None) -> dict[str, str]:
-    counts = candidate.confusion
-    row = {
-        "Rule": candidate.label,
-        "C+/C−": f"{ratio:.3g}",
-        "Threshold": format_threshold(candidate.threshold),
-        "Found": f"{counts.tp:,}",
-        "Missed": f"{counts.fn:,}",
-        "False alarms": f"{counts.fp:,}",
-        "F1": f"{counts.f1:.3f}",
-    }
-    if miss_cost is None:
-        return row | {"90% range": "{:.2f} to {:.2f}".format(*candidate.f1_range)}
-    return row | {"Cost": format_measure(counts, miss_cost)}
+    by_rule = sorted(decision.candidates.values(), key=lambda one: [*RULES].index(one.rule))
+    rows = []
+    for one in filter(None, dict.fromkeys([*by_rule, decision.by_hand])):
+        counts, fit = one.confusion, decision.fits.rules.get(one.rule, decision.fit_in_use)
+        row = {
+            "Rule": one.label,
+            "C+/C−": f"{fit.ratio:.3g}",
+            "Threshold": format_threshold(one.threshold),
+            "Found": f"{counts.tp:,}",
+            "Missed": f"{counts.fn:,}",
+            "False alarms": f"{counts.fp:,}",
+            "F1": f"{counts.f1:.3f}",
+        }
+        if decision.miss_cost is None:
+            row["90% range"] = "{:.2f} to {:.2f}".format(*one.f1_range)
+        else:
+            row["Cost"] = format_measure(counts, decision.miss_cost)
+        rows.append(row)
+    return pd.DataFrame(rows)
 
 
 def snippet(decision: Decision, new: NewRows | None = None) -> str:
@@ -191,9 +170,8 @@ def snippet(decision: Decision, new: NewRows | None = None) -> str:
     fits, used, svm = decision.fits, decision.in_use, decision.fit_in_use.model
     program = Program(fits.task, "compare_penalties")
     if fits.test:
-        program.call(
-            "test", "task.on", program.reading(fits.test.table, "test"), **fits.test.choices
-        )
+        reading = program.reading(fits.test.table, "test")
+        program.call("test", "task.on", reading, **fits.test.choices)
     options: dict[str, object] = {"miss_cost": decision.miss_cost, "max_rows": fits.max_rows}
     if decision.by_hand:
         threshold = "tuned" if decision.by_hand.tuned else decision.by_hand.threshold
