@@ -85,7 +85,10 @@ class ElkanNoto(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             )
         warn_if_swapped(observed)
         held_out: list[float] = []
-        for train, test in self._splitter(counts.min()).split(rows, s):
+        cv: Any = self.cv
+        if isinstance(cv, Integral):
+            cv = StratifiedKFold(min(cv, *counts), shuffle=True, random_state=self.random_state)
+        for train, test in check_cv(cv, s, classifier=True).split(rows, s):
             model = fit_stoppably(clone(base), rows[train], s[train])
             held_out.extend(model.predict_proba(rows[test])[s[test] == 1, 1])
         if not held_out:
@@ -110,12 +113,6 @@ class ElkanNoto(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         """Return the likelier class of each row, shape (n_rows,)."""
         likelier = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likelier]
-
-    def _splitter(self, most_folds: int) -> Any:
-        if not isinstance(self.cv, Integral):
-            return check_cv(self.cv, np.array([0, 1]), classifier=True)
-        n_folds = min(int(self.cv), most_folds)
-        return StratifiedKFold(n_folds, shuffle=True, random_state=self.random_state)
 
     def _base(self) -> Any:
         return LogisticRegression(max_iter=1000) if self.estimator is None else self.estimator

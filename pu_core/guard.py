@@ -1,56 +1,43 @@
 """Our guard against drift in retraining: pseudo-labels keep the class shares, and weigh little.
 
-It is no part of the paper. A guarded rule takes the classes of the labelled rows as ``known``. Its
-``class_weights`` returns the weight of a pseudo-label of each class, where a real label weighs 1.
+It is no part of the paper. ``known`` is the class of each labelled row, and ``guesses`` that of
+each pseudo-labelled row.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pu_core.errors import CollapseWarning, warn
-from pu_core.pseudo_labels import PositivesOnly, SeveralClasses
 
 # The most that pseudo-labels weigh in all, against the labels. At 1, overlapping classes drift.
 GUARD_WEIGHT = 0.5
 _BALANCING_SWEEPS = 6
 
 
-class GuardedPositivesOnly(PositivesOnly):
-    """The band slides, so that the share of rows above its lower edge stays the start's."""
-
-    def __init__(self, start_scores: NDArray, quantile: float, known: NDArray[np.int_]) -> None:
-        self.share, self.n_known = np.mean(start_scores > 0), len(known)
-        super().__init__(start_scores, quantile)
-
-    def lower_edge(self, scores: NDArray[np.float64]) -> float:
-        return float(np.quantile(scores, 1 - self.share))
-
-    def class_weights(self, guesses: NDArray[np.int_]) -> NDArray[np.float64]:
-        n_positive = np.sum(guesses == 1)
-        positive = min(1, self.n_known / max(n_positive, 1))
-        # Every negative is a guess, so they shrink only as much as the positive class has.
-        negative = (self.n_known + positive * n_positive) / (self.n_known + n_positive)
-        return np.array([negative, positive], dtype=float)
+def lower_edge(start_scores: NDArray[np.float64], scores: NDArray[np.float64]) -> float:
+    """Return the score above which lies the share of the rows that the start flagged."""
+    return float(np.quantile(scores, 1 - np.mean(start_scores > 0)))
 
 
-class GuardedSeveralClasses(SeveralClasses):
-    """Scores are shifted, so that each class wins its share of the labelled rows."""
+def best_in_shares(scores: NDArray[np.float64], known: NDArray[np.int_]) -> NDArray[np.int_]:
+    """Shift one class's scores at a time until it wins its share. A few sweeps settle all."""
+    by_class = np.array(scores.T, dtype=float, order="C")
+    for _ in range(_BALANCING_SWEEPS):
+        for k, share in enumerate(np.bincount(known) / len(known)):
+            lead = by_class[k] - np.delete(by_class, k, axis=0).max(axis=0)
+            by_class[k] -= np.quantile(lead, 1 - share)
+    return by_class.argmax(axis=0)
 
-    def __init__(self, start_scores: NDArray, quantile: float, known: NDArray[np.int_]) -> None:
-        self.shares, self.n_known = np.bincount(known) / len(known), len(known)
-        super().__init__(start_scores, quantile)
 
-    def best(self, scores: NDArray[np.float64]) -> NDArray[np.int_]:
-        """Shift one class's scores at a time until it wins its share. A few sweeps settle all."""
-        by_class = np.array(scores.T, dtype=float, order="C")
-        for _ in range(_BALANCING_SWEEPS):
-            for k, share in enumerate(self.shares):
-                lead = by_class[k] - np.delete(by_class, k, axis=0).max(axis=0)
-                by_class[k] -= np.quantile(lead, 1 - share)
-        return by_class.argmax(axis=0)
-
-    def class_weights(self, guesses: NDArray[np.int_]) -> NDArray[np.float64]:
-        return np.full(len(self.shares), min(1.0, GUARD_WEIGHT * self.n_known / len(guesses)))
+def class_weights(guesses: NDArray, known: NDArray, positives_only: bool) -> NDArray[np.float64]:
+    """Return the weight of a pseudo-label of each class, where a real label weighs 1."""
+    if not positives_only:
+        return np.full(known.max() + 1, min(1.0, GUARD_WEIGHT * len(known) / len(guesses)))
+    n_known, n_positive = len(known), np.sum(guesses == 1)
+    positive = min(1, n_known / max(n_positive, 1))
+    # Every negative is a guess, so they shrink only as much as the positive class has.
+    negative = (n_known + positive * n_positive) / (n_known + n_positive)
+    return np.array([negative, positive], dtype=float)
 
 
 def undersample(guesses: NDArray[np.int_], weights: NDArray[np.float64]) -> NDArray[np.intp]:

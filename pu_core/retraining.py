@@ -14,11 +14,11 @@ from sklearn.utils import Tags, check_random_state, get_tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter, validate_data
 
+from pu_core import guard, pseudo_labels
 from pu_core.errors import InputError, collecting_warnings
-from pu_core.guard import GuardedPositivesOnly, GuardedSeveralClasses, report_collapse, undersample
 from pu_core.plumbing.sampling import assign_folds
 from pu_core.plumbing.stopping import fit_stoppably
-from pu_core.pseudo_labels import LEFT_OUT, PositivesOnly, SeveralClasses, best_class, class_scores
+from pu_core.pseudo_labels import LEFT_OUT, best_class, class_scores
 from pu_core.scoring import pu_scorer, warn_if_swapped
 
 UNLABELLED = -1
@@ -158,7 +158,7 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
         self.collapsed_ = False
         if positives_only:
             first, last = (class_scores(self.estimators_[t], rows) > 0 for t in (0, -1))
-            self.collapsed_ = report_collapse(first, last, codes == 1, self.guard)
+            self.collapsed_ = guard.report_collapse(first, last, codes == 1, self.guard)
         return self
 
     def decision_function(self, X: ArrayLike) -> NDArray[np.float64]:
@@ -185,21 +185,29 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
         self.estimators_ = [self._fit_start(X, codes, positives_only, rng)]
         self.stop_reason_ = "n_rounds" if len(pool) else "no_unlabelled_rows"
         X_pool = X[pool if len(pool) else labelled]
-        scores = class_scores(self.estimators_[0], X_pool)
-        rule = self._rule(positives_only, scores, codes[labelled])
-        self.tau_ = rule.tau
+        known = codes[labelled]
+        start = scores = class_scores(self.estimators_[0], X_pool)
+        if positives_only:
+            self.tau_ = pseudo_labels.band_width(start, self.tau_quantile_)
+        else:
+            _, self.tau_ = self._label_classes(start, known)
 
         taus, counts, changes = [], [], []
         n_classes, n_drawn = len(self.classes_), max(1, round(self.sample_share * len(pool)))
         for _ in range(self.n_rounds if len(pool) else 0):
             drawn = rng.choice(len(pool), n_drawn, replace=False)
-            guesses, tau = rule.label(scores[drawn])
+            if positives_only:
+                lower = guard.lower_edge(start, scores[drawn]) if self.guard else 0.0
+                tau = lower + self.tau_
+                guesses = pseudo_labels.label_by_band(scores[drawn], lower, tau)
+            else:
+                guesses, tau = self._label_classes(scores[drawn], known)
             drawn, guesses = drawn[guesses != LEFT_OUT], guesses[guesses != LEFT_OUT]
             if positives_only and not (guesses == 0).any():
                 self.stop_reason_ = "no_negatives"
                 break
-            kept, options = self._apply_guard(rule, guesses)
-            rows, labels = np.r_[labelled, pool[drawn[kept]]], np.r_[codes[labelled], guesses[kept]]
+            kept, options = self._apply_guard(guesses, known, positives_only)
+            rows, labels = np.r_[labelled, pool[drawn[kept]]], np.r_[known, guesses[kept]]
             self.estimators_.append(self._fit_one(X[rows], labels, rng, **options))
 
             before, scores = scores, class_scores(self.estimators_[-1], X_pool)
@@ -216,21 +224,20 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
             n_changed=np.array(changes, dtype=int),
         )
 
-    def _rule(self, positives_only: bool, start_scores: NDArray, known: NDArray[np.int_]) -> Any:
-        if self.guard:
-            guarded = GuardedPositivesOnly if positives_only else GuardedSeveralClasses
-            return guarded(start_scores, self.tau_quantile_, known)
-        plain = PositivesOnly if positives_only else SeveralClasses
-        return plain(start_scores, self.tau_quantile_)
+    def _label_classes(self, scores: NDArray, known: NDArray) -> tuple[NDArray, Any]:
+        if scores.ndim == 1:
+            scores = np.column_stack([-scores, scores])
+        best = guard.best_in_shares(scores, known) if self.guard else scores.argmax(axis=1)
+        return pseudo_labels.label_by_class(scores, best, self.tau_quantile_)
 
-    def _apply_guard(self, rule: Any, guesses: NDArray[np.int_]) -> tuple[Any, dict[str, Any]]:
+    def _apply_guard(self, guesses: NDArray, known: NDArray, positives_only: bool) -> tuple:
         """Return which pseudo-labelled rows to fit on, and the arguments that weight them."""
         if not self.guard:
             return slice(None), {}
-        weights = rule.class_weights(guesses)
+        weights = guard.class_weights(guesses, known, positives_only)
         if not has_fit_parameter(self._base(), "sample_weight"):
-            return undersample(guesses, weights), {}
-        return slice(None), {"sample_weight": np.r_[np.ones(rule.n_known), weights[guesses]]}
+            return guard.undersample(guesses, weights), {}
+        return slice(None), {"sample_weight": np.r_[np.ones(len(known)), weights[guesses]]}
 
     def _fit_start(self, X: Any, codes: NDArray[np.int_], positives_only: bool, rng: Any) -> Any:
         rows, pool = np.flatnonzero(codes != UNLABELLED), np.flatnonzero(codes == UNLABELLED)
@@ -286,9 +293,7 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
         if not isinstance(self.n_rounds, Integral) or self.n_rounds < 0:
             raise InputError(f"n_rounds must be a whole number from 0 up, not {self.n_rounds!r}.")
         if not (isinstance(self.sample_share, Real) and 0 < self.sample_share <= 1):
-            raise InputError(
-                f"sample_share must be above 0 and at most 1, not {self.sample_share!r}."
-            )
+            raise InputError(f"sample_share must be above 0, up to 1, not {self.sample_share!r}.")
         base, name = self._base(), type(self._base()).__name__
         if not (hasattr(base, "decision_function") or hasattr(base, "predict_proba")):
             raise InputError(

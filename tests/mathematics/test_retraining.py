@@ -13,8 +13,8 @@ from sklearn.svm import LinearSVC
 
 from pu_core import InputError, PMPURetrainer
 from pu_core.errors import CollapseWarning
-from pu_core.guard import GuardedSeveralClasses
-from pu_core.pseudo_labels import LEFT_OUT, PositivesOnly, SeveralClasses
+from pu_core.guard import best_in_shares
+from pu_core.pseudo_labels import LEFT_OUT, band_width, label_by_band, label_by_class
 
 
 def positives_only(n=600):
@@ -34,23 +34,21 @@ class Recorder(LinearSVC):
 
 
 def test_the_band_from_zero_up_to_tau_is_left_out():
-    rule = PositivesOnly(np.array([-5, 0.5, 1, 3]), quantile=0.5)
-    labels, top = rule.label(np.array([-0.1, 0.0, 0.9, 1.0, 2.0]))
+    top = band_width(np.array([-5, 0.5, 1, 3]), quantile=0.5)
+    labels = label_by_band(np.array([-0.1, 0.0, 0.9, 1.0, 2.0]), 0, top)
     assert (labels.tolist(), top) == ([0, LEFT_OUT, LEFT_OUT, 1, 1], 1.0)
 
 
 def test_each_class_has_its_own_tau():
     scores = np.array([[1, 0, 0], [2, 0, 0], [3, 0, 0], [0, 10, 0], [0, 20, 0]], dtype=float)
-    labels, tau = SeveralClasses(scores, quantile=0.5).label(scores)
+    labels, tau = label_by_class(scores, scores.argmax(axis=1), quantile=0.5)
     assert labels.tolist() == [LEFT_OUT, 0, 0, LEFT_OUT, 1]
     assert tau.tolist() == [2, 15, np.inf]
 
 
 def test_a_favoured_class_is_held_to_its_share():
     scores = np.random.default_rng(0).normal([2, 0, 0], size=(2000, 3))
-    labels, _ = GuardedSeveralClasses(scores, 0, known=np.repeat([0, 1, 2], [2, 3, 5])).label(
-        scores
-    )
+    labels = best_in_shares(scores, known=np.repeat([0, 1, 2], [2, 3, 5]))
     assert np.bincount(labels) / 2000 == pytest.approx([0.2, 0.3, 0.5], abs=0.01)
 
 

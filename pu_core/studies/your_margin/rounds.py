@@ -11,7 +11,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from pu_core.errors import CollapseWarning, collecting_warnings
-from pu_core.guard import GuardedPositivesOnly
+from pu_core.guard import lower_edge
 from pu_core.plumbing.progress import Progress
 from pu_core.retraining import CV_QUANTILES, PMPURetrainer
 from pu_core.studies.reasons import Reasons, explain
@@ -47,10 +47,8 @@ def svm_at(model: PMPURetrainer, t: int) -> Any:
 
 def band_at(sample: Sample, model: PMPURetrainer, t: int) -> tuple[float, float]:
     """Return the edges of the band of scores that gets no label after ``t`` rounds."""
-    if not model.guard:
-        return 0.0, model.tau_
     start, now = (svm_at(model, i).decision_function(sample.X)[sample.unlabelled] for i in (0, t))
-    lower = GuardedPositivesOnly(start, 0, sample.task.y[~sample.unlabelled]).lower_edge(now)
+    lower = lower_edge(start, now) if model.guard else 0.0
     return lower, lower + model.tau_
 
 

@@ -6,9 +6,8 @@ import numpy as np
 
 from pu_core.retraining import CV_QUANTILES, PMPURetrainer
 from pu_core.studies.confusion import Confusion
-from pu_core.studies.dots import names_of, score_range
+from pu_core.studies.dots import Plane, names_of, score_range
 from pu_core.studies.packing import pack_bytes
-from pu_core.studies.plane import Plane
 from pu_core.studies.your_margin import rounds
 from pu_core.studies.your_margin.sample import Sample
 
