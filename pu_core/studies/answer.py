@@ -58,6 +58,11 @@ class Answer:
     code: str  # the Python that repeats it
     json: Callable[[], Mapping[str, Any]]
     downloads: tuple[Download, ...]
+    finish: "Callable[[], Answer] | None" = None  # does the slow work that is still to come
+
+    def whole(self) -> "Answer":
+        """Return the answer with nothing left to come, for a file that is passed on."""
+        return self.finish() if self.finish else self
 
     @property
     def lead(self) -> str:
