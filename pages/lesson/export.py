@@ -82,7 +82,7 @@ def table_pages(answers: Iterable[Answer]) -> dict[str, FittedPage]:
     """Fit every slider position of the answers' pictures, with the cells of their rows."""
     return {
         answer.picture.name: FittedPage(report_body(answer, True), answer.picture.data(True))
-        for answer in answers
+        for answer in map(Answer.whole, answers)
         if answer.picture
     }
 

@@ -15,6 +15,7 @@ def html_report(answer: Answer, cells: bool = False) -> bytes:
     Its picture holds the scores and classes of the rows that it draws. With ``cells`` it holds
     their cells too. An answer with no live picture gets its chart and its list of rows.
     """
+    answer = answer.whole()
     content: dict[str, Any] = {}
     if answer.picture:
         content["scene"] = answer.picture.data(cells)
