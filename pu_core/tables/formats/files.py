@@ -6,16 +6,14 @@ import io
 import re
 import zipfile
 import zlib
-from importlib import import_module
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import charset_normalizer
 
 from pu_core.errors import InputError
-from pu_core.plumbing.file_formats import ANY_FORMAT, FORMATS, TEXT_FORMATS
+from pu_core.plumbing.file_formats import ANY_FORMAT
 from pu_core.tables import limits
-from pu_core.tables.formats.grid import Choices, Grid
 from pu_core.tables.messages import ChoiceError, Note, listing, quote
 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
@@ -50,24 +48,6 @@ _GARBLED = (
     r"[¡-ÿ]{3}|^[À-ÿ]{2}$|^[Â-ÇÌ-ÏÐ-ÒÞ]$|[ÃÂ][^\0-\x7f]|[a-z][ÈÌÊØ¯±³¹¿Ÿ][a-z]"
     r"|[¢-¨¬¯±¶¹¼¾Ÿ][a-zß-ÿ]{2}|[a-z]ì[a-z]|^È[a-z]{2}"
 )
-
-
-def read_grid(data: bytes, choices: Choices) -> Grid:
-    data = unpack(data)
-    if reader := _reader(data, is_text=False):
-        return reader.read(data, choices)
-    data, encoding = _to_utf8(data, choices.get("encoding"))
-    grid: Grid = _reader(data, is_text=True).read(data, choices)
-    grid.found["encoding"] = encoding
-    if encoding == "cp1252" and not choices.get("encoding"):
-        grid.notes.append(_check_windows_1252(data))
-    return grid
-
-
-def _reader(data: bytes, is_text: bool) -> Any:
-    names = [name for name in reversed(FORMATS) if (name in TEXT_FORMATS) == is_text]
-    modules = (import_module(f"{__package__}.{FORMATS[name]}") for name in names)
-    return next((module for module in modules if module.recognises(data)), None)
 
 
 def reader_failed(library: str, error: BaseException) -> InputError:
@@ -117,7 +97,7 @@ def _packed_file(data: bytes) -> IO[bytes] | io.BufferedIOBase:
     return archive.open(names[0])
 
 
-def _to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """Return the text as UTF-8 without a byte-order mark, and the encoding it was in."""
     for signature, what in _OTHER_FILES.items():
         if re.match(signature, data[:300], re.DOTALL):
@@ -145,7 +125,7 @@ def _detect(data: bytes) -> tuple[str, str]:
     return str(first), first.encoding
 
 
-def _check_windows_1252(text: bytes) -> Note:
+def check_windows_1252(text: bytes) -> Note:
     """Nearly any bytes are valid Windows-1252, so refuse a file whose words come out garbled."""
     found = re.findall(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*", text[:500_000])
     words = [word.decode(errors="ignore") for word in dict.fromkeys(found)]

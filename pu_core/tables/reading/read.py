@@ -14,7 +14,8 @@ import pyarrow as pa
 
 from pu_core.errors import InputError
 from pu_core.tables import examples
-from pu_core.tables.formats.files import read_bytes, read_grid
+from pu_core.tables.formats.dispatch import read_grid
+from pu_core.tables.formats.files import read_bytes
 from pu_core.tables.formats.grid import Grid, fold, position_of, read_frame
 from pu_core.tables.messages import ChoiceError, listing, quote
 from pu_core.tables.reading.columns import KINDS, Column, from_values
