@@ -10,14 +10,13 @@ import numpy as np
 import pandas as pd
 
 from pu_core.plumbing.sampling import Indices
-from pu_core.studies.dots import MOST_DRAWN, names_of, score_range
+from pu_core.studies.dots import MOST_DRAWN, Plane, names_of, score_range
 from pu_core.studies.packing import pack_bytes, pack_floats
 from pu_core.studies.penalties import words
 from pu_core.studies.penalties.candidates import Candidate, format_measure, rule_label
 from pu_core.studies.penalties.columns import Slicing, best_pair, slice_columns
 from pu_core.studies.penalties.decision import Decision
 from pu_core.studies.penalties.fits import RatioFit, Stop, fit_path
-from pu_core.studies.plane import Plane
 from pu_core.studies.reasons import explain
 from pu_core.tables.messages import quote
 
