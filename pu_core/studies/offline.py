@@ -10,17 +10,23 @@ import json
 import posixpath
 import re
 from collections.abc import Mapping, Sequence
-from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 from string import Template
 from typing import Any
 
 from pu_core.plumbing.paths import ROOT
-from pu_core.studies.theme import THEME
+
+
+def _folder_of(package: str) -> Path:
+    """Return where a package is installed, without importing it."""
+    spec = find_spec(package)
+    assert spec and spec.origin
+    return Path(spec.origin).parent
+
 
 PAGES = ROOT / "pages"
-PLOTLY_JS = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
+PLOTLY_JS = _folder_of("plotly") / "package_data" / "plotly.min.js"
 
 _IMPORT = re.compile(r'(?<= from ")\.[^"]+\.js(?=";$)', re.MULTILINE)
 
@@ -43,15 +49,19 @@ def offline_html(
     pictures : sequence of str
         The folders under ``pages/`` whose pictures the page shows.
     """
+    from pu_core.studies.theme import THEME  # It loads Plotly, which the API must not.
+
     modules: dict[str, str] = {}
     for name in [*(f"{picture}/{picture}.js" for picture in pictures), script]:
         _add_module(name, modules)
     # A module's styles stand beside it, and come after those of what it imports.
     styles = [name.removesuffix(".js") + ".css" for name in ["kit/static/picture.js", *modules]]
+    # The app's own typeface, for which the pictures are sized.
+    font = next(_folder_of("streamlit").glob("static/static/media/SourceSansVF-Upright*"))
     return Template(read("kit/static/offline.html")).substitute(
         title=html.escape(title),
         icon=_data_url("image/svg+xml", read("kit/static/icon.svg").encode()),
-        font=_font(),
+        font=_data_url("font/woff2", font.read_bytes()),
         css=read(*(name for name in dict.fromkeys(styles) if (PAGES / name).exists())),
         body=body,
         content=to_json({**content, "theme": THEME}),
@@ -87,14 +97,6 @@ def _add_module(name: str, modules: dict[str, str]) -> None:
 
     if name not in modules:
         modules[name] = _data_url("text/javascript", _IMPORT.sub(add_imported, read(name)).encode())
-
-
-def _font() -> str:
-    """Return the app's typeface, for which the pictures are sized, without importing Streamlit."""
-    streamlit = find_spec("streamlit")
-    assert streamlit and streamlit.origin
-    fonts = Path(streamlit.origin).parent.glob("static/static/media/SourceSansVF-Upright*")
-    return _data_url("font/woff2", next(fonts).read_bytes())
 
 
 def _data_url(kind: str, content: bytes) -> str:

@@ -155,7 +155,7 @@ def test_a_visitors_table_goes_into_the_file_only_by_their_choice(page, url, tmp
     expect(choice).to_contain_text("wards.csv")
     assert "wards.csv" not in download().read_text("utf-8")
     choice.click()
-    expect(page.get_by_role("checkbox", name="wards.csv")).to_be_checked()
+    expect(page.get_by_role("checkbox", name="Anyone who gets")).to_be_checked()
     page.wait_for_timeout(500)
     page.goto(f"{download().as_uri()}#penalties")
     expect(page.locator(".penalties[data-ready]")).to_contain_text(ODD_NAME)
