@@ -43,10 +43,7 @@ class AmbiguityError(ChoiceError):
     """
 
     def __init__(self, question: str, option: str, choices: Mapping[Any, str]) -> None:
-        values = [
-            repr(value) if words == value else f"{value!r} ({words})"
-            for value, words in choices.items()
-        ]
+        values = [repr(v) if words == v else f"{v!r} ({words})" for v, words in choices.items()]
         super().__init__(f"{question} Set {option} to {' or '.join(values)}.", option)
         self.question, self.choices = question, dict(choices)
 

@@ -20,10 +20,8 @@ from pu_core.tables.encoding.text import TextEncoder, WordCounts
 from pu_core.tables.labelling import labels, proposals, summary
 from pu_core.tables.labelling.groups import Groups, choose_groups, group_ids
 from pu_core.tables.labelling.matching import features_of, match_columns
-from pu_core.tables.labelling.numbering import refuse_frequencies, with_codes_as_categories
 from pu_core.tables.labelling.positives import propose_key, rows_with_positives
 from pu_core.tables.labelling.selection import YOUR_CHOICE, Selection, by_reason, find_leaks
-from pu_core.tables.labelling.shifts import shifts
 from pu_core.tables.messages import ChoiceError, Note, count, listing, quote
 from pu_core.tables.reading.read import read_table
 from pu_core.tables.reading.table import Table, keywords
@@ -39,7 +37,7 @@ class NewRows:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Task:
+class Task(labels.Outcomes):
     """What to predict from what. Make one with :func:`make_task`.
 
     Attributes
@@ -73,24 +71,15 @@ class Task:
     """
 
     table: Table
-    label: str
-    positive: str
     X: Any
-    y: np.ndarray
-    rows: np.ndarray
     features: tuple[str, ...]
     separating: tuple[str, ...]
-    choices: dict[str, Any]
-    notes: tuple[Note, ...]
     # The rest are for the studies.
     key: str | None
     lag: bool | None
     groups: Groups | None
     positives: Table | None
-    negative: str | None
-    negatives: Any  # Where the known negatives are in the table.
     training: "Task | None" = None  # of a test file
-    _outcomes: labels.Outcomes
     _left_out: dict[str, str]
 
     def __dir__(self) -> list[str]:
@@ -124,11 +113,16 @@ class Task:
         reasons = {n: why for n, why in self._left_out.items() if why != YOUR_CHOICE}
         if self.groups and "group" not in self.choices:
             reasons[self.groups.column] = self.groups.reason
-        roles = dict.fromkeys(self.features, "")
-        roles |= {self.key or "": "identifier", self.group or "": "group", self.label: "label"}
-        rows, y = self.rows[self.own], self.y[self.own]
+        rows, y, used = self.rows[self.own], self.y[self.own], set(self.features)
         auc = summary.held_out_auc(self.table, rows, y, group_ids(self.groups, rows))
-        return summary.column_frame(self.table, roles, reasons, auc)
+        roles, records = {self.key: "identifier", self.group: "group", self.label: "label"}, []
+        for c in self.table.columns:
+            unused = "identifier" if c.kind == "id" else "left out"
+            role = roles.get(c.name, c.kind if c.name in used else unused)
+            figure = np.nan if role == "label" else auc.get(c.name, np.nan)
+            records.append((c.name, c.kind, role, reasons.get(c.name, ""), c.missing, figure))
+        frame = pd.DataFrame(records, columns=["name", "kind", "role", "reason", "missing", "auc"])
+        return frame.iloc[np.lexsort([-frame.auc, frame.role != "label"])].reset_index(drop=True)
 
     def distribution(self, name: str) -> dict[str, Any]:
         """Return a column's values in each class, to draw.
@@ -186,16 +180,16 @@ class Task:
             raise InputError("A test file needs a label column, and this task has none.")
         needed = (self.label, *self.features)
         typed = match_columns(self.table, table, self.label, needed, "The test file")
-        read = labels.read_test_label(self.table, typed, self._outcomes.choices)
-        X, y, rows = features_of(typed, self.features, read.rows), read.y, read.rows
-        notes, groups = [*typed.notes, *read.notes, *shifts(self.X, X)], None
+        read = labels.read_test_label(self, self.table, typed)
+        X, groups = features_of(typed, self.features, read.rows), None
+        notes = [*typed.notes, *read.notes, *summary.shifts(self.X, X)]
         with suppress(InputError):  # The file need not have the column, nor repeat its values.
-            groups, _ = choose_groups(table, rows, y, self.group or "", self.label)
-        test = replace(self, table=table, X=X, y=y, rows=rows, groups=groups, training=self)
+            groups, _ = choose_groups(table, read.rows, read.y, self.group or "", self.label)
+        test = replace(self, **vars(read), table=table, X=X, groups=groups, training=self)
         if not keep_seen:
             test = test.subset(~self._seen_in(test, notes))
         choices = {"keep_seen": True} if keep_seen else {}
-        return replace(test, notes=_about("Test file", notes), negatives=(), choices=choices)
+        return replace(test, notes=_about("Test file", notes), choices=choices)
 
     def _seen_in(self, test: "Task", notes: list[Note]) -> np.ndarray:
         """Mark and note the test rows that were trained on, or whose group was."""
@@ -218,19 +212,21 @@ class Task:
         table = source if isinstance(source, Table) else read_table(source)
         typed = match_columns(self.table, table, self.label, self.features, "The file to score")
         X = features_of(typed, self.features, np.arange(table.n_rows))
-        return NewRows(table, X, _about("Rows to score", [*typed.notes, *shifts(self.X, X)]))
+        return NewRows(
+            table, X, _about("Rows to score", [*typed.notes, *summary.shifts(self.X, X)])
+        )
 
     def for_search(self) -> "Task":
         """Return the task as a search for hidden positives needs it.
 
         Blank labels are unlabelled, and "yes" is positive however common it is.
         """
-        task, read = self, self._outcomes
-        if read.search_choices and np.array_equal(self.y, read.y):
-            task = make_task(self.table, **self.choices | read.search_choices)
-            guesses = [n for n in self.notes if n.option in ("label", "positive") and not n.undo]
-            task = replace(task, notes=(*guesses, *task.notes))
-        notes = [n for n in (*task.notes, *task._outcomes.search_notes) if n.option != "blank"]
+        task, notes = self, list(self.notes)
+        if self.search_choices and np.array_equal(self.y, self.y_as_read):
+            task = make_task(self.table, **self.choices | self.search_choices)
+            guesses = [n for n in notes if n.option in ("label", "positive") and not n.undo]
+            notes = [*guesses, *task.notes]
+        notes = [note for note in (*notes, *task.search_notes) if note.option != "blank"]
         selection = Selection(task.table, task.choices)
         selection.drop(task._left_out)
         if task.known_negative.any():
@@ -334,7 +330,7 @@ def make_task(
     has_file = positives is not None
     label, on_label = proposals.choose_label(table, label, positive, negative, blank, has_file)
     outcomes = labels.read_label(table, label, positive, negative, blank, has_file)
-    choices = dict(outcomes.choices)
+    choices = outcomes.choices
     for option, given in ("exclude", exclude), ("include", include), ("only", only):
         names: Any = given if is_list_like(given) else [] if given is None else [given]
         if found := [table.column(name, option).name for name in names]:
@@ -342,39 +338,30 @@ def make_task(
     key = propose_key(table, positives) if key is None else table.column(key, "key").name
     choices |= {name: value for name, value in (("key", key), ("lag", lag)) if value is not None}
     selection = Selection(table, choices)
-    X, y, rows = rows_with_positives(table, outcomes, selection, positives, key)
+    X, y, rows = rows_with_positives(outcomes, selection, positives)
     groups, on_groups = choose_groups(table, rows, y, group, label)
     if group is not None:
         choices["group"] = groups.column if groups else ""
-    ids = group_ids(groups, rows)
-    settled = {label, key, groups and groups.column, *choices.get("exclude", ())}
-    if (retyped := with_codes_as_categories(table, rows, y, ids, settled)) is not table:
+    if (retyped := selection.with_codes_as_categories(rows, y, groups)) is not table:
         table, selection = retyped, Selection(retyped, choices)
-        X, y, rows = rows_with_positives(table, outcomes, selection, positives, key)
-    if positives is None:
-        refuse_frequencies(X, table, label, rows, selection.wanted)
+        X, y, rows = rows_with_positives(outcomes, selection, positives)
+    if not has_file:
+        selection.refuse_frequencies(X, rows)
     unused = [Note(f"Not used: {by_reason(selection.left_out)}.")] if selection.left_out else []
-    selection.drop_numbering(table, groups, is_given=group is not None)
-    leaks, separating = find_leaks(X, y, ids)
+    selection.drop_numbering(groups)
+    leaks, separating = find_leaks(X, y, group_ids(groups, rows))
     selection.drop_suspects(leaks)
+    notes = (*table.notes, *on_label, *outcomes.notes, *unused, *on_groups, *selection.notes)
     return Task(
+        **vars(replace(outcomes, y=y, rows=rows, notes=notes)),
         table=table,
-        label=label,
-        positive=choices.get("positive", ""),
         X=X if X.shape[1] == len(selection.used) else X[selection.used],
-        y=y,
-        rows=rows,
         features=tuple(selection.used),
         separating=tuple(name for name in separating if name in selection.used),
-        choices=choices,
-        notes=(*table.notes, *on_label, *outcomes.notes, *unused, *on_groups, *selection.notes),
         key=key,
         lag=lag,
         groups=groups,
         positives=positives,
-        negative=outcomes.negative,
-        negatives=outcomes.negatives,
-        _outcomes=outcomes,
         _left_out=selection.left_out,
     )
 

@@ -9,8 +9,7 @@ import pandas as pd
 from pu_core.counting.dependence import agreement, row_weights, run_length
 from pu_core.plumbing.sampling import Indices
 from pu_core.tables.labelling.matching import pair_names
-from pu_core.tables.labelling.numbering import is_measurement
-from pu_core.tables.labelling.ranks import identifier_cells, is_whole, rank, sum_by_rank
+from pu_core.tables.labelling.ranks import id_cells, is_measurement, is_whole, rank, sum_by_rank
 from pu_core.tables.messages import ChoiceError, Note, quote
 from pu_core.tables.reading.columns import Column
 from pu_core.tables.reading.table import Table
@@ -56,7 +55,7 @@ class Groups:
         name = pair_names([self.column], other.their_columns).get(self.column)
         if self.names is None or name is None:
             return np.full(other.n_rows, -1)
-        cells = identifier_cells(other, name)
+        cells = id_cells(other, name)
         whole, stem = (self.names.get_indexer(c) for c in (cells, _stems(cells)))
         return np.where(whole < 0, stem, whole)
 
@@ -90,7 +89,7 @@ def choose_groups(
     if given == "":
         return None, []
     if given is not None:
-        return _given_groups(table, table.column(given, "group"), rows, y, label), []
+        return _given_groups(table, table.column(given, "group").name, rows, y, label), []
     periods = [_periods(name, times, rows, y, 2) for name, times in clocks(table, label).items()]
     found = filter(None, [_find_key(table, rows, y, label), *periods])
     best = max(found, key=lambda groups: agreement(y, groups.numbered(rows)), default=None)
@@ -124,15 +123,14 @@ def _numbers(table: Table, column: Column) -> pd.Series:
     return pd.to_numeric(table.written(column.name), errors="coerce")
 
 
-def _given_groups(
-    table: Table, column: Column, rows: Indices, y: np.ndarray, label: str
-) -> Groups | None:
-    name, remedy = column.name, "Choose an identifier that repeats, or a date."
+def _given_groups(table: Table, name: str, rows: Indices, y: Indices, label: str) -> Groups | None:
+    """Group by a column's values if they repeat, and otherwise take it for time."""
+    column, remedy = table.column(name), "Choose an identifier that repeats, or a date."
     if name == label or len(table.label_columns) == 1:
         raise ChoiceError(f"{quote(name)} cannot say which rows belong together. {remedy}", "group")
     times = _numbers(table, column).to_numpy(float)
     if column.kind != "date" and name not in clocks(table, label) and not np.any(times % 1 > 0):
-        cells = identifier_cells(table, name)
+        cells = id_cells(table, name)
         for keys in cells, _stems(cells):
             groups = Groups(name, *pd.factorize(keys))
             repeats = groups.numbered(rows).max() + 1 < len(rows)
@@ -143,9 +141,7 @@ def _given_groups(
     return _periods(name, times, rows, y, 1)
 
 
-def _periods(
-    name: str, times: np.ndarray, rows: Indices, y: np.ndarray, least: int
-) -> Groups | None:
+def _periods(name: str, times: np.ndarray, rows: Indices, y: Indices, least: int) -> Groups | None:
     """Cut time into stretches as long as the label's runs, if those have the ``least`` length."""
     dated = ~np.isnan(np.append(times, np.nan)[np.minimum(rows, len(times))])
     rows, y = rows[dated], y[dated]
@@ -171,9 +167,11 @@ def _find_key(table: Table, rows: Indices, y: np.ndarray, label: str) -> Groups 
     size = np.clip(_CELLS // len(columns), 1_000, _ROWS)
     sample = np.random.default_rng(0).choice(own, min(size, len(own)), replace=False)
     rows, y, sampled = rows[sample], y[sample], len(sample) / len(own)
-    ids = {c.name: identifier_cells(table, c.name) for c in columns if c.kind == "id"}
-    stemmed = {name: _stems(cells) for name, cells in ids.items() if _has_suffixes(cells)}
-    ids |= stemmed
+    ids = {c.name: id_cells(table, c.name) for c in columns if c.kind == "id"}
+    # An identifier that is nearly unique, and numbered throughout, repeats in its stem.
+    stemmed = [n for n, c in ids.items() if c[:: len(c) // 100 + 1].str.contains(_SUFFIX).all()]
+    stemmed = [name for name in stemmed if ids[name].nunique() > 0.98 * ids[name].count()]
+    ids |= {name: _stems(ids[name]) for name in stemmed}
     ranks = rank(ids[c.name].array[rows] if c.kind == "id" else c.values[rows] for c in columns)
     is_id = np.array([column.kind == "id" for column in columns])
     is_plain_id = is_id & [column.name not in stemmed for column in columns]
@@ -208,17 +206,12 @@ def _find_key(table: Table, rows: Indices, y: np.ndarray, label: str) -> Groups 
         found = keys_among(np.array(coarser), one_each) if coarser else []
     if name is None:
         return None
-    return Groups(name, *pd.factorize(ids[name] if name in ids else identifier_cells(table, name)))
+    return Groups(name, *pd.factorize(ids[name] if name in ids else id_cells(table, name)))
 
 
 def _stems(cells: pd.Series) -> pd.Series:
     """Take off the number of a recording or visit: "s01" of "s01_3.wav"."""
     return cells.str.replace(_SUFFIX, "", regex=True)
-
-
-def _has_suffixes(cells: pd.Series) -> bool:
-    is_numbered = cells[:: len(cells) // 100 + 1].str.contains(_SUFFIX).all()
-    return bool(is_numbered and cells.nunique() > 0.98 * cells.count())
 
 
 def _repetition(ranks: Indices, y: np.ndarray) -> tuple[np.ndarray, ...]:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import combinations
 from typing import Any
@@ -100,7 +100,7 @@ def value_key(value: object) -> str:
         number = float(text.replace("−", "-").replace(",", "."))
     except ValueError:
         return text
-    return _number_name(number) if math.isfinite(number) else text
+    return repr(number + 0.0).removesuffix(".0") if math.isfinite(number) else text
 
 
 def meaning(value: object) -> str:
@@ -109,18 +109,13 @@ def meaning(value: object) -> str:
     return "1" if key in YES else "0" if key in NO else key
 
 
-def _number_name(number: float) -> str:
-    return repr(float(number) + 0.0).removesuffix(".0")
-
-
 def classes_of(table: Table, column: Column, *named: object) -> Classes:
     """Group a column's cells into classes. A value among ``named`` is never taken for a blank."""
     if column.kind == "number":
         codes, values = pd.factorize(column.values)
-        names = [_number_name(value) for value in values]
-        if len(values) <= MAX_CLASSES and (codes < 0).any():
+        names = [value_key(value) for value in values]
+        if len(values) <= MAX_CLASSES and (gaps := np.flatnonzero(codes < 0)).size:
             # A word among numeric labels is a value too, not a blank.
-            gaps = np.flatnonzero(codes < 0)
             more, words = pd.factorize(table.written(column.name).iloc[gaps])
             codes[gaps] = more + len(names)
             names += ["" if fold(word) in MISSING else word.strip() for word in words]
@@ -163,77 +158,57 @@ def _blanks(keys: set[str]) -> set[str]:
     return blanks if len(answers) > 1 else set()
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Outcomes:
-    """The label's part of a task. ``choices`` are the arguments that read it again."""
+    """The label's part of a task, whose docstring describes the attributes."""
 
-    rows: np.ndarray
     y: np.ndarray
+    rows: np.ndarray
     choices: dict[str, Any]
-    notes: list[Note] = field(default_factory=list)
+    label: str = ""
+    positive: str = ""
+    notes: tuple[Note, ...] = ()
     negative: str | None = None
     negatives: Any = ()  # Where the known negatives are in the table.
-    search_notes: list[Note] = field(default_factory=list)  # These matter only to a search.
-    search_choices: dict[str, Any] | None = None  # What a search must choose otherwise.
+    search_notes: tuple[Note, ...] = ()  # These matter only to a search for hidden positives.
+    search_choices: dict[str, Any] | None = None  # What a search must choose otherwise,
+    y_as_read: Any = None  # unless a study has changed ``y`` since.
 
 
 def read_label(
     table: Table, label: str, positive: object, negative: object, blank: str | None, has_file: bool
 ) -> Outcomes:
-    """Read the label, proposing the values that were not chosen. Without one, no row is positive.
-
-    ``has_file`` means that there is a file of positives.
-    """
+    """Read the label, proposing what was not chosen. ``has_file`` means a file of positives."""
     if blank not in (None, "drop", "negative"):
         raise ChoiceError(f"{quote(blank)} is not one of “drop” and “negative”.", "blank")
     if not label:
-        return Outcomes(np.arange(table.n_rows), np.zeros(table.n_rows, int), {"label": ""})
+        return Outcomes(np.zeros(table.n_rows, int), np.arange(table.n_rows), {"label": ""})
     classes = classes_of(table, table.column(label), positive, negative)
-    given = None if negative in (None, "") else _find_value(classes, negative, "negative")
-    chosen, notes = _choose_positive(classes, positive, given)
+    given = [] if negative in (None, "") else [_find_value(classes, negative, "negative")]
+    yes, notes = _choose_positive(classes, positive, given)
     # Blank labels are dropped, unless they are all there is beside the positives.
     blank = "negative" if has_file else blank or ("negative" if classes.n_values == 1 else "drop")
-    yes = classes.names[chosen]
-    # Class weights are for the rare one of two classes.
-    n_rows = sum(classes.counts) if blank == "drop" else table.n_rows
-    has_rare_class = len(classes.counts) == 2 and classes.counts[1] >= FEW_ROWS
+    names, counts, chosen = classes.names, classes.counts, yes
+    is_common = counts[yes] > 0.6 * (sum(counts) if blank == "drop" else table.n_rows)
     is_proposed = positive is None and negative is None and not has_file
-    if is_proposed and has_rare_class and chosen == 0 and classes.counts[0] > 0.6 * n_rows:
-        chosen = 1
-        text = f"Took {quote(classes.names[1])} as the positive value, since it is the rare class: "
-        text += f"{classes.counts[0] / sum(classes.counts):.0%} of rows are {quote(yes)}."
-        notes = [Note(text, "positive", warning=True, undo=yes)]
-    rows, y = _rows_and_classes(classes, chosen, blank, notes)
-    outcomes = Outcomes(rows, y, {"label": label, "positive": classes.names[chosen]}, notes)
-    if classes.blank or blank != "drop":
-        outcomes.choices["blank"] = blank
-    if len(rows) < table.n_rows or classes.names[chosen] != yes:
-        outcomes.search_choices = {"blank": "negative", "positive": yes}
-
-    against, doubt = _propose_negatives(classes, chosen)
-    if negative is not None:
-        against, doubt = [] if given is None else [given], ""
-        outcomes.choices["negative"] = "" if given is None else classes.names[given]
-    if names := [classes.names[i] for i in against]:
-        outcomes.negative, outcomes.negatives = (
-            names[0],
-            np.flatnonzero(np.isin(classes.codes, against)),
-        )
-        marked = f"{count(len(outcomes.negatives), 'row')} marked {listing(names)}"
-        text = f"Took {marked} as known negatives. {doubt}".strip()
-        outcomes.search_notes.append(Note(text, "negative", bool(doubt)))
-    elif doubt:
-        outcomes.search_notes.append(Note(doubt, "negative", warning=True))
-    if classes.as_blank:
-        text = f"Took {listing(classes.as_blank)} in {quote(label)} as unlabelled."
-        outcomes.search_notes.append(Note(text))
-    return outcomes
+    if is_proposed and is_common and len(counts) == 2 and counts[1] >= FEW_ROWS:
+        chosen, why = 1, f"{counts[0] / sum(counts):.0%} of rows are {quote(names[0])}"
+        text = f"Took {quote(names[1])} as the positive value, since it is the rare class: {why}."
+        notes = [Note(text, "positive", warning=True, undo=names[0])]
+    read = _outcomes(classes, chosen, blank, notes)
+    if len(read.rows) < table.n_rows or chosen != yes:
+        changes = {"blank": "negative", "positive": names[yes]}
+        read = replace(read, search_choices=changes, y_as_read=read.y)
+    if negative is None:
+        return _with_negatives(read, classes, *_propose_negatives(classes, chosen))
+    read.choices["negative"] = names[given[0]] if given else ""
+    return _with_negatives(read, classes, given, "")
 
 
-def read_test_label(training: Table, test: Table, choices: dict[str, Any]) -> Outcomes:
-    """Read a test file's label as the training table's was, under its ``choices``."""
-    label, positive, notes = choices["label"], choices["positive"], []
-    known, classes = (classes_of(file, file.column(label), positive) for file in (training, test))
+def read_test_label(training: Outcomes, table: Table, test: Table) -> Outcomes:
+    """Read a test file's label as that of the training ``table`` was read."""
+    label, positive, notes = training.label, training.positive, []
+    known, classes = (classes_of(file, file.column(label), positive) for file in (table, test))
     if (found := classes.find(positive)) is None:
         raise InputError(
             f"No row of the test file has the positive label {quote(positive)}: it has "
@@ -242,36 +217,49 @@ def read_test_label(training: Table, test: Table, choices: dict[str, Any]) -> Ou
     if fold(classes.names[found]) != fold(positive):
         notes.append(Note(f"Took {quote(classes.names[found])} for {quote(positive)}."))
     if new := [name for name in classes.names if known.find(name) is None]:
-        text = f"The table never has the label {listing(new)}. It counts as negative."
-        notes.append(Note(text, warning=True))
-    rows, y = _rows_and_classes(classes, found, choices.get("blank", "drop"), notes)
-    return Outcomes(rows, y, choices, notes)
+        notes.append(Note(f"The new label {listing(new)} counts as negative.", warning=True))
+    read = _outcomes(classes, found, training.choices.get("blank", "drop"), notes)
+    return replace(read, positive=positive)
 
 
-def _rows_and_classes(
-    classes: Classes, positive: int, blank: str, notes: list[Note]
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return the rows that are kept and which of them are positive."""
+def _outcomes(classes: Classes, chosen: int, blank: str, notes: list[Note]) -> Outcomes:
+    """Keep the rows that the rule for blanks allows, and mark those of the ``chosen`` class."""
+    label, positive = classes.label, classes.names[chosen]
     rows = np.flatnonzero(classes.codes >= 0) if blank == "drop" else np.arange(len(classes.codes))
-    y = (classes.codes[rows] == positive).astype(int)
+    y = (classes.codes[rows] == chosen).astype(int)
     if y.all():
-        only = f"{quote(classes.label)} has only one class, {quote(classes.names[positive])}"
+        only = f"{quote(label)} has only one class, {quote(positive)}"
         if classes.blank:
             raise ChoiceError(f"{only}, once blanks are dropped. Count them as negative.", "blank")
         raise ChoiceError(f"{only}. Add rows of another, or choose another label.", "label")
+    choices = {"label": label, "positive": positive}
+    if classes.blank or blank != "drop":
+        choices["blank"] = blank
     if classes.blank:
         fate = "left out" if blank == "drop" else "counted as not known to be positive"
         words = f" (or {listing(classes.as_blank)})" if classes.as_blank else ""
-        text = f"{count(classes.blank, 'row')} with a blank {quote(classes.label)}{words}: {fate}."
+        text = f"{count(classes.blank, 'row')} with a blank {quote(label)}{words}: {fate}."
         notes.append(Note(text, "blank", warning=blank == "drop"))
-    return rows, y
+    return Outcomes(y, rows, choices, label, positive, tuple(notes))
 
 
-def propose_positive(classes: Classes, negative: int | None = None) -> tuple[int, bool]:
+def _with_negatives(read: Outcomes, classes: Classes, against: list[int], doubt: str) -> Outcomes:
+    """Take the classes ``against`` for known negatives, with notes for a search."""
+    names = [classes.names[i] for i in against]
+    rows = np.flatnonzero(np.isin(classes.codes, against))
+    took = f"Took {count(len(rows), 'row')} marked {listing(names)} as known negatives."
+    text = f"{took} {doubt}".strip() if names else doubt
+    notes = [Note(text, "negative", bool(doubt))] if text else []
+    if classes.as_blank:
+        notes.append(Note(f"Took {listing(classes.as_blank)} as unlabelled."))
+    return replace(read, negative=next(iter(names), None), negatives=rows, search_notes=(*notes,))
+
+
+def propose_positive(classes: Classes, no: list[int]) -> tuple[int, bool]:
     """Return a value that means yes, or else the rarest not to mean no, and whether it is plain."""
     keys, typos = [value_key(name) for name in classes.names], classes.typos
     against = [key in UNLABELLED or key == "u" or classes.means_no(i) for i, key in enumerate(keys)]
-    open_to = [i for i in range(len(keys)) if i != negative and i not in typos] or [0]
+    open_to = [i for i in range(len(keys)) if i not in no and i not in typos] or [0]
     for i in open_to:
         # 1 means yes beside 0 or -1, but not beside 2; P beside N, but not beside E.
         if keys[i] in YES | {"p"} and (len(keys[i]) > 1 or any(against)):
@@ -288,9 +276,8 @@ def propose_positive(classes: Classes, negative: int | None = None) -> tuple[int
     return open_to[-1], (len(open_to) == 1 or rare) and not ruled_out[open_to[-1]]
 
 
-def _choose_positive(
-    classes: Classes, positive: object, negative: int | None
-) -> tuple[int, list[Note]]:
+def _choose_positive(classes: Classes, positive: object, no: list[int]) -> tuple[int, list[Note]]:
+    """Return the positive class, given or proposed. ``no`` holds any that was named negative."""
     label, names, notes = classes.label, classes.names, []
     if not names:
         raise ChoiceError(f"The label column {quote(label)} is empty. Choose another.", "label")
@@ -300,9 +287,9 @@ def _choose_positive(
         text = f"{quote(label)} has {len(names):,} different values, too many for a label."
         raise ChoiceError(f"{text} Choose a column with two values or a few.", "label")
     else:
-        chosen, plain = propose_positive(classes, negative)
+        chosen, plain = propose_positive(classes, no)
     value = quote(names[chosen])
-    if chosen == negative:
+    if chosen in no:
         raise ChoiceError(f"{value} cannot be both positive and negative. Change one.", "negative")
     if classes.n_values > 2:
         others = listing([name for i, name in enumerate(names) if i != chosen])
@@ -340,8 +327,8 @@ def _propose_negatives(classes: Classes, positive: int) -> tuple[list[int], str]
     if not classes.blank or not others:
         return [], ""
     if classes.blank < min(15, sum(classes.counts[i] for i in others) / 10):
-        marked = f"the rows marked {listing([classes.names[i] for i in others])}"
-        return [], f"With only {count(classes.blank, 'blank label')}, {marked} are unlabelled too."
+        marked = f"rows marked {listing([classes.names[i] for i in others])} count as unlabelled"
+        return [], f"With only {count(classes.blank, 'blank label')}, {marked} too."
     if plain := [i for i in others if classes.means_no(typos.get(i, i))]:
         return plain, ""
     others = [i for i in others if not _UNSURE.fullmatch(keys[i])]

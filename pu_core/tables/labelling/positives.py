@@ -19,49 +19,40 @@ _WHAT = "The file of positives"
 
 
 def rows_with_positives(
-    table: Table, outcomes: Outcomes, selection: Selection, positives: Table | None, key: str | None
+    outcomes: Outcomes, selection: Selection, positives: Table | None
 ) -> tuple[Any, np.ndarray, np.ndarray]:
-    """Return ``X``, ``y`` and ``rows``. Positives that the table lacks come last.
-
-    The files are matched by ``key``, or else by all the columns that they share.
-    """
-    rows, y, notes = outcomes.rows, outcomes.y, selection.notes
+    """Return ``X``, ``y`` and ``rows``. Positives that the table lacks come last."""
+    table, rows, y, key = selection.table, outcomes.rows, outcomes.y, selection.choices.get("key")
     if positives is None:
         return features_of(table, selection.used, rows), y, rows
     other = _read_like(table, positives, key)
-    notes += [Note(f"Positives: {note}", warning=True) for note in other.notes if note.warning]
-    shared = {column.name for column in other.columns}
-    lacking = [name for name in selection.used if name not in shared]
+    selection.notes += [Note(f"Positives: {n}", warning=True) for n in other.notes if n.warning]
     listed, found = _by_key(table, other, key) if key else _by_columns(table, other, selection)
-    by = quote(key) if key else f"the {count(len(shared), 'column')} in both files"
-    y = y | np.isin(rows, listed)
+    y, rest = y | np.isin(rows, listed), np.flatnonzero(~found)
+    by = quote(key) if key else f"the {count(len(other.columns), 'column')} in both files"
     text = f"Matched {found.sum():,} of {count(len(found), 'positive')}"
     text += f" to {count(len(listed), 'row')} of the table, by {by}."
     ids = [key] if key else [column.name for column in other.columns if column.kind == "id"]
     if cut := [name for name in ids if _was_rounded(table.written(name), other.written(name))]:
-        text += (
-            f" A spreadsheet seems to have cut the long numbers in {listing(cut)} to 15 digits or "
-            "fewer, so they may name the wrong rows, or none. Export them again, as text."
-        )
-    if lacking and not found.all() and (found.mean() >= 0.5 or lacking == selection.used):
+        text += f" A spreadsheet seems to have cut {listing(cut)} to 15 digits or fewer, so they"
+        text += " may name the wrong rows, or none. Export those long numbers again, as text."
+    shared = {column.name for column in other.columns}
+    lacking = [name for name in selection.used if name not in shared] if len(rest) else []
+    if lacking and (found.mean() >= 0.5 or lacking == selection.used):
         text += f" The rest are left out, as their file lacks {listing(lacking, 3)}."
-        if not y.any():
-            raise ChoiceError(f"{text} Check the key, and the files.", "key")
-        notes.append(Note(text, "key", warning=True))
-    elif found.all():
-        notes.append(Note(text, "key", bool(cut)))
-    else:
+        rest = rest[:0]
+    elif len(rest):
         text += " The rest serve as examples only."
-        notes.append(Note(text, "key", bool(cut) or not found.any()))
         if lacking:  # Left blank, they would mark the positives.
-            text = f"Not used: {listing(lacking)}, which the file of positives lacks."
-            notes.append(Note(text, warning=True))
+            text += f" Not used: {listing(lacking)}, which their file lacks."
             selection.drop(dict.fromkeys(lacking, "not in the file of positives"))
-        outside = features_of(other, selection.used, np.flatnonzero(~found))
-        X = _stacked(features_of(table, selection.used, rows), outside)
-        more = table.n_rows + np.arange(outside.shape[0])
-        return X, np.r_[y, np.ones_like(more)], np.r_[rows, more]
-    return features_of(table, selection.used, rows), y, rows
+    if not (y.any() or len(rest)):
+        raise ChoiceError(f"{text} Check the key, and the files.", "key")
+    selection.notes.append(Note(text, "key", warning=bool(cut or lacking or not found.any())))
+    X, more = features_of(table, selection.used, rows), table.n_rows + np.arange(len(rest))
+    if len(rest):
+        X = _stacked(X, features_of(other, selection.used, rest))
+    return X, np.r_[y, np.ones_like(more)], np.r_[rows, more]
 
 
 def propose_key(table: Table, positives: Table | None) -> str | None:
@@ -69,10 +60,8 @@ def propose_key(table: Table, positives: Table | None) -> str | None:
     if positives is None or not _is_list(table, positives):
         return None
     named = pair_names(table.their_columns, positives.headings[:1])
-    ids = [column.name for column in table.columns if column.kind == "id"]
-    matches = {
-        n: _listed_keys(table, n, positives)[1] for n in named or ids or [table.columns[0].name]
-    }
+    ids = [c.name for c in table.columns if c.kind == "id"] or [table.columns[0].name]
+    matches = {name: _listed_keys(table, name, positives)[1] for name in named or ids}
     best = max(matches, key=lambda name: matches[name])
     return best if matches[best] or len(positives.columns) == 1 else None
 
@@ -139,11 +128,8 @@ def _by_columns(table: Table, other: Table, selection: Selection) -> tuple[np.nd
     whole = np.sum(list(hashes.values()), axis=0)
     rows, found = _paired(whole[:n], whole[n:])
     if len(rows) > found.sum() and not set(selection.used) <= set(shared):
-        raise ChoiceError(
-            f"The files share only {listing(shared)}, which does not tell the table's rows "
-            "apart. Choose a key, or add the other columns to the file of positives.",
-            "key",
-        )
+        text = f"The files share only {listing(shared)}, which does not tell the table's rows apart"
+        raise ChoiceError(f"{text}. Choose a key, or add the other columns to both.", "key")
     doubts = []
     if len(rows) > 1.5 * found.sum():
         # These are not copies of a record, but records that look alike: any of them will do.
@@ -166,10 +152,8 @@ def _by_columns(table: Table, other: Table, selection: Selection) -> tuple[np.nd
             ids = [other for other in ids if other != name]
     for name in ids:
         if same := np.isin(hashes[name][n:][~found], hashes[name][:n]).sum():
-            doubts.append(
-                f"The table has the {quote(name)} of {count(same, 'positive')} that matched no "
-                "row. If that column names the rows, make it the key."
-            )
+            text = f"The table has the {quote(name)} of {count(same, 'positive')} that matched no"
+            doubts.append(f"{text} row. If that column names the rows, make it the key.")
     selection.notes += [Note(text, "key", warning=True) for text in doubts]
     return rows, found
 

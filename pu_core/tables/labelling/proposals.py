@@ -6,8 +6,8 @@ import pandas as pd
 
 from pu_core.tables.labelling import labels
 from pu_core.tables.labelling.labels import MAX_CLASSES, NO, YES, Classes, classes_of, value_key
-from pu_core.tables.labelling.numbering import counts_rows
 from pu_core.tables.labelling.ranks import is_whole
+from pu_core.tables.labelling.selection import counts_rows
 from pu_core.tables.messages import AmbiguityError, ChoiceError, Note, count, listing, quote
 from pu_core.tables.reading.columns import Column, fold
 from pu_core.tables.reading.table import Table
@@ -69,17 +69,14 @@ def propose_label(
 def _propose_beside_file(table: Table) -> tuple[str, list[Note]]:
     """Name a column that plainly marks positives of its own, or else give ""."""
     classes, signs = _candidates(table, blanks_count=True)
-    if len(table.label_columns) == 1 or not signs:
+    column = max(signs, key=lambda column: signs[column], default=None)
+    if not column or table.grid.matrix is not None or _is_flat(classes[column]):
         return "", []
-    column = max(signs, key=lambda column: signs[column])
     values, is_named = classes[column], _name_signs(table, column) > 0
-    if _is_flat(values) or len(values.names) > 3:
-        return "", []
-    chosen, plain = labels.propose_positive(values)
+    chosen, plain = labels.propose_positive(values, [])
     value, is_sparse = values.names[chosen], values.is_mostly_blank
-    if not plain or not (
-        is_sparse or value_key(value) in YES or labels.POSITIVE.fullmatch(fold(value))
-    ):
+    says_yes = is_sparse or value_key(value) in YES or labels.POSITIVE.fullmatch(fold(value))
+    if len(values.names) > 3 or not (plain and says_yes):
         return "", []
     marks = f"{quote(column.name)} marks {count(values.counts[chosen], 'row')} as {quote(value)}"
     # The file says what is sought, so a likely name alone is not enough.
@@ -100,7 +97,9 @@ def _candidates(
     theirs = set(table.their_columns)
     columns = [c for c in table.columns if c.name in theirs and c.kind != "id"]
     ends = [c for c in columns[:3] if not counts_rows(table, c)][:1] + columns[-1:]
-    classes = {c: classes_of(table, c, positive) for c in columns if _has_few_values(c)}
+    plain = [c for c in columns if c.values is not None and c.kind in ("number", "category")]
+    few = [column for column in plain if len(pd.unique(column.values[:2000])) <= MAX_CLASSES + 1]
+    classes = {column: classes_of(table, column, positive) for column in few}
     if positive is not None:
         classes = {c: v for c, v in classes.items() if v.find(positive) is not None} or classes
     names = {column: _name_signs(table, column) for column in classes}
@@ -121,11 +120,6 @@ def _candidates(
             is_sparse = blanks_count and n <= 3 and values.is_mostly_blank
             signs[column] = name + for_two_values * (n <= 2) + (column in ends) + 3 * is_sparse
     return classes, signs
-
-
-def _has_few_values(column: Column) -> bool:
-    has_classes = column.values is not None and column.kind in ("number", "category")
-    return has_classes and len(pd.unique(column.values[:2000])) <= MAX_CLASSES + 1
 
 
 def _is_flat(classes: Classes) -> bool:

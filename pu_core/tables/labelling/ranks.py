@@ -36,12 +36,23 @@ def is_whole(column: Column) -> bool:
     return not np.any(column.values[:100] > np.floor(column.values[:100]))
 
 
-def identifier_cells(table: Table, name: str) -> pd.Series:
+def is_measurement(column: Column) -> bool:
+    """Whether a column holds numbers that, unlike serial numbers, cover their range unevenly."""
+    if not is_whole(column):
+        return column.kind == "number"
+    distinct = np.unique(column.values[np.isfinite(column.values)])
+    if len(distinct) < 3:
+        return False
+    return np.corrcoef(distinct / abs(distinct).max(), np.arange(len(distinct)))[0, 1] < 0.99
+
+
+def id_cells(table: Table, name: str) -> pd.Series:
     """Return a column's cells in lower case, with every way to write a blank as a blank."""
     cells = table.written(name).str.strip().str.lower()
     return cells.mask(cells.isin(MISSING))
 
 
-def one_per_group(group_ids: Indices, y: np.ndarray) -> np.ndarray:
-    """Mark one row of each class in each group. These count as independent evidence."""
-    return ~pd.Series(2 * group_ids + y).duplicated().to_numpy()
+def cells_of(table: Table, column: Column, rows: Indices) -> Any:
+    """Return a column's values at some rows, or an identifier's cells."""
+    cells = id_cells(table, column.name).array if column.values is None else column.values
+    return cells[rows]

@@ -1,39 +1,30 @@
-"""How well each column tells the classes apart alone, and its values in each class."""
+"""Compare each column's values between the two classes, and between two files."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.stats import rankdata
+from scipy.stats import binom, rankdata
 from sklearn.linear_model import RidgeClassifier
 
 from pu_core.plumbing.sampling import Indices, assign_folds, from_each_class
 from pu_core.tables.encoding.schema import Schema
-from pu_core.tables.encoding.text import TextEncoder
-from pu_core.tables.labelling.ranks import identifier_cells, rank, sum_by_rank
-from pu_core.tables.labelling.shifts import in_words
+from pu_core.tables.encoding.text import TextEncoder, words_of
+from pu_core.tables.labelling.ranks import cells_of, rank, sum_by_rank
+from pu_core.tables.messages import Note, listing, quote
 from pu_core.tables.reading.columns import Column
 from pu_core.tables.reading.table import Table
 
 _ROWS_PER_CLASS, _CELLS = 2_500, 2_000_000
 _MOST_COLUMNS = 5_000  # Only a LIBSVM file has more.
 _N_FOLDS, _N_BINS = 5, 10
-
-
-def column_frame(
-    table: Table, roles: Mapping[str, str], reasons: Mapping[str, str], auc: pd.Series
-) -> pd.DataFrame:
-    """Return ``Task.columns``. A column in use has its kind for a role, unless it is given one."""
-    records = []
-    for c in table.columns:
-        role = roles.get(c.name, "identifier" if c.kind == "id" else "left out") or c.kind
-        figure = np.nan if role == "label" else auc.get(c.name, np.nan)
-        records.append((c.name, c.kind, role, reasons.get(c.name, ""), c.missing, figure))
-    frame = pd.DataFrame(records, columns=["name", "kind", "role", "reason", "missing", "auc"])
-    return frame.iloc[np.lexsort([-frame.auc, frame.role != "label"])].reset_index(drop=True)
+_SAMPLE, _MOST_NOTES = 2_000, 4
+# How much a share of the rows must grow, and how unlikely that must be by chance. Numbers drift
+# and wording varies with nothing amiss, so they must move further than blanks and unseen values.
+_DRIFT, _FAULT, _CHANCE = 0.4, 0.05, 5e-5
 
 
 def held_out_auc(table: Table, rows: Indices, y: np.ndarray, group_ids: Indices) -> pd.Series:
@@ -68,13 +59,9 @@ def held_out_auc(table: Table, rows: Indices, y: np.ndarray, group_ids: Indices)
         for i, X in words.items():
             by_rate[i] = RidgeClassifier().fit(X[~held], y[~held]).decision_function(X[held])
         by_order = (np.sign(ranks @ excess) * is_ordered)[:, None] * ranks[:, held]
-        by_fold.append([_auc(scores, y[held]) for scores in (by_rate, by_order)])
+        mean_rank = rankdata([by_rate, by_order], axis=2)[..., y[held] == 1].mean(axis=2)
+        by_fold.append((mean_rank - (y[held].sum() + 1) / 2) / np.sum(y[held] == 0))  # The AUC.
     return pd.Series(np.mean(by_fold, axis=0).max(axis=0), auc.index) if by_fold else auc
-
-
-def _auc(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
-    mean_rank = rankdata(scores, axis=1)[:, y == 1].mean(axis=1)
-    return (mean_rank - (y.sum() + 1) / 2) / np.sum(y == 0)
 
 
 def _cells(table: Table, columns: Sequence[Column], rows: Indices) -> list[Any]:
@@ -82,12 +69,11 @@ def _cells(table: Table, columns: Sequence[Column], rows: Indices) -> list[Any]:
     cells = []
     matrix = None if table.grid.matrix is None else sparse.csc_array(table.grid.matrix[rows])
     for column in columns:
-        if column.values is not None:
-            values = column.values[rows]
-        elif matrix is not None:
+        if matrix is not None and column.values is None:
             values = matrix[:, [int(column.name)]].toarray().ravel().astype(float)
         else:
-            values = identifier_cells(table, column.name).array[rows]
+            values = cells_of(table, column, rows)
+        if column.kind == "id":
             with suppress(ValueError):
                 values = np.asarray(values.astype(float))
         cells.append(values)
@@ -118,3 +104,62 @@ def distribution(table: Table, column: Column, rows: Indices, y: np.ndarray) -> 
         shares = np.bincount(places[members], minlength=len(bins) + 1) / max(members.sum(), 1)
         *result[name], result["missing"][name] = shares.round(4).tolist()
     return result
+
+
+def shifts(training: Any, other: Any) -> list[Note]:
+    """Warn of each column that is blank, unseen or far off much more often than in training."""
+    if not isinstance(training, pd.DataFrame):
+        return []
+    before, after = (X.sample(min(len(X), _SAMPLE), random_state=0) for X in (training, other))
+    found = {n: how for n in after if (how := _shift(before[n], after[n], training[n]))}
+    texts = [f"{quote(name)} has {how}." for name, how in found.items()][:_MOST_NOTES]
+    if more := list(found)[_MOST_NOTES:]:
+        texts.append(f"Also unlike the training rows: {listing(more)}.")
+    return [Note(text, warning=True) for text in texts]
+
+
+def _shift(before: pd.Series, after: pd.Series, whole: pd.Series) -> str | None:
+    def grew(share: float, marked: pd.Series, least: float = _DRIFT) -> bool:
+        """Whether far more rows are marked than the training rows' ``share``, or all and none."""
+        chance = binom.sf(marked.sum() - 1, len(marked), max(share, 1 / (len(before) + 1)))
+        return (chance < _CHANCE and marked.mean() - share >= least) or (marked.all() and not share)
+
+    gaps, blank = whole.isna().mean(), after.isna()
+    if grew(gaps, blank, _FAULT + gaps / 3):
+        share = "only" if blank.all() else f"{blank.mean():.0%}"
+        return f"{share} blanks, against {gaps:.0%} in the training rows. Check the export"
+    before, after = before.dropna(), after.dropna()
+    if before.empty or after.empty:
+        return None
+    if before.dtype == "str":
+        known = {word for text in before[::2] for word in words_of(text)}
+        was, now = (part.apply(_is_foreign, known=known) for part in (before[1::2], after))
+        if len(was) and grew(was.mean(), now):
+            return "mostly words that the training rows never have. Check its language"
+    elif before.dtype == "category":
+        seen = whole.value_counts()
+        # The share of levels that were seen once is the chance that the next row's is new.
+        novel, unseen = (seen == 1).sum() / seen.sum(), ~after.isin(seen.index[seen > 0])
+        if grew(novel, unseen, _FAULT + novel):
+            values = listing(list(after[unseen].astype("str").value_counts().index), 3)
+            where = f"{values}, in {unseen.mean():.0%} of its cells"
+            return f"values that the training rows never have: {where}. Write them as in the table"
+    elif grew(0.05, after < before.quantile(0.05)) or grew(0.05, after > before.quantile(0.95)):
+        medians = f"typically {in_words(after.median())}, against {in_words(before.median())}"
+        return f"shifted far from the training rows: {medians}. Check its units, or leave it out"
+    return None
+
+
+def _is_foreign(text: str, known: set[str]) -> bool:
+    words = words_of(text)[1:]
+    return sum(word in known for word in words) < len(words) / 2
+
+
+def in_words(value: Any) -> str:
+    """Write a number or a date briefly: 1,120, 0.0312, 1987 or Fri 2024-03-01."""
+    if isinstance(value, pd.Timestamp):
+        time = f" {value.hour:02}:{value.minute:02}" if value != value.normalize() else ""
+        return f"{value.day_name()[:3]} {value.date()}{time}"
+    if 1900 <= value < 2100:
+        return f"{value:.0f}"
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value + 0.0:.4g}"
