@@ -55,7 +55,7 @@ def change_table(frame, rng, step):
         case "sort":
             return frame.sort_values(f"q{rng.integers(10)}", kind="stable")
         case "add":
-            more = tickets(15, rng.integers(1, 1000), 1000 * (step + 1))[frame.columns]
+            more = tickets(15, rng.integers(1, 1000), 200 * (step + 1))[frame.columns]
             return pd.concat([frame, more])
         case "drop":
             return frame[(rng.random(len(frame)) < 0.8) | (frame.fraud == "yes")]
@@ -84,7 +84,7 @@ def test_any_mix_of_changes_leaves_each_answer_on_its_row_or_reported(seed, has_
         sheets.append(sheet)
         browser.merge(through_browser(tab))
 
-        frame = change_table(change_table(frame, rng, step), rng, step)
+        frame = change_table(change_table(frame, rng, 2 * step), rng, 2 * step + 1)
         task, tab = task_of(frame), tabs[rng.integers(2)]
         browser.merge(through_browser(tab))  # This tab may be behind.
         tab.merge(through_browser(browser))

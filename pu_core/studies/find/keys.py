@@ -120,7 +120,7 @@ def find_rows(task: Task, theirs: np.ndarray, ours: np.ndarray, copies: Indices)
     by_cells = np.full(len(rows), -1)
     for columns in list(others), intact:
         n_distinct = len(pd.unique(joined(ours[:, columns])))
-        if 2 * len(columns) >= len(others) and n_distinct >= _DISTINCT * np.sum(our_copies == 0):
+        if 2 * len(columns) > len(others) and n_distinct >= _DISTINCT * np.sum(our_copies == 0):
             by_cells = np.where(changed & (by_cells < 0), look_up(columns), by_cells)
     if (n_moved := np.sum((by_cells >= 0) & (by_cells != by_identifier))) > changed.sum() / 5:
         return np.maximum(rows, by_cells) if n_moved > 1 else rows
