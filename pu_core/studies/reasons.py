@@ -18,7 +18,7 @@ from pu_core.tables import Table, Task
 from pu_core.tables.encoding.encoder import Encoder
 from pu_core.tables.encoding.features import Feature, of_kind
 from pu_core.tables.formats.grid import as_text
-from pu_core.tables.labelling.shifts import in_words
+from pu_core.tables.labelling.summary import in_words
 from pu_core.tables.messages import count, quote
 from pu_core.tables.reading.dates import DAY, read_durations
 
