@@ -14,7 +14,7 @@ from pu_core.plumbing.sampling import from_each_class
 from pu_core.studies.importance import ROWS_PER_FOLD, Driver, find_drivers
 from pu_core.studies.penalties.candidates import (
     Candidate,
-    Scoreboard,
+    Contest,
     beats_chance,
     candidates_of,
     format_threshold,
@@ -29,8 +29,8 @@ ThresholdSetting: TypeAlias = float | Literal["tuned"] | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Decision(Scoreboard):
-    """The scoreboard, with what was chosen from it.
+class Decision(Contest):
+    """The contest, with what was chosen from it.
 
     ``recommended`` is None if no rule beats chance. ``by_hand`` is the user's own setting, if any.
     ``trees`` are the boosted trees' scores, once they have been fitted.
@@ -72,9 +72,9 @@ def decide(
     trees: np.ndarray | None = None,
 ) -> Decision:
     """Tune the thresholds and recommend a candidate. A ratio or a threshold overrules it."""
-    board = Scoreboard(fits, miss_cost, candidates := candidates_of(fits, miss_cost))
-    best = recommend(board) if beats_chance(fits) else None
-    verdict = verdict_on(board, best) if best else verdict_without_signal(fits, trees)
+    contest = Contest(fits, miss_cost, candidates := candidates_of(fits, miss_cost))
+    best = recommend(contest) if beats_chance(fits) else None
+    verdict = verdict_on(contest, best) if best else verdict_without_signal(fits, trees)
     # Of rules that show no signal, the count rule's scores are the least likely to be all alike.
     fit, by_hand = ratio_fit or fits.rules[best.rule if best else "count"], None
     if threshold == "tuned":
@@ -87,22 +87,22 @@ def decide(
     return Decision(fits, miss_cost, candidates, best, by_hand, fit, trees, *verdict)
 
 
-def recommend(board: Scoreboard) -> Candidate:
+def recommend(contest: Contest) -> Candidate:
     """Return the simplest candidate that no other seems ahead of.
 
     It must do better than no model if any does. Weights or tuning should also be a gain.
     """
-    plain, trivial = board.candidates["uniform"], board.trivial_baseline()
-    has_density = board.fits.density_is_defined
-    usable = [c for c in board.candidates.values() if c.rule != "density" or has_density]
-    tied = [one for one in usable if not any(board.seems_ahead(other, one) for other in usable)]
-    useful = [one for one in tied if board.merit(one) > board.merit(trivial)] or tied
-    return next((c for c in useful if c is plain or board.seems_ahead(c, plain)), useful[0])
+    plain, trivial = contest.candidates["uniform"], contest.trivial_baseline()
+    has_density = contest.fits.density_is_defined
+    usable = [c for c in contest.candidates.values() if c.rule != "density" or has_density]
+    tied = [one for one in usable if not any(contest.seems_ahead(other, one) for other in usable)]
+    useful = [one for one in tied if contest.merit(one) > contest.merit(trivial)] or tied
+    return next((c for c in useful if c is plain or contest.seems_ahead(c, plain)), useful[0])
 
 
-def verdict_on(board: Scoreboard, best: Candidate) -> tuple[str, str]:
+def verdict_on(contest: Contest, best: Candidate) -> tuple[str, str]:
     """Return the headline, and the rest: what to use, and density against count weights."""
-    plain, trivial = board.candidates["uniform"], board.trivial_baseline()
+    plain, trivial = contest.candidates["uniform"], contest.trivial_baseline()
     action = rule_label(best.rule)
     if best.tuned:
         action += f" with the threshold at {format_threshold(best.threshold)}"
@@ -111,14 +111,14 @@ def verdict_on(board: Scoreboard, best: Candidate) -> tuple[str, str]:
         other = "the usual threshold" if best.rule == "uniform" else "no weighting"
         theirs = f"{plain.confusion.tp:,} with {plain.confusion.fp:,}"
         advice += f", where {other} finds {theirs if plain.flags.any() else 'none'}"
-    last = density_vs_count(board, best.tuned)
-    if not board.is_ahead(best, trivial):
-        headline = f"No rule clearly beats {trivial.label} ({board.figures(best, trivial)})."
+    last = density_vs_count(contest, best.tuned)
+    if not contest.is_ahead(best, trivial):
+        headline = f"No rule clearly beats {trivial.label} ({contest.figures(best, trivial)})."
         return headline, f"If you need one, use {advice}. {last}"
-    if separating := board.fits.task.separating:
+    if separating := contest.fits.task.separating:
         headline = f"{quote(separating[0])} alone separates the classes."
         return headline, f"Use {advice}. Leave that column out unless it is known in advance."
-    return _finding(board, best), f"Use {advice}. {last}"
+    return _finding(contest, best), f"Use {advice}. {last}"
 
 
 def verdict_without_signal(fits: Fits, trees: np.ndarray | None) -> tuple[str, str]:
@@ -137,18 +137,18 @@ def verdict_without_signal(fits: Fits, trees: np.ndarray | None) -> tuple[str, s
     return "No rule beats chance here.", support
 
 
-def density_vs_count(board: Scoreboard, tuned: bool) -> str:
+def density_vs_count(contest: Contest, tuned: bool) -> str:
     """Answer the paper's question, with both thresholds tuned if the recommended one is."""
-    if not board.fits.density_is_defined:
-        return f"There are no density weights, as {why_undefined(board.fits)}."
+    if not contest.fits.density_is_defined:
+        return f"There are no density weights, as {why_undefined(contest.fits)}."
     ending, opening = (", tuned", "Tuned likewise, ") if tuned else ("", "")
-    pair = [board.candidates[f"{rule}{ending}"] for rule in ("density", "count")]
-    first, second = sorted(pair, key=board.merit, reverse=True)
+    pair = [contest.candidates[f"{rule}{ending}"] for rule in ("density", "count")]
+    first, second = sorted(pair, key=contest.merit, reverse=True)
     claim = f"{first.rule} and {second.rule} weights do about as well"
-    if board.seems_ahead(first, second):
-        verb = "do" if board.is_ahead(first, second) else "may do"
+    if contest.seems_ahead(first, second):
+        verb = "do" if contest.is_ahead(first, second) else "may do"
         claim = f"{rule_label(first.rule)} {verb} better here than {rule_label(second.rule)}"
-    return f"{(opening + claim).capitalize()} ({board.figures(first, second)})."
+    return f"{(opening + claim).capitalize()} ({contest.figures(first, second)})."
 
 
 def why_undefined(fits: Fits) -> str:
@@ -161,17 +161,17 @@ def why_undefined(fits: Fits) -> str:
     return f"the unweighted model scores the {'negatives' if narrower else 'positives'} all alike"
 
 
-def _finding(board: Scoreboard, best: Candidate) -> str:
+def _finding(contest: Contest, best: Candidate) -> str:
     """Say whether it is the weights or the threshold that helps."""
-    plain, moved = board.candidates["uniform"], board.candidates["uniform, tuned"]
+    plain, moved = contest.candidates["uniform"], contest.candidates["uniform, tuned"]
     if best is plain:
         return "Weighting the classes brings no clear gain."
-    helps = "helps" if board.is_ahead(best, plain) else "may help"
+    helps = "helps" if contest.is_ahead(best, plain) else "may help"
     if best is moved:
         return f"Moving the threshold {helps}, and needs no class weights."
     if best.tuned:
         return f"Weighting the classes {helps}, if you also move the threshold."
-    if board.seems_ahead(moved, plain) and not board.seems_ahead(best, moved):
+    if contest.seems_ahead(moved, plain) and not contest.seems_ahead(best, moved):
         return f"Weighting the classes {helps}, though moving the threshold does as well."
     return f"Weighting the classes {helps}."
 
