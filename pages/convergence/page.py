@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pages.convergence.runs import DIMENSIONS
 from pages.convergence.settings import EXERCISES, FAILURES, LINK, PROMPTS, VARIED
-from pages.convergence.views import is_long, view
+from pages.convergence.views import SIDEBAR, view
 from pages.kit.teaching.page import Section, TeachingPage
 
 DERIVATION = r"""
@@ -47,11 +47,11 @@ PAGE = TeachingPage(
     "the true boundary. The wider the **margin τ**, the gap between the classes, the smaller that "
     "share. Theory calls it the **rate γ(τ)**.",
     data=view,
-    is_long=is_long,
+    is_long=lambda settings: settings.is_long,
     prompts=PROMPTS,
     exercises=EXERCISES,
     sections=[Section("Where γ(τ) comes from", DERIVATION, folded=True)],
-    sidebar=("size", "noise", "dimension", "start", "seed"),
+    sidebar=SIDEBAR,
     only_when={
         **dict.fromkeys(["size", "noise", "dimension", "start"], ("view", ["speed", "map"])),
         **{view: ("view", [view]) for view in ("map", "failure")},

@@ -8,8 +8,8 @@ from pages.convergence.runs import CURVE_RUNS, DIMENSIONS, FEW_RUNS, Runs, repea
 from pages.kit.questions import Question
 from pages.kit.teaching.controls import Choice, Slider
 from pages.kit.teaching.links import Link
-from pages.margin import settings as player
 from pages.margin.experiment import Experiment
+from pages.margin.settings import EXPERIMENT_CONTROLS, PlayerSettings, experiment_in
 
 
 @dataclass(frozen=True)
@@ -18,9 +18,9 @@ class Failure:
 
     label: str
     claim: str
-    broken: player.PlayerSettings
+    broken: PlayerSettings
     mended_label: str
-    mended: player.PlayerSettings
+    mended: PlayerSettings
 
 
 FAILURES = {
@@ -28,49 +28,49 @@ FAILURES = {
         "No margin",
         "With no gap in the data, the learner's band is equally full at every angle. The boundary "
         "wanders, and typically ends more than 20° off.",
-        player.PlayerSettings(tau=0.0, learner_tau=1.0),
+        PlayerSettings(tau=0.0, learner_tau=1.0),
         "A margin of 1",
-        player.PlayerSettings(tau=1.0),
+        PlayerSettings(tau=1.0),
     ),
     "no-shrinkage": Failure(
         "Plain retraining",
         "PMPU's update does not trust the points in its band. Plain retraining trusts them all, "
         "so it only confirms itself, and typically stays within 5° of its start.",
-        player.PlayerSettings(retrain=True),
+        PlayerSettings(retrain=True),
         "PMPU's update",
-        player.PlayerSettings(),
+        PlayerSettings(),
     ),
     "small-margin": Failure(
         "Margin too small",
         "In 500 points, a margin of 0.6 looks much like any chance gap, and the typical run ends "
         "more than 10° off. With 10,000 points the same margin is enough, given time.",
-        player.PlayerSettings(tau=0.6, size=500, iterations=60),
+        PlayerSettings(tau=0.6, size=500, iterations=60),
         "10,000 points",
-        player.PlayerSettings(tau=0.6, size=10_000, iterations=60),
+        PlayerSettings(tau=0.6, size=10_000, iterations=60),
     ),
     "noise": Failure(
         "Noisy band",
         "With 80% of its points left in, the band is never empty, so the pushing never stops. The "
         "error falls at first, then hovers more than 5° off.",
-        player.PlayerSettings(noise=0.8),
+        PlayerSettings(noise=0.8),
         "An empty band",
-        player.PlayerSettings(),
+        PlayerSettings(),
     ),
     "wrong-tau": Failure(
         "Learner's τ too wide",
         "A learner's band of 2 cannot fit into a gap of 1. Even at the truth it holds positives, "
         "which push it away: the typical run ends more than 30° off.",
-        player.PlayerSettings(tau=1.0, learner_tau=2.0),
+        PlayerSettings(tau=1.0, learner_tau=2.0),
         "A learner's τ of 1",
-        player.PlayerSettings(tau=1.0),
+        PlayerSettings(tau=1.0),
     ),
     "balanced": Failure(
         "Equal classes",
         "Here positives are as common as negatives. A tilted band catches more of them at one end "
         "than negatives at the other, so the update runs the wrong way and ends over 100° off.",
-        player.PlayerSettings(tau=1.0, balanced=True),
+        PlayerSettings(tau=1.0, balanced=True),
         "Rare positives",
-        player.PlayerSettings(tau=1.0),
+        PlayerSettings(tau=1.0),
     ),
 }
 
@@ -95,6 +95,11 @@ class ConvergenceSettings:
     def cost(self) -> int:
         """About the milliseconds of one run. Sampling a point costs as much as seven features."""
         return self.size * (self.dimension + 7) // 15_000
+
+    @property
+    def is_long(self) -> bool:
+        """Whether the view takes over about a quarter of a second."""
+        return self.view == "map" or (self.view == "speed" and self.cost * self.runs > 250)
 
 
 class ConvergenceLink(Link[ConvergenceSettings]):
@@ -126,16 +131,16 @@ VARIED = {"size": "Unlabelled points", "noise": "Noise in the band", "dimension"
 LINK = ConvergenceLink(
     "convergence",
     ConvergenceSettings(),
-    size=player.EXPERIMENT_CONTROLS["size"],
-    noise=player.EXPERIMENT_CONTROLS["noise"],
+    size=EXPERIMENT_CONTROLS["size"],
+    noise=EXPERIMENT_CONTROLS["noise"],
     dimension=Choice(
         "Dimension",
         {d: str(d) for d in DIMENSIONS},
-        "How many features each point has. The player shows two.",
+        "How many features each point has. Only runs with two can be watched.",
         look="select_slider",
     ),
     start=Slider("Starting angle", 5, 90, 5, format="%d°"),
-    seed=player.EXPERIMENT_CONTROLS["seed"],
+    seed=EXPERIMENT_CONTROLS["seed"],
     map=Choice("Vary τ and", VARIED, look="segmented_control"),
     failure=Choice(
         "Cause",
@@ -188,9 +193,9 @@ EXERCISES = [
 ]
 
 
-def typical_run(failure: Failure, broken: Runs) -> player.PlayerSettings:
+def typical_run(failure: Failure, broken: Runs) -> PlayerSettings:
     return replace(failure.broken, seed=broken.median_run(failure.broken.tau)[0])
 
 
-def runs_of(settings: player.PlayerSettings, seed: int) -> Runs:
-    return repeat(replace(player.experiment_in(settings), seed=seed), (settings.tau,))
+def runs_of(settings: PlayerSettings, seed: int) -> Runs:
+    return repeat(replace(experiment_in(settings), seed=seed), (settings.tau,))

@@ -1,6 +1,7 @@
 """The study and the page "How fast, and when it fails"."""
 
 from dataclasses import replace
+from functools import cache
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -21,6 +22,7 @@ from pu_core.pmpu import gamma
 
 # The page's own seed, then two more whose runs share nothing with it.
 SEEDS = [ConvergenceSettings().seed, 300, 600]
+shared_runs = cache(runs_of)  # several failures have the same remedy
 
 
 def final(runs, tau):
@@ -67,7 +69,7 @@ def test_a_failure_fails_as_described_and_its_remedy_works(key, seed):
     broken, mended = FAILURES[key].broken, FAILURES[key].mended
     assert player.LINK.parse(player.LINK.query(broken)) == broken
     assert FAILURE_CLAIMS[key](runs_of(broken, seed).quartiles(broken.tau)[1])
-    assert final(runs_of(mended, seed), mended.tau) < 10
+    assert final(shared_runs(mended, seed), mended.tau) < 10
 
 
 @pytest.mark.parametrize(("varied", "value"), [("size", 200), ("noise", 0.4), ("dimension", 2)])
@@ -78,12 +80,16 @@ def test_a_map_cell_is_the_median_run_and_the_player_can_open_it(varied, value):
     assert [cell.tau for cell in cells] == list(MAP_TAUS)
     for cell in cells[::4]:
         seeds = np.arange(995, 995 + MAP_RUNS) % 1000
-        finals = [errors(replace(cell.experiment, seed=s), [cell.tau])[0, -1] for s in seeds]
+        reopened = player.PlayerSettings(**cell.watch)
+        assert player.LINK.parse(player.LINK.query(reopened)) == reopened
+        finals = [errors(replace(reopened, seed=s), [cell.tau])[0, -1] for s in seeds]
         assert cell.error == pytest.approx(np.median(finals))
-        settings = player.PlayerSettings(**vars(cell.experiment), tau=cell.tau)
-        reopened = player.LINK.parse(player.LINK.query(settings))
         assert errors(reopened, [reopened.tau])[0, -1] == pytest.approx(cell.error)
-        assert getattr(reopened, varied, cell.dimension) == value
+        assert getattr(reopened, varied, 2) == value
+
+
+def test_a_run_in_more_than_two_dimensions_cannot_be_opened():
+    assert not any(cell.watch for cell in map_row(Experiment(), 3, "size", 100))
 
 
 def test_stacked_samples_give_the_runs_that_each_gives_alone():
