@@ -6,11 +6,7 @@ import { pressOnPoints } from "../kit/static/point_keys.js";
 import { Stage } from "../kit/static/stage.js";
 import { EditedSample } from "./edits.js";
 
-/**
- * @import { Point } from "../kit/static/numbers.js"
- * @import { Paint } from "../kit/static/pen.js"
- * @import { Dot } from "./clouds.js"
- */
+/** @import { Dot } from "./clouds.js" */
 
 // A press farther than this from a point can drag it, but as a tap it adds another.
 const ON_A_POINT_PIXELS = 5;
@@ -28,8 +24,8 @@ export class DotEditor {
 
   /**
    * @param {HTMLElement} root
-   * @param {{ paint: Paint, describe(dot?: Dot): string | undefined,
-   *   changed(clouds?: object): void }} owner `changed` hears the clouds that Undo brings back.
+   * @param {{ paint: import("../kit/static/pen.js").Paint, describe(dot?: Dot): string | undefined,
+   *   changed(settings?: object): void }} owner `changed` hears any settings that Undo brings back.
    */
   constructor(root, { paint, describe, changed }) {
     this.changed = changed;
@@ -38,9 +34,16 @@ export class DotEditor {
       paint,
       hover: (at) => describe(this.#dotAt(at)),
       grab: (at) => this.#dotAt(at),
-      drag: (dot, at) => this.#drag(dot, at),
-      drop: (dot, at, moved) => this.#drop(dot, at, moved),
-      tap: (at) => this.#tool.value !== "delete" && this.#add(at, Number(this.#tool.value)),
+      drag: (dot, at) => {
+        this.dragging ||= this.#begin(dot);
+        if (this.dragging) this.#hold(this.sample.move(dot, at));
+      },
+      drop: (dot, at, moved) => {
+        this.dragging = false;
+        this.#hold(undefined);
+        if (!moved) this.#tap(at, dot);
+      },
+      tap: (at) => this.#tap(at),
     });
     this.stage.element.onkeydown = (event) => this.#press(event);
     this.stage.element.onblur = () => this.#hold(undefined);
@@ -52,7 +55,7 @@ export class DotEditor {
     return this.sample.dots.find(({ id }) => id === this.#held);
   }
 
-  /** @param {Point} at @param {number} [reach] @returns {Dot | undefined} */
+  /** @param {number[]} at @param {number} [reach] @returns {Dot | undefined} */
   #dotAt(at, reach) {
     const { dots } = this.sample;
     return dots[this.stage.nearest(dots.map((dot) => dot.at), at, reach) ?? -1];
@@ -61,7 +64,7 @@ export class DotEditor {
   /** @param {Dot | undefined} dot */
   #hold(dot) {
     this.#held = dot?.id;
-    this.stage.draw();
+    this.changed();
   }
 
   /** Begin an edit that can be undone, if there is room for it. @param {Dot} [moved] */
@@ -72,40 +75,28 @@ export class DotEditor {
     return !this.full;
   }
 
-  /** @param {Dot} dot @param {Point} at */
-  #drag(dot, at) {
-    this.dragging ||= this.#begin(dot);
-    if (!this.dragging) return;
-    this.#held = dot.id;
-    this.sample.move(dot, at);
-    this.changed();
+  /** @param {number[]} at @param {Dot} [near] */
+  #tap(at, near) {
+    const tool = this.#tool.value;
+    if (tool === "delete") this.#remove(near);
+    else if (!this.#dotAt(at, ON_A_POINT_PIXELS) && this.#begin()) {
+      this.sample.add(at, Number(tool));
+    }
   }
 
-  /** @param {Dot} dot @param {Point} at @param {boolean} moved */
-  #drop(dot, at, moved) {
-    [this.dragging, this.#held] = [false, undefined];
-    if (moved) this.changed();
-    else if (this.#tool.value === "delete") this.#remove(dot);
-    else if (!this.#dotAt(at, ON_A_POINT_PIXELS)) this.#add(at, Number(this.#tool.value));
-  }
-
-  /** @param {Point} at @param {number} y */
-  #add(at, y) {
-    return this.#begin() ? this.sample.add(at, y) : undefined;
-  }
-
-  /** @param {Dot} dot */
+  /** @param {Dot | undefined} dot */
   #remove(dot) {
+    if (!dot) return;
     this.sample.checkpoint();
-    this.sample.remove(dot);
+    this.sample.move(dot, undefined);
     this.stage.tip.hidden = true;
     this.full = false;
     this.changed();
   }
 
   #undo() {
-    this.full = false;
     this.stage.tip.hidden = true;
+    this.full = false;
     this.changed(this.sample.undo());
   }
 
@@ -115,9 +106,9 @@ export class DotEditor {
     pressOnPoints(event, {
       points: sample.dots.map(({ at }) => at),
       held: held && sample.dots.indexOf(held),
-      add: (at, y) => this.#hold(this.#add(at, y)),
+      add: (at, y) => this.#begin() && this.#hold(sample.add(at, y)),
       move: (to) => held && this.#begin(held) && sample.move(held, to),
-      remove: () => held && this.#remove(held),
+      remove: () => this.#remove(held),
       hold: (i = -1) => this.#hold(sample.dots[i]),
       undo: () => this.#undo(),
     });

@@ -4,103 +4,78 @@ import { placed, trainingDots } from "./clouds.js";
 
 /**
  * @import { Clouds, Dot } from "./clouds.js"
- * @typedef {{ deleted: string[], added: Dot[] }} Edits Deleted points go by their id, so that they
- *   stay deleted when a slider changes the sample.
+ * @typedef {Map<string, Dot | undefined>} Edits Each edited point as it now is, or nothing if it
+ *   was deleted. They go by id, so that they last when a slider changes the sample.
  */
 
 const DELETED = /d(\d+)/g;
-const ADDED = /([pn])(-?\d(?:\.\d+)?)y(-?\d(?:\.\d+)?)/g;
+const ADDED = /([pn])(-?[\d.]+)y(-?[\d.]+)/g;
 
 export class EditedSample {
   /** A new array after every change. @type {Dot[]} */
   dots = [];
+  /** @type {{ edits: Edits, settings?: object }[]} */
+  history = [];
   /** @type {Dot[]} */
   #drawn = [];
   /** @type {Edits} */
-  #edits = { deleted: [], added: [] };
-  /** `clouds` is kept where a whole sample was replaced. @type {{ edits: Edits, clouds?: Clouds }[]} */
-  #history = [];
-  /** @type {Clouds | undefined} */
-  #clouds;
-  #made = 0;
+  #edits = new Map();
+  #nextId = 0;
 
-  /**
-   * Draw another sample. The edits stay, unless `text` gives others as settings.py describes them.
-   * That can be undone.
-   * @param {Clouds} clouds @param {string} [text]
-   */
-  draw(clouds, text) {
-    const before = { edits: this.#edits, clouds: this.#clouds };
-    [this.#clouds, this.#drawn] = [clouds, trainingDots(clouds)];
-    if (text === undefined) return this.#apply(this.#edits);
-    if (before.clouds) this.#history.push(before);
-    this.#apply({
-      deleted: [...text.matchAll(DELETED)].flatMap(([, row]) => this.#drawn[+row]?.id ?? []),
-      added: [...text.matchAll(ADDED)].map(([, k, x1, x2]) =>
-        this.#make([+x1, +x2], Number(k === "p"))
-      ),
-    });
+  /** Draw another sample, with the same edits. @param {Clouds} clouds */
+  draw(clouds) {
+    this.#drawn = trainingDots(clouds);
+    this.#apply(this.#edits);
   }
 
-  /** The edits as a link holds them. */
+  /** The edits as a link holds them, which settings.py describes. */
   get text() {
     const added = this.added.map(({ at, y }) => `${y ? "p" : "n"}${at.join("y")}`);
     return [...this.deleted.map((row) => `d${row}`), ...added].join("_");
   }
 
+  set text(text) {
+    const deleted = [...text.matchAll(DELETED)].flatMap(([, row]) => this.#drawn[+row] ?? []);
+    this.#apply(new Map(deleted.map(({ id }) => [id, undefined])));
+    for (const [, kind, x1, x2] of text.matchAll(ADDED)) this.add([+x1, +x2], Number(kind === "p"));
+  }
+
   /** The rows of the drawn sample that were deleted or moved. */
   get deleted() {
-    return this.#drawn.flatMap(({ id }, row) => (this.#edits.deleted.includes(id) ? row : []));
+    return this.#drawn.flatMap(({ id }, row) => (this.#edits.has(id) ? row : []));
   }
 
   /** The points that were added or moved. */
   get added() {
-    return this.#edits.added;
+    return [...this.#edits.values()].filter((dot) => dot !== undefined);
   }
 
-  get canUndo() {
-    return this.#history.length > 0;
+  /** Mark the state to which `undo` returns. @param {object} [settings] For `undo` to give back. */
+  checkpoint(settings) {
+    this.history.push({ edits: this.#edits, settings });
   }
 
-  /** Mark the state to which the next `undo` returns. */
-  checkpoint() {
-    this.#history.push({ edits: this.#edits });
-  }
-
-  /** Return the clouds to draw again, if what was undone had replaced them. */
   undo() {
-    const { edits = this.#edits, clouds } = this.#history.pop() ?? {};
-    this.#apply(edits);
-    return clouds;
+    const last = this.history.pop();
+    if (last) this.#apply(last.edits);
+    return last?.settings;
   }
 
   /** @param {number[]} at @param {number} y */
   add(at, y) {
-    const dot = this.#make(at, y);
-    this.#apply({ ...this.#edits, added: [...this.added, dot] });
-    return dot;
+    return this.move({ id: `added ${this.#nextId++}`, at, y }, at);
   }
 
-  /** @param {Dot} dot @param {number[]} at */
-  move(dot, at) {
-    this.remove(dot);
-    this.#apply({ ...this.#edits, added: [...this.added, placed(dot, at)] });
-  }
-
-  /** @param {Dot} dot */
-  remove({ id }) {
-    const deleted = [...new Set([...this.#edits.deleted, id])];
-    this.#apply({ deleted, added: this.added.filter((dot) => dot.id !== id) });
-  }
-
-  /** @param {number[]} at @param {number} y */
-  #make(at, y) {
-    return placed({ id: `added ${this.#made++}`, y }, at);
+  /** Move a point or, given nowhere to go, delete it. @param {Dot} dot @param {number[]} [to] */
+  move(dot, to) {
+    const moved = to && placed(dot, to);
+    this.#apply(new Map(this.#edits).set(dot.id, moved));
+    return moved;
   }
 
   /** @param {Edits} edits */
   #apply(edits) {
     this.#edits = edits;
-    this.dots = [...this.#drawn.filter(({ id }) => !edits.deleted.includes(id)), ...edits.added];
+    this.dots = [...this.#drawn.filter(({ id }) => !edits.has(id)), ...this.added];
   }
 }

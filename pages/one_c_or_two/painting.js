@@ -3,11 +3,9 @@
 import { closestOn, contours } from "../kit/static/contours.js";
 import { clamp } from "../kit/static/numbers.js";
 import { theme } from "../kit/static/theme.js";
-import { DecisionGrid, weightsOf } from "./scores.js";
-import { CLASS_NAMES } from "./words.js";
+import { CLASS_NAMES, EXTENT } from "./clouds.js";
 
 /**
- * @import { Point } from "../kit/static/numbers.js"
  * @import { Marker, Paint, Pen } from "../kit/static/pen.js"
  * @import { Dot } from "./clouds.js"
  * @import { RuleSolver } from "./rules.js"
@@ -16,15 +14,14 @@ import { CLASS_NAMES } from "./words.js";
 
 // Curves are traced on a grid that covers the picture at any shape of window. A plane needs only
 // its corners.
-const [FINE, CORNERS] = [
-  [[10.5, 71], [7.5, 51]],
-  [[40, 2], [40, 2]],
-].map((axes) => {
-  const [x, y] = axes.map(([half, length]) =>
-    Array.from({ length }, (_, i) => half * (2 * i / (length - 1) - 1))
-  );
-  return { x, y, decisions: new DecisionGrid(y.flatMap((up) => x.map((across) => [across, up]))) };
-});
+const STEPS = Array.from({ length: 71 }, (_, i) => 0.3 * (i - 35));
+const FINE = gridOf(STEPS, STEPS.slice(10, -10));
+const CORNERS = gridOf([-40, 40], [-40, 40]);
+
+/** @param {number[]} x @param {number[]} y */
+function gridOf(x, y) {
+  return { x, y, places: y.flatMap((up) => x.map((across) => [across, up])) };
+}
 
 /** @param {string} rule */
 export function ruleStyle(rule, width = 3) {
@@ -62,11 +59,11 @@ export function legendOf(rule) {
  * Draw an SVM's boundary and, on request, its margins and each point's slack.
  * @param {Pen} pen @param {RuleSolver} solver @param {string} rule @param {Smo} svm
  */
-export function paintBoundary(pen, solver, rule, svm, { margins = false, slack = false } = {}) {
-  const w = solver.fitting.kernel === "linear" ? weightsOf(svm, solver.dots) : undefined;
+export function paintBoundary(pen, solver, rule, svm, { margins = true, slack = true }) {
+  const w = solver.weights(svm);
   if (w && Math.hypot(...w) < 1e-3) return; // flat: its slope is rounding
   const grid = w ? CORNERS : FINE;
-  const surface = grid.decisions.f(svm, solver);
+  const surface = solver.decisions(svm, grid.places);
   if (margins) {
     const [{ colour }, { b, f }] = [ruleStyle(rule), svm];
     const curves = [-1, 1].map((level) => contours(grid, surface, level));
@@ -80,7 +77,7 @@ export function paintBoundary(pen, solver, rule, svm, { margins = false, slack =
   for (const curve of contours(grid, surface, 0)) pen.path(curve, ruleStyle(rule, margins ? 4 : 3));
 }
 
-/** Draw the points, each as large as its α. @param {Pen} pen @param {Dot[]} dots @param {Smo} [svm] */
+/** Draw each point as large as its α. @param {Pen} pen @param {Dot[]} dots @param {Smo} [svm] */
 export function paintDots(pen, dots, svm) {
   const largest = Math.max(...svm?.alpha ?? []);
   const extras = dots.map((_, i) =>
@@ -102,27 +99,26 @@ export function paintDots(pen, dots, svm) {
 }
 
 /**
- * Name the two points of each class whose distances from the uniform boundary give D.
+ * Name the two points of each class whose distances from the unweighted boundary give D.
  * @param {Pen} pen @param {RuleSolver} solver
  */
 export function paintExtremes(pen, solver) {
   const distances = solver.svm("uniform").f.map(Math.abs);
   const inOrder = [...distances.keys()].sort((i, j) => distances[i] - distances[j]);
-  const { width, height, margin } = pen.frame;
-  for (const y of [0, 1]) {
-    const members = inOrder.map((i) => solver.dots[i]).filter((dot) => dot.y === y);
-    if (members.length < 2) continue;
-    const ends = { nearest: members[0].at, farthest: members[members.length - 1].at };
-    for (const [words, at] of Object.entries(ends)) {
-      // The nearest points of both classes lie close together, so their labels part up and down.
-      const [px, py] = pen.toPixels(at);
-      const label = pen.toData([
-        clamp(px, margin.l + 38, width - margin.r - 38),
-        clamp(py + (y ? -30 : 30), margin.t + 11, height - margin.b - 11),
-      ]);
+  const classes = [0, 1].map((y) =>
+    inOrder.map((i) => solver.dots[i]).filter((dot) => dot.y === y)
+  );
+  for (const [words, end] of Object.entries({ nearest: 0, farthest: -1 })) {
+    const pair = classes.map((members) => members.slice(end)[0].at);
+    pair.forEach((at, y) => {
+      if (classes[y].length < 2) return;
+      // The two may lie close together, so their labels part up and down, but keep off the edges.
+      const isUp = Math.abs(at[1]) < 3 ? at[1] > pair[1 - y][1] : at[1] < 0;
+      const reach = EXTENT[0] - 34 / pen.xScale;
+      const label = [clamp(at[0], -reach, reach), at[1] + (isUp ? 30 : -30) / pen.yScale];
       pen.path([at, label], { colour: theme.ink, width: 1.2 });
       pen.markers([at], { ...classStyle(y), size: 11, outline: theme.ink });
       pen.text(label, `${words} ${y ? "+" : "−"}`, { align: "center" });
-    }
+    });
   }
 }

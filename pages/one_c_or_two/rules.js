@@ -5,24 +5,31 @@ import { Smo } from "./smo.js";
 /**
  * @import { Dot } from "./clouds.js"
  * @typedef {{ C: number, kernel: string, ratio: number }} Fitting `ratio` is the free rule's.
- * @typedef {{ count: number, nearest: number, farthest: number, D: number }} Spread
  */
 
-export const RULES = ["uniform", "count", "density", "free"];
+/** @type {Record<string, string>} */
+export const RULE_NAMES = {
+  uniform: "No weighting",
+  count: "Count weights",
+  density: "Density weights",
+  free: "Your own",
+};
+export const RULES = Object.keys(RULE_NAMES);
 // Fixed, so that moving one point does not change the kernel for all the others.
 const RBF_GAMMA = 0.25;
 const NO_SPREAD = 0.05; // as in pu_core/penalty.py
 
 /** @type {Record<string, (a: number[], b: number[]) => number>} */
-export const KERNELS = {
+const KERNELS = {
   linear: (a, b) => a[0] * b[0] + a[1] * b[1],
   rbf: (a, b) => Math.exp(-RBF_GAMMA * ((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2)),
 };
 
-/** Whether the density rule is defined. @param {Spread[]} spreads */
-export function hasSpread(spreads) {
-  return spreads.every(({ nearest, farthest }) => farthest - nearest > NO_SPREAD);
-}
+/**
+ * For each list of places, a point's kernel with all of them, kept until that point moves.
+ * @type {WeakMap<number[][], WeakMap<Dot, Float64Array>>}
+ */
+const rbfColumns = new WeakMap();
 
 export class RuleSolver {
   /** @type {Dot[]} */
@@ -33,11 +40,11 @@ export class RuleSolver {
   fitting = { C: 0, kernel: "", ratio: 1 };
   /** By rule. Empty while a class is missing. @type {Map<string, Smo>} */
   svms = new Map();
-  /** Of the negatives and the positives around the uniform SVM. @type {Spread[]} */
-  spreads = [];
   /** The C being solved for, on the way up to the one wanted. */
   #currentC = 0;
-  /** Whether the spreads are those of the converged uniform SVM. Until then the last ones serve. */
+  /** Each class's |f| under the last unweighted SVM to converge. */
+  #distances = [[0], [0]];
+  /** Whether those are of the present problem. */
   #measured = false;
 
   /**
@@ -49,7 +56,13 @@ export class RuleSolver {
     if (dots === before && kernel === last.kernel && C === last.C && ratio === last.ratio) {
       return false;
     }
-    this.gram = gramOf(dots, kernel, kernel === last.kernel ? before : [], this.gram);
+    // A drag changes only one row and one column of the kernel matrix.
+    const reuse = kernel === last.kernel && dots.length === before.length;
+    const gram = this.gram = reuse ? this.gram : dots.map(() => new Float64Array(dots.length));
+    dots.forEach((dot, i) => {
+      if (reuse && dot === before[i]) return;
+      dots.forEach(({ at }, j) => gram[i][j] = gram[j][i] = KERNELS[kernel](dot.at, at));
+    });
     [this.dots, this.fitting] = [dots, { C, kernel, ratio }];
     const twoClasses = new Set(dots.map(({ y }) => y)).size === 2;
     if (kernel !== last.kernel || !twoClasses) this.svms.clear();
@@ -71,8 +84,10 @@ export class RuleSolver {
     const end = performance.now() + milliseconds;
     while (!this.converged) {
       if (!this.#measured && this.svm("uniform").converged) {
-        this.#measure();
+        const distances = [...this.svm("uniform").f].map(Math.abs);
+        this.#distances = [0, 1].map((y) => distances.filter((_, i) => this.dots[i].y === y));
         this.#restart(["density"]);
+        this.#measured = true;
       } else if (!this.#unconverged().length) {
         this.#currentC = Math.min(10 * this.#currentC, this.fitting.C);
         this.#restart(RULES);
@@ -80,6 +95,20 @@ export class RuleSolver {
       for (const svm of this.#unconverged()) svm.runBatch();
       if (performance.now() > end) break;
     }
+  }
+
+  /** The paper's equation 21, for the negatives and the positives. */
+  get spreads() {
+    return this.#distances.map((distances, y) => {
+      const [nearest, farthest] = [Math.min(...distances), Math.max(...distances)];
+      const count = this.dots.filter((dot) => dot.y === y).length;
+      return { count, nearest, farthest, D: (farthest - nearest) / count };
+    });
+  }
+
+  /** Whether the density rule is defined. */
+  get hasSpread() {
+    return this.spreads.every(({ nearest, farthest }) => farthest - nearest > NO_SPREAD);
   }
 
   /** @param {string} rule */
@@ -92,14 +121,13 @@ export class RuleSolver {
     if (rule === "uniform") return 1;
     if (rule === "free") return this.fitting.ratio;
     const [negative, positive] = this.spreads;
-    if (rule === "density" && hasSpread(this.spreads)) return positive.D / negative.D;
+    if (rule === "density" && this.hasSpread) return positive.D / negative.D;
     return negative.count / positive.count;
   }
 
   /**
    * A rule's problem with every α at 0, or at the given shares of its cap.
-   * @param {string} rule
-   * @param {(dot: Dot) => number} share
+   * @param {string} rule @param {(dot: Dot) => number} share
    */
   problem(rule, share = () => 0, C = this.fitting.C) {
     const ratio = this.ratio(rule);
@@ -108,54 +136,41 @@ export class RuleSolver {
     return new Smo(this.gram, this.dots.map(({ y }) => y), penalties, start);
   }
 
-  #countsHold() {
-    return this.spreads.every(({ count }, y) =>
-      count === this.dots.filter((dot) => dot.y === y).length
-    );
+  /** Return an SVM's w, if the kernel is linear. @param {Smo} svm */
+  weights({ alpha, y }) {
+    if (this.fitting.kernel !== "linear") return undefined;
+    const along = (/** @type {number} */ axis) =>
+      this.dots.reduce((sum, { at }, i) => sum + alpha[i] * y[i] * at[axis], 0);
+    return [along(0), along(1)];
+  }
+
+  /** Return f(x) at each of `places`. @param {Smo} svm @param {number[][]} places */
+  decisions(svm, places) {
+    const [f, w] = [new Float64Array(places.length).fill(svm.b), this.weights(svm)];
+    if (w) return f.map((b, k) => b + w[0] * places[k][0] + w[1] * places[k][1]);
+    const columns = rbfColumns.get(places) ?? new WeakMap();
+    rbfColumns.set(places, columns);
+    this.dots.forEach((dot, i) => {
+      const push = svm.alpha[i] * svm.y[i];
+      if (!push) return;
+      const column = columns.get(dot) ?? f.map((_, k) => KERNELS.rbf(dot.at, places[k]));
+      columns.set(dot, column);
+      for (let k = 0; k < f.length; k++) f[k] += push * column[k];
+    });
+    return f;
   }
 
   #unconverged() {
     return [...this.svms.values()].filter((svm) => !svm.converged);
   }
 
-  /**
-   * @param {string[]} rules In the order of RULES.
-   * @param {Dot[]} before The points of the last answers.
-   */
+  /** @param {string[]} rules @param {Dot[]} before The points of the last answers. */
   #restart(rules, before = this.dots) {
+    this.#measured = false;
     for (const rule of rules) {
       const last = this.svms.get(rule);
       const shares = new Map(last && before.map(({ id }, i) => [id, last.alpha[i] / last.cap[i]]));
       this.svms.set(rule, this.problem(rule, ({ id }) => shares.get(id) ?? 0, this.#currentC));
-      if (rule !== "uniform") continue;
-      this.#measured = false;
-      if (!last || !this.#countsHold()) this.#measure();
     }
   }
-
-  /** The paper's equation 21. */
-  #measure() {
-    const { f, converged } = this.svm("uniform");
-    this.#measured = converged;
-    this.spreads = [0, 1].map((y) => {
-      const distances = f.filter((_, i) => this.dots[i].y === y).map(Math.abs);
-      const [nearest, farthest] = [Math.min(...distances), Math.max(...distances)];
-      const count = distances.length;
-      return { count, nearest, farthest, D: (farthest - nearest) / count };
-    });
-  }
-}
-
-/**
- * Return the kernel matrix of `dots`. A drag changes one row and one column of the last one.
- * @param {Dot[]} dots @param {string} kernel @param {Dot[]} before @param {Float64Array[]} last
- */
-function gramOf(dots, kernel, before, last) {
-  const kept = before.length === dots.length;
-  const gram = kept ? last : dots.map(() => new Float64Array(dots.length));
-  dots.forEach((dot, i) => {
-    if (kept && dot === before[i]) return;
-    dots.forEach(({ at }, j) => gram[i][j] = gram[j][i] = KERNELS[kernel](dot.at, at));
-  });
-  return gram;
 }

@@ -47,10 +47,10 @@ export class Smo {
     return this.y.map((y, i) => y - this.intercepts[i] + b);
   }
 
-  /** Take `count` steps, and return the last: its pair, and their α before it. None once converged. */
-  step(count = 1) {
-    let last;
-    while (count-- > 0) last = this.#improve(this.allPoints) ?? last;
+  /** Take up to `count` steps, and return the last: its pair, and their α before it. */
+  step(count = 1, among = this.allPoints) {
+    let last, move;
+    while (count-- > 0 && (move = this.#improve(among))) last = move;
     this.#recompute();
     return last;
   }
@@ -62,15 +62,10 @@ export class Smo {
       (this.#room(i, 1) > 0 && intercepts[i] >= upperB) ||
       (this.#room(i, -1) > 0 && intercepts[i] <= lowerB)
     );
-    for (let n = 0; n < STEPS_PER_BATCH && this.#improve(activeSet); n++);
-    this.#recompute();
+    this.step(STEPS_PER_BATCH, activeSet);
   }
 
-  /**
-   * How far αᵢyᵢ may rise (`way` is 1) or fall (−1).
-   * @param {number} i
-   * @param {number} way
-   */
+  /** How far αᵢyᵢ may rise (`way` is 1) or fall (−1). @param {number} i @param {number} way */
   #room(i, way) {
     return this.y[i] === way ? this.cap[i] - this.alpha[i] : this.alpha[i];
   }
@@ -84,7 +79,7 @@ export class Smo {
     alpha[i] = moved < epsilon ? 0 : moved > cap[i] - epsilon ? cap[i] : moved;
   }
 
-  /** @param {Int32Array} among */
+  /** Step with the best pair. For-of loops are slower here. @param {Int32Array} among */
   #improve(among) {
     const { gram, intercepts } = this;
     let i = -1, j = -1, highest = -Infinity, bestGain = 0, length = 0;

@@ -4,7 +4,7 @@ import { find, setText } from "../kit/static/dom.js";
 import { Pen } from "../kit/static/pen.js";
 import { reducedMotion, theme } from "../kit/static/theme.js";
 import { classStyle } from "./painting.js";
-import { figures } from "./words.js";
+import { figures } from "./scoreboard.js";
 
 /**
  * @import { Dot } from "./clouds.js"
@@ -13,7 +13,8 @@ import { figures } from "./words.js";
  */
 
 const LETTERS = ["A", "B"];
-const MOST_STEPS_A_FRAME = 2000;
+const MAX_STEPS_PER_FRAME = 2000;
+const capName = (/** @type {number} */ sign) => (sign > 0 ? "C+" : "C−");
 
 export class SolveWatcher {
   /** The solve on show. @type {Smo | undefined} */
@@ -21,7 +22,7 @@ export class SolveWatcher {
   playing = false;
   /** @type {Move | undefined} */
   #move;
-  #stepsDue = 0; // steps
+  #stepsDue = 0;
   #lastFrameTime = 0;
 
   /** @param {HTMLElement} element @param {() => void} changed */
@@ -35,29 +36,32 @@ export class SolveWatcher {
     };
     find(element, "[name=step]").onclick = () => {
       this.playing = false;
-      this.#step(1);
+      this.#stepsDue++;
       changed();
     };
   }
 
   /** @param {Smo} svm With every α at 0. */
   start(svm) {
-    [this.svm, this.playing, this.#stepsDue] = [svm, !reducedMotion(), 0];
-    this.#step(1);
+    [this.svm, this.playing, this.#stepsDue] = [svm, !reducedMotion(), 1];
   }
 
   stop() {
-    [this.svm, this.#move, this.playing] = [undefined, undefined, false];
+    this.svm = this.#move = undefined;
+    this.playing = false;
   }
 
-  /** Take the steps that are due, slowly at first and then ever faster. @param {number} now */
+  /** Take and show the steps that are due: slowly, and then ever faster. @param {number} now */
   advance(now) {
     const seconds = Math.min(Math.max(now - this.#lastFrameTime, 0) / 1000, 0.1);
     this.#lastFrameTime = now;
-    if (!this.svm || !this.playing) return;
-    this.#stepsDue += seconds * (0.8 + (this.svm.steps / 9) ** 2);
-    this.#step(Math.min(Math.floor(this.#stepsDue), MOST_STEPS_A_FRAME));
+    if (!this.svm) return;
+    if (this.playing) this.#stepsDue += seconds * (0.8 + (this.svm.steps / 9) ** 2);
+    const count = Math.min(Math.floor(this.#stepsDue), MAX_STEPS_PER_FRAME);
+    if (count) this.#move = this.svm.step(count) ?? this.#move;
     this.#stepsDue %= 1;
+    this.playing &&= !this.svm.converged;
+    if (this.#move) this.#show(this.svm, this.#move);
   }
 
   /** Mark the pair in the main picture. @param {Pen} pen @param {Dot[]} dots */
@@ -69,9 +73,8 @@ export class SolveWatcher {
     });
   }
 
-  show() {
-    const [svm, move] = [this.svm, this.#move];
-    if (!svm || !move) return;
+  /** @param {Smo} svm @param {Move} move */
+  #show(svm, move) {
     setText(this.play, this.playing ? "Pause" : "Play");
     for (const button of this.element.querySelectorAll("button")) button.disabled = svm.converged;
     const [title, words] = narrate(svm, move);
@@ -80,13 +83,6 @@ export class SolveWatcher {
     find(this.element, "p").ariaLive = this.playing ? "off" : "polite";
     this.pen.fit({ width: 320, height: 190, x: [-0.95, 1.4], y: [-0.33, 1.12] });
     this.pen.repaint((pen) => paintBox(pen, svm, move));
-  }
-
-  /** @param {number} count */
-  #step(count) {
-    if (!count || !this.svm) return;
-    this.#move = this.svm.step(count) ?? this.#move;
-    this.playing &&= !this.svm.converged;
   }
 }
 
@@ -100,19 +96,13 @@ export function narrate({ alpha, cap, y, steps, converged }, { pair: [i, j], bef
       `No pair can do better. ${held} of the ${alpha.length} points push: the support vectors.`,
     ];
   }
-  const together = `both α ${alpha[i] > before[0] ? "rise" : "fall"}`;
   const way = y[i] === y[j]
     ? "are of one class, so one α gains what the other loses"
-    : `are of opposite classes, so ${together} alike`;
+    : `are of opposite classes, so both α ${alpha[i] > before[0] ? "rise" : "fall"} alike`;
   const stopped = [i, j].findIndex((k) => alpha[k] === 0 || alpha[k] === cap[k]);
-  const wall = [i, j].map((k) => (alpha[k] ? capName(y[k]) : "0"))[stopped];
-  const end = wall ? `${LETTERS[stopped]} reaches ${wall}` : "no further move helps";
+  const limit = [i, j].map((k) => (alpha[k] ? capName(y[k]) : "0"))[stopped];
+  const end = limit ? `${LETTERS[stopped]} reaches ${limit}` : "no further move helps";
   return [`Step ${count}.`, `A and B ${way}, until ${end}.`];
-}
-
-/** @param {number} sign */
-function capName(sign) {
-  return sign > 0 ? "C+" : "C−";
 }
 
 /**

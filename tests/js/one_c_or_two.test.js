@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 
 import { closestOn, contours } from "../../pages/kit/static/contours.js";
-import { normalQuantile, normalShare, trainingDots } from "../../pages/one_c_or_two/clouds.js";
+import { normalCdf, normalQuantile, trainingDots } from "../../pages/one_c_or_two/clouds.js";
 import { EditedSample } from "../../pages/one_c_or_two/edits.js";
 import { uniformStream } from "../../pages/one_c_or_two/random.js";
 import { RULES, RuleSolver } from "../../pages/one_c_or_two/rules.js";
 import { Smo } from "../../pages/one_c_or_two/smo.js";
 import { narrate } from "../../pages/one_c_or_two/watch.js";
-import { figures, whyNoBoundary, workingOf } from "../../pages/one_c_or_two/words.js";
+import { figures, whyNoBoundary, workingOf } from "../../pages/one_c_or_two/scoreboard.js";
 
 const CLOUDS = {
   positives: 15,
@@ -73,7 +73,7 @@ Deno.test("the density rule's working holds by hand", () => {
   for (const kernel of ["linear", "rbf"]) {
     for (const [positives, C] of [[40, 0.1], [30, 0.3], [15, 1], [60, 10]]) {
       const lines = workingOf(solved({ positives }, C, kernel), "density").slice(2, 5);
-      const [plus, minus, [ratio]] = lines.map((line) => line.join(" ").match(/[\d.]+/g) ?? []);
+      const [plus, minus, [ratio]] = lines.map((line) => line.match(/[\d.]+/g) ?? []);
       for (const [farthest, nearest, count, D] of [plus, minus]) {
         const lastDigit = 10 ** -D.split(".")[1].length;
         near((+farthest - +nearest) / +count, +D, Math.min(lastDigit / 2, +D / 200) + 1e-12);
@@ -97,7 +97,8 @@ Deno.test("a missing boundary is explained", () => {
 
 Deno.test("edits keep to their points while the sample shrinks and grows", () => {
   const sample = new EditedSample();
-  sample.draw(CLOUDS, "d14_d15_n1.5y-2");
+  sample.draw(CLOUDS);
+  sample.text = "d14_d15_n1.5y-2";
   sample.checkpoint();
   sample.move(sample.dots[0], [99, 0.126]);
   sample.draw({ ...CLOUDS, positives: 10, seed: 1 });
@@ -109,7 +110,7 @@ Deno.test("edits keep to their points while the sample shrinks and grows", () =>
 });
 
 Deno.test("the normal distribution matches its tables", () => {
-  near(normalShare(-1), 0.15865525393145707);
+  near(normalCdf(-1), 0.15865525393145707);
   near(normalQuantile(0.975), 1.959963984540054);
   near(normalQuantile(1e-7), -5.199337582192817, 1e-6);
 });

@@ -1,7 +1,5 @@
 """The browser's sample and SMO, held to NumPy and PenaltySVC."""
 
-import warnings
-
 import numpy as np
 import pytest
 from scipy.stats import truncnorm
@@ -31,6 +29,7 @@ def random_settings(kernel):
         yield PlaygroundSettings(*sizes, *spreads, gap, C, kernel, ratio=ratio, seed=seed)
 
 
+@pytest.mark.filterwarnings("ignore:A class has almost no spread")
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
 def test_every_rule_agrees_with_penalty_svc(kernel):
     cases = list(random_settings(kernel))
@@ -46,9 +45,7 @@ def test_every_rule_agrees_with_penalty_svc(kernel):
             model = PenaltySVC(
                 settings.ratio if rule == "free" else rule, settings.C, kernel=kernel, gamma=0.25
             )
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "A class has no spread")
-                model.fit(answer.X, y)
+            model.fit(answer.X, y)
             case = settings, rule
             assert fit.ratio == pytest.approx(model.ratio_, rel=3e-3), case
             assert fit.penalties == pytest.approx([model.C_neg_, model.C_pos_], rel=3e-3), case
