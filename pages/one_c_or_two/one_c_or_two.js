@@ -12,7 +12,7 @@ import { CLASS_NAMES, EXTENT, freshPoints } from "./clouds.js";
 import { DotEditor } from "./editor.js";
 import { legendOf, paintBoundary, paintDots, paintExtremes } from "./painting.js";
 import { RULE_NAMES, RULES, RuleSolver } from "./rules.js";
-import { figures, Scoreboard, whyNoBoundary } from "./scoreboard.js";
+import { figures, ScoreTable, whyNoBoundary } from "./score_table.js";
 import { SolveWatcher } from "./watch.js";
 
 /**
@@ -53,7 +53,7 @@ class Playground {
       describe: (dot) => this.#describe(dot),
       changed: (settings) => settings ? this.#set(settings) : this.#changed(),
     });
-    this.scoreboard = new Scoreboard(find(root, ".scores"), (rule) => this.#set({ rule }));
+    this.scoreTable = new ScoreTable(find(root, ".scores"), (rule) => this.#set({ rule }));
     this.watcher = new SolveWatcher(find(root, ".watching"), () => this.#requestFrame());
     this.buttons.watch.onclick = () => this.#toggleWatch();
     find(root, ".foot").append(saveButtons(find(root, ".figure"), () => this.#labels));
@@ -112,7 +112,7 @@ class Playground {
     const settings = this.settings = { ...this.settings, ...values };
     if (SIDEBAR.some((name) => name in values)) {
       this.editor.sample.draw(settings);
-      this.scoreboard.fresh = freshPoints(settings);
+      this.scoreTable.fresh = freshPoints(settings);
     }
     if (values.rule) this.watcher.stop();
     for (const [name, control] of Object.entries(this.#controls)) control.value = settings[name];
@@ -159,7 +159,7 @@ class Playground {
     solver.work(moving || editor.dragging ? SOLVE_MS.moving : SOLVE_MS.still);
     watcher.advance(now);
     editor.stage.draw();
-    if (!watcher.svm && solver.svms.size) this.scoreboard.show(solver, this.settings.rule);
+    if (!watcher.svm && solver.svms.size) this.scoreTable.show(solver, this.settings.rule);
     this.#showState();
     if (!solver.converged || watcher.playing) this.#requestFrame();
   }

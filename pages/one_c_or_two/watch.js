@@ -4,7 +4,7 @@ import { find, setText } from "../kit/static/dom.js";
 import { Pen } from "../kit/static/pen.js";
 import { reducedMotion, theme } from "../kit/static/theme.js";
 import { classStyle } from "./painting.js";
-import { figures } from "./scoreboard.js";
+import { figures } from "./score_table.js";
 
 /**
  * @import { Dot } from "./clouds.js"

@@ -7,7 +7,7 @@ import { uniformStream } from "../../pages/one_c_or_two/random.js";
 import { RULES, RuleSolver } from "../../pages/one_c_or_two/rules.js";
 import { Smo } from "../../pages/one_c_or_two/smo.js";
 import { narrate } from "../../pages/one_c_or_two/watch.js";
-import { figures, whyNoBoundary, workingOf } from "../../pages/one_c_or_two/scoreboard.js";
+import { figures, whyNoBoundary, workingOf } from "../../pages/one_c_or_two/score_table.js";
 
 const CLOUDS = {
   positives: 15,

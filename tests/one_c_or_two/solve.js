@@ -3,7 +3,7 @@
 import { freshPoints } from "../../pages/one_c_or_two/clouds.js";
 import { EditedSample } from "../../pages/one_c_or_two/edits.js";
 import { RuleSolver } from "../../pages/one_c_or_two/rules.js";
-import { scoresOf } from "../../pages/one_c_or_two/scoreboard.js";
+import { scoresOf } from "../../pages/one_c_or_two/score_table.js";
 
 // One solver serves them all, so that each starts from the answer before it, as on the page.
 const solver = new RuleSolver();

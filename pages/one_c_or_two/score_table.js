@@ -15,7 +15,7 @@ import { RULE_NAMES, RULES } from "./rules.js";
 /** Write a number to so many significant figures. @param {number} value */
 export const figures = (value, digits = 3) => String(Number(value.toPrecision(digits)));
 
-export class Scoreboard {
+export class ScoreTable {
   /** @type {Fresh} */
   fresh = { places: [], positives: 0 };
 
