@@ -47,7 +47,7 @@ def measure(tasks: list[Task]) -> pd.DataFrame:
             practice, _ = hide_positives(task, *SETTINGS[setting], seed)
             pool = practice.y == 0
             runs[table, setting, seed] = {
-                name: Confusion.of(task.y[pool], METHODS[name].fit(practice, X)[1][pool]).f1
+                name: Confusion.of(task.y[pool], METHODS[name](practice, X)[1][pool]).f1
                 for name in (*OURS, START, *PEERS)
             }
     return pd.DataFrame.from_dict(runs, "index").rename_axis(["table", "setting", "seed"])

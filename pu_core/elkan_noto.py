@@ -9,12 +9,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clo
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, check_cv
 from sklearn.utils import Tags, get_tags
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pu_core.errors import InputError
 from pu_core.plumbing.stopping import fit_stoppably
-from pu_core.scoring import warn_if_swapped
+from pu_core.scoring import label_values
 
 
 class ElkanNoto(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
@@ -71,8 +70,8 @@ class ElkanNoto(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
                 f"{type(base).__name__} gives no probabilities. Wrap it in CalibratedClassifierCV."
             )
         rows, observed = validate_data(self, X, y, accept_sparse="csr", ensure_all_finite=False)
-        check_classification_targets(observed)
-        self.classes_, s, counts = np.unique(observed, return_inverse=True, return_counts=True)
+        self.classes_ = label_values(observed)
+        _, s, counts = np.unique(observed, return_inverse=True, return_counts=True)
         if len(counts) > 2:
             raise InputError(
                 "Only binary classification is supported. "
@@ -83,7 +82,6 @@ class ElkanNoto(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
                 "At least one class has fewer than two rows, so none can be held out. "
                 "Give at least two known positives and two unlabelled rows."
             )
-        warn_if_swapped(observed)
         held_out: list[float] = []
         cv: Any = self.cv
         if isinstance(cv, Integral):

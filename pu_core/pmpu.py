@@ -13,12 +13,11 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit, ndtr
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_random_state
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pu_core.errors import InputError
 from pu_core.plumbing.progress import heartbeat
-from pu_core.scoring import warn_if_swapped
+from pu_core.scoring import label_values
 
 
 def lambda_tau(tau: ArrayLike) -> NDArray[np.float64]:
@@ -184,8 +183,7 @@ class PMPU(ClassifierMixin, BaseEstimator):
         """
         self._check_parameters()
         rows, s = validate_data(self, X, y, dtype=np.float64)
-        self.classes_ = self._classes(s)
-        warn_if_swapped(s)
+        self.classes_ = self._two_classes(label_values(s))
         known, unlabelled = rows[s == self.classes_[1]], rows[s == self.classes_[0]]
         rng = check_random_state(self.random_state)
 
@@ -226,9 +224,7 @@ class PMPU(ClassifierMixin, BaseEstimator):
         if not self.sample_growth >= 1:
             raise InputError(f"sample_growth must be 1 or more; got {self.sample_growth!r}.")
 
-    def _classes(self, s: NDArray) -> NDArray:
-        check_classification_targets(s)
-        classes = np.unique(s)
+    def _two_classes(self, classes: NDArray) -> NDArray:
         if len(classes) > 2:
             raise InputError(
                 "Only binary classification is supported. Mark known positives 1 and the rest 0."
@@ -239,7 +235,7 @@ class PMPU(ClassifierMixin, BaseEstimator):
             raise InputError(
                 "s holds one class. Give unlabelled rows (0), and known positives (1) or init."
             )
-        return np.array([0, 1], dtype=s.dtype)
+        return np.array([0, 1], dtype=classes.dtype)
 
     def _given_start(self) -> NDArray[np.float64]:
         w = np.asarray(self.init, dtype=float)

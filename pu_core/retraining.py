@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.svm import LinearSVC
 from sklearn.utils import Tags, check_random_state, get_tags
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter, validate_data
 
 from pu_core import guard, pseudo_labels
@@ -19,7 +18,7 @@ from pu_core.errors import InputError, collecting_warnings
 from pu_core.plumbing.sampling import assign_folds
 from pu_core.plumbing.stopping import fit_stoppably
 from pu_core.pseudo_labels import LEFT_OUT, best_class, class_scores
-from pu_core.scoring import pu_scorer, warn_if_swapped
+from pu_core.scoring import label_values, pu_scorer
 
 UNLABELLED = -1
 CV_QUANTILES = (0.0, 0.25, 0.5, 0.75, 0.9)
@@ -134,16 +133,14 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
         """Fit on ``X`` (n_rows, n_features), dense or sparse, and the observed labels ``y``."""
         self._check_parameters()
         rows, observed = validate_data(self, X, y, **self._input_rules())
-        check_classification_targets(observed)
-        values, codes = np.unique(observed, return_inverse=True)
+        values = label_values(observed)
         if len(values) < 2:
             raise InputError(
                 "The labels hold one class only. Give known positives (1) and unlabelled rows (0)."
             )
         positives_only = len(values) == 2
         if positives_only:
-            warn_if_swapped(observed)
-            self.classes_, codes = values, np.where(codes == 1, 1, UNLABELLED)
+            self.classes_, codes = values, np.where(observed == values[1], 1, UNLABELLED)
         else:
             self.classes_ = values[values != UNLABELLED]
             known = observed != UNLABELLED

@@ -4,13 +4,15 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
 from pu_core.errors import InputError, SwappedLabelsWarning, warn
 
 
-def warn_if_swapped(observed: NDArray[Any]) -> None:
-    """Warn if the greater of two values, which marks the known positives, is on most rows."""
+def label_values(observed: NDArray[Any]) -> NDArray[Any]:
+    """Return the labels' values in order, and warn if known positives seem to be most rows."""
+    check_classification_targets(observed)
     values, counts = np.unique(observed, return_counts=True)
     if len(values) == 2 and counts[1] > counts[0]:
         lesser, greater = values.tolist()
@@ -21,6 +23,7 @@ def warn_if_swapped(observed: NDArray[Any]) -> None:
             f"y == {lesser!r}.",
             stacklevel=3,
         )
+    return values
 
 
 def pu_scorer(estimator: Any, X: ArrayLike, y: ArrayLike) -> float:
@@ -56,13 +59,12 @@ def pu_scorer(estimator: Any, X: ArrayLike, y: ArrayLike) -> float:
             "Pass it as scoring=pu_scorer, without make_scorer."
         )
     predicted, observed = estimator.predict(X), column_or_1d(y)
-    values = np.union1d(getattr(estimator, "classes_", observed), observed)
+    values = np.union1d(getattr(estimator, "classes_", observed), label_values(observed))
     known = observed == values[-1]
     if len(values) != 2 or not known.any():
         raise InputError(
             "pu_scorer needs known positives (1) among the rows, and one other label (0). "
             "Use those two labels, and stratified folds."
         )
-    warn_if_swapped(observed)
     flagged = predicted == values[-1]
     return float(flagged[known].mean() ** 2 / flagged.mean()) if flagged.any() else 0.0

@@ -2,19 +2,16 @@
 // that the model leans on.
 
 import { find, setText, tag } from "../kit/static/dom.js";
-import { unpackFloats } from "../kit/static/numbers.js";
 import { whole } from "../kit/static/swarm.js";
 import { DISPUTED, Tally } from "./tally.js";
-
-/** @import { Scene } from "./tally.js" */
 
 const MOST_LISTED = 300;
 const HARDEST = 10; // All that a report without cells can name.
 const FATES = ["Cleared", "False alarm", "Missed", "Found"];
 
 /** Return a row's name, what became of it, and why. @param {Tally} tally @param {number} row */
-export function describe(tally, row, scores = scoresOf(tally)) {
-  const { scene: { named, words }, y, outcomes, state, split } = tally;
+export function describe(tally, row) {
+  const { scene: { named, words }, y, scores, outcomes, state, split } = tally;
   const fate = state.lit === DISPUTED && tally.onlyBy(row)
     ? `Flagged only by ${words.rules[tally.onlyBy(row) ?? ""]}; ${words.classes[y[row]]}`
     : FATES[outcomes[row]];
@@ -25,49 +22,40 @@ export function describe(tally, row, scores = scoresOf(tally)) {
   return [named.names[row], `${fate}, score ${score}.`, why];
 }
 
-/** @param {Tally} tally */
-const scoresOf = ({ scene, source }) => unpackFloats(scene.named.scores[source]);
-
 /** List the lit rows, or else the hardest. @param {HTMLElement} element @param {Tally} shown */
 export function showList(element, shown) {
   const tally = new Tally(shown.scene, { ...shown.state, column: "" }), { lit } = tally.state;
-  const scores = scoresOf(tally), named = [...scores.keys()];
+  const { scores } = tally, named = [...scores.keys()];
   const distance = (/** @type {number} */ row) => Math.abs(scores[row] - tally.threshold);
   const chosen = lit ? named.filter((row) => tally.isLit(row)) : named.slice(0, HARDEST);
   const rows = chosen.sort((a, b) => distance(b) - distance(a)).slice(0, MOST_LISTED);
   const nLit = tally.y.filter((_, row) => tally.isLit(row)).length;
-  const about = [
-    lit === DISPUTED ? tally.scene.words.difference : "",
-    nLit
-      ? `${whole(rows.length)} of ${whole(nLit)} listed, farthest from the threshold first.`
-      : "",
-    lit ? "" : "Press a count above to light and list its rows.",
-  ];
+  const about = lit
+    ? `${whole(rows.length)} of ${whole(nLit)} listed, farthest from the threshold first.`
+    : "Press a count above to light and list its rows.";
+  const difference = lit === DISPUTED ? tally.scene.words.difference : "";
   setText(find(element, "h3"), lit || "the hardest rows");
-  setText(find(element, ".about"), about.join(" ").trim());
+  setText(find(element, ".about"), `${difference} ${about}`);
   find(element, "ol").replaceChildren(...rows.map((row) => {
-    const [name, fate, why] = describe(tally, row, scores);
+    const [name, fate, why] = describe(tally, row);
     return tag("li", {}, tag("b", {}, name), ` ${fate} `, tag("span", {}, why));
   }));
 }
 
-/** @param {HTMLElement} element @param {Scene} scene @param {(column: string) => void} split */
+/** @param {HTMLElement} element @param {Tally["scene"]} scene @param {(by: string) => void} split */
 export function showInsights(element, { insights, columns, pair }, split) {
-  const button = (/** @type {string} */ column, /** @type {(Node | string)[]} */ ...children) =>
-    tag("button", {
-      type: "button",
-      title: `Split by ${column}`,
-      disabled: !columns.includes(column),
-      onclick: () => split(column),
-    }, ...children);
-  const spots = insights?.spots.map(([column, words]) => button(column, words)) ?? [];
-  const leans =
-    insights?.leans.map(([column, value]) =>
-      button(column, tag("span", {}, column), tag("progress", { value }))
-    ) ?? [];
+  /** @param {string} column @param {(Node | string)[]} children */
+  const button = (column, ...children) => {
+    const disabled = !columns.includes(column), onclick = () => split(column);
+    return tag("button", { title: `Split by ${column}`, disabled, onclick }, ...children);
+  };
+  const spots = insights?.spots.map(([column, words]) => button(column, words));
+  const leans = insights?.leans.map(([column, value]) =>
+    button(column, tag("span", {}, column), tag("progress", { value }))
+  );
   const none = insights ? "None stands out." : "Looking…";
-  find(element, ".spots").replaceChildren(...spots.length ? spots : [none]);
-  find(element, ".leans").replaceChildren(...leans.length ? leans : [none]);
+  find(element, ".spots").replaceChildren(...spots?.length ? spots : [none]);
+  find(element, ".leans").replaceChildren(...leans?.length ? leans : [none]);
   const offer = pair?.length
     ? `See the boundaries: train on the best two columns alone, ${pair.join(" and ")}`
     : "The model is trained on the chosen columns alone. Use all columns again";

@@ -3,9 +3,9 @@
 import { find, namedControls, setText, tag } from "../kit/static/dom.js";
 import { fixed, unpackBytes } from "../kit/static/numbers.js";
 import { saveButtons } from "../kit/static/snapshot.js";
-import { showCounts, showSwatches, whole } from "../kit/static/swarm.js";
-import { describe, showInsights, showList } from "./mistakes.js";
-import { looks, PenaltyRows } from "./rows.js";
+import { whole } from "../kit/static/swarm.js";
+import { showInsights, showList } from "./mistakes.js";
+import { PenaltyRows } from "./rows.js";
 import { RulePanel } from "./rules.js";
 import { Tally } from "./tally.js";
 
@@ -29,12 +29,8 @@ export default class Penalties {
   constructor(root, send) {
     this.root = root;
     this.send = send;
-    this.rules = new RulePanel(find(root, ".rule-panel"), (setting) => this.#goTo(setting));
-    this.rows = new PenaltyRows(
-      find(root, ".plot"),
-      (row) => describe(this.tally, row),
-      (score) => this.#move({ threshold: this.#nearest(score) }),
-    );
+    this.rules = new RulePanel(root, (setting) => this.#goTo(setting));
+    this.rows = new PenaltyRows(root, (score) => this.#move({ threshold: this.#nearest(score) }));
     const controls = this.controls = namedControls(root);
     controls.ratio.oninput = () => this.#move({ stop: controls.ratio.valueAsNumber });
     controls.threshold.oninput = () => this.#move({ threshold: controls.threshold.valueAsNumber });
@@ -61,7 +57,7 @@ export default class Penalties {
     // The picture follows what flags the rows whenever that changes, and otherwise stays put.
     const follows = opened || JSON.stringify(scene.start) !== JSON.stringify(last.start) ||
       !scene.stops.some(({ given }) => given === this.tally.stop.given);
-    this.scene = scene;
+    this.scene = { ...scene }; // A new theme comes with the same scene, and needs new axes too.
     if (opened) Object.assign(this.state, { lit: "", column: scene.split });
     root.classList.toggle("offline", scene.offline);
     controls.ratio.max = `${scene.stops.length - 1}`;
@@ -73,7 +69,6 @@ export default class Penalties {
     }
     controls.back.hidden = !scene.settings?.ratio && !scene.settings?.cut_off;
     this.rules.layOut(scene);
-    showSwatches(root, looks(scene.rows.nDrawn));
     showInsights(find(root, ".insights"), scene, (column) => this.#split(column));
     this.#goTo(follows ? scene.start : this.tally.setting);
     setText(find(root, ".said"), aboutDrawing(this.tally));
@@ -143,11 +138,10 @@ export default class Penalties {
     for (const button of this.lights) button.ariaPressed = `${button.value === state.lit}`;
 
     const [cleared, alarm, missed, found] = tally.counts;
-    showCounts(root, { cleared, "false alarms": alarm, missed, found });
     const merit = scene.missCost
       ? `Cost ${whole(scene.missCost * missed + alarm)}`
       : `F1 ${fixed(2 * found / (2 * found + missed + alarm), 3)}`;
-    setText(find(root, ".merit"), merit);
+    this.rows.swarm.showCounts([found, missed, alarm, cleared], merit);
     this.rows.show(tally);
     this.rules.show(tally);
     clearTimeout(this.#listing);

@@ -37,7 +37,7 @@ export class RulePanel {
   constructor(element, chosen) {
     this.element = element;
     this.chosen = chosen;
-    this.curve = new Stage(find(element, ".precision"), { paint: (pen) => this.#paint(pen) });
+    this.curve = new Stage(find(element, ".curve"), { paint: (pen) => this.#paint(pen) });
   }
 
   /** @param {Scene} scene */
@@ -72,7 +72,7 @@ export class RulePanel {
       if (setting.cut_off === 0) pen.path([[-1, 0], [1, 0]], ruleStroke(setting.ratio));
       pen.markers([[0, 0]], markOf(setting));
     });
-    const button = tag("button", { type: "button" }, swatch, name, tag("small", {}, remark));
+    const button = tag("button", {}, swatch, name, tag("small", {}, remark));
     return tag(
       "tr",
       { onclick: () => this.chosen(setting) },

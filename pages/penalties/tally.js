@@ -65,9 +65,11 @@ export class Tally {
     this.rows = this.split?.rows ?? scene.rows;
     this.y = bytesOf(this.rows, "y");
     this.lanes = this.split && bytesOf(this.split, "lanes");
-    /** Which of the arrays of scores is on show. A tuned rule has its own. */
-    this.source = state.tuned ? scene.tuned[this.stop.given].source : state.stop;
-    const levels = this.levels = bytesOf(this.rows.levels, this.source);
+    // A tuned rule has scores of its own.
+    const source = state.tuned ? scene.tuned[this.stop.given].source : state.stop;
+    const levels = this.levels = bytesOf(this.rows.levels, source);
+    /** The exact scores of the first rows, which are named. */
+    this.scores = new Float32Array(bytesOf(scene.named.scores, source).buffer);
     this.outcomes = this.y.map((label, row) => 2 * label + Number(levels[row] > state.threshold));
 
     /** The count of each outcome over every scored row, drawn or not; and the same by lane. */

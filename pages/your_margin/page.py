@@ -1,6 +1,6 @@
 """The page “Try PMPU”: retraining on the visitor's table, and how other methods compare."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 
 import pandas as pd
@@ -21,11 +21,10 @@ from pu_core.retraining import CV_QUANTILES
 from pu_core.studies.answer import Answer, Download, csv_of
 from pu_core.studies.your_margin import words
 from pu_core.studies.your_margin.compare import answer_of
-from pu_core.studies.your_margin.figures import f1_by_share
 from pu_core.studies.your_margin.rounds import N_ROUNDS, PAPERS_QUANTILE, fit_runs
 from pu_core.studies.your_margin.sample import Sample, sample_of, suits_practice
-from pu_core.studies.your_margin.scene import Position, scene
-from pu_core.studies.your_margin.trials import by_share_known, run_trials
+from pu_core.studies.your_margin.scene import scene
+from pu_core.studies.your_margin.trials import by_share_known, f1_by_share, run_trials
 from pu_core.tables import Task
 
 EXERCISE = Question(
@@ -37,9 +36,7 @@ EXERCISE = Question(
     "These classes overlap, so a wide band leaves out most of the likely positives. Each round "
     "then learns from fewer of them, until almost no row is flagged. A narrower band keeps enough.",
 )
-_TWO_COLUMNS = (
-    "To watch the boundary turn in your own axes, use two numeric columns: see *Columns*."
-)
+_TWO_COLUMNS = "To watch the boundary turn in your own axes, keep two numeric *Columns*."
 
 
 @dataclass(frozen=True)
@@ -63,15 +60,14 @@ LINK = TableLink(
 )
 
 
-def _view(task: Task, settings: RetrainingSettings) -> View:
+def _view(task: Task, at: RetrainingSettings) -> View:
     hide = choose_practice(LINK, task, on_by_default=cached(suits_practice, task))
-    practice = hide, bool(hide) and settings.obvious_first
-    position = Position(settings.tau, settings.guard, settings.round, settings.reveal)
+    practice = hide, bool(hide) and at.obvious_first
     sample = cached_in_worker("Choosing the rows…", sample_of, task, *practice)
     runs = cached_later("Retraining with the other margins…", fit_runs, sample)
-    runs = runs or cached_in_worker("Retraining…", fit_runs, sample, [position[:2]])
+    runs = runs or cached_in_worker("Retraining…", fit_runs, sample, [(at.tau, at.guard)])
     trials = cached_later("Comparing PMPU with other methods…", run_trials, task, *practice)
-    answer = cached(answer_of, sample, runs, position, trials)
+    answer = cached(answer_of, sample, runs, asdict(at), trials)
     tabs = {"The methods compared": partial(_show_methods, answer)}
     if hide:
         tabs["F1 by the share known"] = partial(_show_shares, task, sample)

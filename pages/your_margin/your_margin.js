@@ -1,36 +1,76 @@
-// Replays PMPU retraining on the user's rows: the controls, the counts and their curve.
+// Replays PMPU retraining on the user's rows: their places, labels and counts at each round.
 
 import { find, namedControls, setText } from "../kit/static/dom.js";
-import { fixed } from "../kit/static/numbers.js";
+import { fixed, unpackBytes } from "../kit/static/numbers.js";
 import { Playback } from "../kit/static/playback.js";
 import { Sharing } from "../kit/static/sharing.js";
 import { saveButtons } from "../kit/static/snapshot.js";
 import { Stage } from "../kit/static/stage.js";
-import { showCounts, showSwatches, whole } from "../kit/static/swarm.js";
+import { across, boundary, Swarm, whole } from "../kit/static/swarm.js";
 import { theme } from "../kit/static/theme.js";
-import { looks, PSEUDO_LABELS, RoundRows } from "./rows.js";
 
 /**
  * @import { Message, Send } from "../kit/static/picture.js"
- * @import { Pen } from "../kit/static/pen.js"
- * @import { Run, Scene } from "./rows.js"
+ * @import { Marker, Pen } from "../kit/static/pen.js"
  * @typedef {{ tau: number, guard: boolean, round: number, reveal: boolean }} Position
+ * @typedef {object} Run
+ * @property {number} quantile
+ * @property {boolean} guard
+ * @property {number} tau
+ * @property {number[]} range The ends of the axis of scores.
+ * @property {string} places Round by round, a byte for each row: its place across the range.
+ * @property {number[][] | null} lines Each round's score in the plane, if there is one.
+ * @property {{ band: number[], given: number[], flagged: number, f1: number }[]} rounds
+ * @typedef {object} Scene What scene.py sends.
+ * @property {Run[]} runs
+ * @property {number[]} quantiles
+ * @property {number[]} kinds Each drawn row's lane once the truth is revealed.
+ * @property {number[]} totals The rows of each kind, drawn or not.
+ * @property {boolean} hasTruth
+ * @property {string[]} names
+ * @property {import("../kit/static/swarm.js").PlaneData | null} plane
  */
 
 const SEND_DELAY_MS = 150;
-const PAPERS_QUANTILE = 0.75;
-const PLANE_KEY = "Known positives are outlined. Rows between the dashed lines get no label.";
+const PSEUDO_LABELS = ["negative", "left out", "positive"];
+const KINDS = ["known positives", "hidden positives", "negatives"];
+
+/** Colour is the label given, and shape what the row is. @param {number} size */
+function looks(size) {
+  const colours = [theme.negative, theme.guide, theme.positive];
+  /** @type {Record<string, Marker>} */
+  const found = {};
+  const positive = { symbol: theme.symbols.positive, size: size + 2, alpha: 0.9 };
+  PSEUDO_LABELS.forEach((given, i) => {
+    const look = found[given] = { colour: colours[i], size, alpha: i ? 0.9 : 0.5 };
+    found[`${given} negatives`] = { ...look, symbol: theme.symbols.negative };
+    found[`${given} hidden positives`] = { ...look, ...positive };
+  });
+  const known = { ...positive, colour: theme.positive, size: size + 3.5, outline: theme.ink };
+  return { ...found, known };
+}
 
 export default class YourMargin {
   scene = /** @type {Scene} */ ({});
   run = /** @type {Run} */ ({});
+  #places = new Uint8Array();
+  /** The label that each row is given at the time on show. @type {string[]} */
+  #given = [];
 
   /** @param {HTMLElement} root @param {Send} send */
   constructor(root, send) {
     this.root = root;
-    this.sharing = new Sharing(root, SEND_DELAY_MS, () => send(this.#position));
-    this.controls = namedControls(root);
-    this.rows = new RoundRows(find(root, ".swarm"));
+    const controls = this.controls = namedControls(root);
+    this.sharing = new Sharing(root, SEND_DELAY_MS, () => {
+      const { quantile: tau, guard } = this.run;
+      send({ tau, guard, round: this.playback.round, reveal: controls.reveal.checked });
+    });
+    this.swarm = new Swarm(root, {
+      looks,
+      card: (row) => this.#card(row),
+      under: (pen) => this.#paintBand(pen),
+      over: (pen) => pen.path(boundary(pen, this.#line, 0), { colour: theme.ink }),
+    });
     /** @type {Playback} */
     this.playback = new Playback(find(root, ".playback"), {
       draw: () => this.#draw(),
@@ -41,13 +81,13 @@ export default class YourMargin {
       paint: (pen) => this.#paintCurve(pen),
       tap: ([round]) => this.playback.seek(Math.round(round)),
     });
-    for (const control of Object.values(this.controls)) {
+    for (const control of Object.values(controls)) {
       control.oninput = () => {
-        this.#choose(this.scene.quantiles[this.controls.tau.valueAsNumber]);
+        this.#layOut();
         this.sharing.soon();
       };
     }
-    find(root, ".extras").append(saveButtons(root, () => ({
+    find(root, ".foot").append(saveButtons(root, () => ({
       heading: `${this.run.guard ? "PMPU" : "PMPU as published"} at round ${this.playback.round}`,
       name: `pmpu-round-${this.playback.round}`,
     })));
@@ -55,80 +95,113 @@ export default class YourMargin {
 
   /** @param {Message<Position> & Scene} scene @param {boolean} opened */
   update(scene, opened) {
-    const { playback, controls: { tau, guard, reveal } } = this, { settings, runs } = scene;
-    const position = opened || runs.length === 1 ? settings : this.#position;
+    const { tau, guard, reveal } = this.controls, { settings, runs, quantiles } = scene;
     this.scene = scene;
-    tau.max = `${scene.quantiles.length - 1}`;
+    tau.max = `${quantiles.length - 1}`;
     tau.disabled = guard.disabled = runs.length === 1;
-    [guard.checked, reveal.checked] = [position.guard, position.reveal];
-    /** @type {HTMLElement} */ (reveal.parentElement).hidden = !scene.truth;
-    showSwatches(this.root, looks(scene));
-    playback.rounds = runs[0].rounds.length - 1;
-    this.#choose(position.tau);
-    if (opened) playback.jump(settings.round);
+    if (opened || tau.disabled) {
+      tau.valueAsNumber = quantiles.indexOf(settings.tau);
+      [guard.checked, reveal.checked] = [settings.guard, settings.reveal];
+    }
+    /** @type {HTMLElement} */ (reveal.parentElement).hidden = !scene.hasTruth;
+    this.playback.rounds = runs[0].rounds.length - 1;
+    this.#layOut();
+    if (opened) this.playback.jump(settings.round);
   }
 
   destroy() {
-    for (const part of [this.sharing, this.playback, this.rows.swarm, this.curve]) part.destroy();
+    for (const part of [this.sharing, this.playback, this.swarm, this.curve]) part.destroy();
   }
 
   get #revealed() {
-    return this.controls.reveal.checked && this.scene.truth !== null;
+    return this.controls.reveal.checked && this.scene.hasTruth;
   }
 
-  /** @returns {Position} */
-  get #position() {
-    const { quantile: tau, guard } = this.run;
-    return { tau, guard, round: this.playback.round, reveal: this.controls.reveal.checked };
+  get #lanes() {
+    return this.#revealed ? KINDS : [KINDS[0], "unlabelled rows"];
   }
 
-  /** @param {number} quantile */
-  #choose(quantile) {
-    const { root, scene, controls: { tau, guard } } = this;
-    this.run = scene.runs.find((run) => run.quantile === quantile && run.guard === guard.checked) ??
-      scene.runs[0];
+  get #band() {
+    return [0, 1].map((edge) => this.#now((t) => this.run.rounds[t].band[edge]));
+  }
+
+  get #line() {
+    const { lines } = this.run;
+    return lines && [0, 1, 2].map((term) => this.#now((t) => lines[t][term]));
+  }
+
+  /** Return a figure at the time on show, which may be between rounds. @param {(t: number) => number} at */
+  #now(at, time = this.playback.time) {
+    return at(Math.floor(time)) * (1 - time % 1) + at(Math.ceil(time)) * (time % 1);
+  }
+
+  /** Set up the run that the controls have chosen. */
+  #layOut() {
+    const { root, scene: { runs, quantiles, plane, kinds, totals }, controls } = this;
+    const quantile = quantiles[controls.tau.valueAsNumber], guard = controls.guard.checked;
+    this.run = runs.find((run) => run.quantile === quantile && run.guard === guard) ?? runs[0];
+    this.#places = unpackBytes(this.run.places);
     const reading = `Margin τ = ${fixed(this.run.tau, 2)}`;
-    const share = `${100 * quantile}% quantile`;
-    const whose = quantile === PAPERS_QUANTILE ? `the paper's ${share}` : share;
-    setText(find(root, ".knob .reading span"), reading);
-    setText(find(root, ".knob small"), whose);
-    tau.valueAsNumber = scene.quantiles.indexOf(quantile);
-    tau.ariaValueText = `${reading}, ${whose}`;
-    setText(find(root, ".note"), this.#note());
-    this.rows.layOut(scene, this.run);
-    this.#layOutCurve();
-    this.#draw();
-  }
+    const share = `${quantile === 0.75 ? "the paper's " : ""}${100 * quantile}% quantile`;
+    setText(find(root, ".knob b"), reading);
+    setText(find(root, ".knob span"), share);
+    controls.tau.ariaValueText = `${reading}, ${share}`;
 
-  #draw() {
-    const { root, run, playback: { time } } = this;
-    const { given, flagged, f1 } = run.rounds[Math.round(time)];
-    showCounts(root, Object.fromEntries(PSEUDO_LABELS.map((name, i) => [name, given[i]])));
-    const truth = this.#revealed ? `, true F1 ${fixed(f1, 2)}` : "";
-    setText(find(root, ".merit"), `${whole(flagged)} flagged${truth}`);
-    this.rows.show(time, this.#revealed);
-    this.curve.draw();
-  }
+    const [known, hidden, negative] = totals, isWhole = kinds.length === known + hidden + negative;
+    const sizes = this.#revealed ? totals : [known, hidden + negative];
+    this.swarm.nameLanes(plane ? [] : this.#lanes.map((name, i) => [`${whole(sizes[i])} ${name}`]));
+    this.swarm.layOut(kinds.length, plane, "Score. Rows above 0 are flagged", this.run.range);
+    const key = "Rows in the shaded band get no label. Known positives are outlined.";
+    setText(find(root, ".said"), isWhole ? key : `${key} ${whole(kinds.length)} rows are drawn.`);
 
-  #note() {
-    const { plane, known, totals } = this.scene;
-    const total = totals["known positives"] + totals["unlabelled rows"];
-    const key = plane ? PLANE_KEY : "Rows in the shaded band get no label.";
-    return known.length < total ? `${key} ${whole(known.length)} of the rows are drawn.` : key;
-  }
-
-  /** @param {Run} run */
-  #figures(run) {
-    return run.rounds.map(({ f1, flagged }) => this.#revealed ? f1 : flagged);
-  }
-
-  #layOutCurve() {
-    const top = Math.max(...this.scene.runs.flatMap((run) => this.#figures(run))) || 1;
+    const top = Math.max(...runs.flatMap((run) => this.#figures(run))) || 1;
     this.curve.setAxes({
       x: { title: "Round", range: [-1.5, this.playback.rounds + 1.5] },
       y: { title: this.#revealed ? "F1" : "Flagged", range: [-0.25 * top, 1.3 * top], nticks: 4 },
       margin: { l: 56, r: 8, t: 6, b: 42 },
     });
+    this.#draw();
+  }
+
+  #draw() {
+    const { swarm, run, scene: { kinds }, playback: { time } } = this,
+      last = this.#lanes.length - 1;
+    const { given, flagged, f1 } = run.rounds[Math.round(time)];
+    const truth = this.#revealed ? `, true F1 ${fixed(f1, 2)}` : "";
+    swarm.showCounts(given, `${whole(flagged)} flagged${truth}`);
+    const [low, high] = run.range.map(across), step = (high - low) / 256;
+    const places = kinds.map((kind, row) => {
+      const left = low + step * this.#now((t) => this.#places[t * kinds.length + row], time);
+      return swarm.place(row, left, left + step, Math.min(kind, last));
+    });
+    const band = this.#band.map(across);
+    this.#given = places.map(([x]) => PSEUDO_LABELS[band.filter((edge) => x >= edge).length]);
+    swarm.show(places, (row) => {
+      if (!kinds[row]) return "known";
+      return this.#revealed ? `${this.#given[row]} ${KINDS[kinds[row]]}` : this.#given[row];
+    });
+    this.curve.draw();
+  }
+
+  /** @param {number} row */
+  #card(row) {
+    const { names, kinds } = this.scene, given = this.#given[row];
+    const kind = `One of the ${this.#lanes[kinds[row]] ?? this.#lanes[1]}`;
+    const fate = given === "left out" ? "left out of the next round" : `given the label ${given}`;
+    return [names[row], kinds[row] ? `${kind}, ${fate}.` : `${kind}.`];
+  }
+
+  /** @param {Pen} pen */
+  #paintBand(pen) {
+    const [lower, upper] = this.#band.map((edge) => boundary(pen, this.#line, edge));
+    pen.area([...lower, ...upper.toReversed()], { colour: theme.highlight, alpha: 0.25 });
+    if (this.#line || !this.run.tau) return;
+    pen.text([(lower[0][0] + upper[0][0]) / 2, 0.97], "← τ →", { align: "center" });
+  }
+
+  /** @param {Run} run */
+  #figures(run) {
+    return run.rounds.map(({ f1, flagged }) => this.#revealed ? f1 : flagged);
   }
 
   /** Draw the runs at the τ on show, with the guard and without. @param {Pen} pen */

@@ -58,16 +58,15 @@ class Plane:
         low, high = np.quantile(points, [0.002, 0.998], axis=0, method="nearest")
         return cls(task, points, low, high) if np.all(high > low) else None
 
-    def line(self, encoder: Encoder, score: Scorer) -> list[float]:
-        """Return a, b and c, for which a linear ``score`` of encoded rows is a·x + b·y + c."""
+    def line(self, encoder: Encoder, score: Scorer) -> list[Any]:
+        """Return a, b and c, for which a linear ``score``, or each column, is a·x + b·y + c."""
         corners = self.low + np.array([[0, 0], [1, 0], [0, 1]]) * (self.high - self.low)
         if sparse.issparse(self.task.X):
             rows = sparse.csr_matrix(corners)
         else:
             rows = pd.DataFrame(corners, columns=self.task.features)
         scores = score(encoder.transform(rows))
-        slopes = (scores[1:] - scores[0]) / (self.high - self.low)
-        return [*slopes.tolist(), float(scores[0] - slopes @ self.low)]
+        return np.linalg.solve(np.c_[corners, np.ones(3)], scores).T.tolist()
 
     def drawing(self, rows: Indices) -> dict[str, Any]:
         """Return the ``PlaneData`` of ``swarm.js``, which holds two cells of each of ``rows``."""

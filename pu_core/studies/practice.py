@@ -54,9 +54,8 @@ def unlabel(task: Task, share: float, obvious_first: bool = False, seed: int = 0
     labels, and p is set by the share: 3 for three quarters.
     """
     positives = np.flatnonzero(task.y)
-    group = pd.factorize(task.groups.numbered(task.rows[positives]) if task.groups else positives)[
-        0
-    ]
+    numbers = task.groups.numbered(task.rows[positives]) if task.groups else positives
+    group, _ = pd.factorize(numbers)
     sizes = np.bincount(group)
     priority = 1 / (1 - np.random.default_rng(seed).random(len(sizes)))
     if obvious_first:

@@ -13,6 +13,7 @@ def test_the_pictures_numbers_and_the_download_are_pythons(page, url, sent):
         page.get_by_role("slider", name="Margin τ"),
         page.get_by_role("switch", name="Guard"),
     )
+    expect(page.get_by_text("166 unlabelled rows")).to_be_visible()  # It opens in practice mode.
     expect(page.locator("table")).to_contain_text("Elkan-Noto")
     page.wait_for_selector("[data-test-script-state=notRunning]")
 
@@ -48,4 +49,5 @@ def test_the_pictures_numbers_and_the_download_are_pythons(page, url, sent):
 
     page.get_by_text("Practice mode").click()
     expect(page.locator(".merit")).to_have_text(re.compile(r"^\d+ flagged$"))
+    expect(page.locator(".lanes")).to_contain_text("130 unlabelled rows")
     expect(page.get_by_label("Reveal the truth")).to_be_hidden()

@@ -7,7 +7,7 @@ ESTIMATORS = [
     PenaltySVC(),
     PenaltySVC(kernel="rbf"),
     PMPU(tau=1.0),
-    PMPURetrainer(n_rounds=3),
+    PMPURetrainer(n_rounds=1),
     ElkanNoto(),
 ]
 

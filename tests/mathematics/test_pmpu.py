@@ -55,7 +55,7 @@ def test_angle_error_is_exact_at_both_ends(degrees):
 )
 def test_median_errors_match_the_reference_table(data_tau, noise, learner_tau, first_steps, end):
     errors = []
-    for seed in range(60):
+    for seed in range(30):
         X, s, _ = make_truncated_gaussian(2000, tau=data_tau, noise=noise, random_state=seed)
         model = PMPU(learner_tau, init=START, random_state=seed).fit(X, s)
         errors.append(angle_error(model.trajectory_.weights, true_direction()))

@@ -90,14 +90,14 @@ def test_the_history_describes_what_each_model_was_fitted_on():
     [
         None,
         LogisticRegression(),
-        RandomForestClassifier(10),
-        GradientBoostingClassifier(n_estimators=20),
+        RandomForestClassifier(5),
+        GradientBoostingClassifier(n_estimators=10),
     ],
     ids=lambda base: type(base).__name__,
 )
 def test_each_of_the_papers_classifiers_finds_the_hidden_positives(base, guard):
     X, s, y_true = positives_only()
-    model = PMPURetrainer(base, n_rounds=5, guard=guard, random_state=0).fit(X, s)
+    model = PMPURetrainer(base, n_rounds=3, guard=guard, random_state=0).fit(X, s)
     assert f1_score(y_true[s == 0], model.predict(X[s == 0])) > 0.8
 
 

@@ -14,8 +14,11 @@ from benchmarks.data import customers
 from pu_core import InputError, PenaltySVC, PMPURetrainer, make_task, read_table, retrain_pmpu
 from pu_core.cli import main
 from pu_core.studies.practice import hide_positives
-from pu_core.studies.your_margin.compare import compare_pu_methods
-from pu_core.studies.your_margin.methods import METHODS, Method, by_classifier
+from pu_core.studies.report import html_report
+from pu_core.studies.your_margin import rounds
+from pu_core.studies.your_margin.compare import answer_of, compare_pu_methods
+from pu_core.studies.your_margin.methods import METHODS, by_classifier
+from pu_core.studies.your_margin.sample import sample_of
 from pu_core.studies.your_margin.scene import scene
 from pu_core.studies.your_margin.trials import leaders_of
 from tests.your_margin.test_rounds import blobs, task_of
@@ -23,12 +26,17 @@ from tests.your_margin.test_rounds import blobs, task_of
 SEARCH = "logistic regression + random forest"
 
 
+@pytest.fixture(autouse=True)
+def few_rounds(monkeypatch):
+    for name, guard in ("PMPU", True), ("PMPU as published", False):
+        model = PMPURetrainer(n_rounds=2, guard=guard, random_state=0)
+        monkeypatch.setitem(METHODS, name, partial(by_classifier, model))
+
+
 @pytest.fixture
 def quick(monkeypatch):
-    """Leave out the slow methods, and stop PMPU early."""
-    short = partial(by_classifier, PMPURetrainer(n_rounds=3, random_state=0))
-    monkeypatch.setitem(METHODS, "PMPU", Method(short, 0, "solid"))
-    for name in (SEARCH, "PMPU as published"):
+    """Leave PMPU one rival."""
+    for name in METHODS.keys() - {"PMPU", "SVM with count weights"}:
         monkeypatch.delitem(METHODS, name)
 
 
@@ -95,7 +103,7 @@ def test_one_entry_adds_a_method_to_the_table_and_the_chart(quick, monkeypatch):
         chance = GaussianNB(priors=[0.5, 0.5]).fit(X, task.y).predict_proba(X)[:, 1]
         return chance, chance > 0.5
 
-    monkeypatch.setitem(METHODS, "naive Bayes", Method(bayes, 1, "dot"))
+    monkeypatch.setitem(METHODS, "naive Bayes", bayes)
     comparison = compare_pu_methods(task_of(labelled(n=120)), hide=0.5, n_repeats=2)
     line = comparison.plot().data[-1]
     assert (line.name, line.line.dash) == ("naive Bayes", "dot")
@@ -108,15 +116,16 @@ def test_a_method_that_refuses_is_named_and_left_out():
     assert SEARCH not in comparison.to_frame().index and SEARCH in comparison.answer().basis[-1]
 
 
-def test_the_picture_holds_cells_only_if_asked(quick):
+def test_the_picture_holds_cells_only_if_asked(quick, monkeypatch):
+    monkeypatch.setattr(rounds, "PMPURetrainer", partial(PMPURetrainer, n_rounds=2))
     frame = labelled(n=90).assign(customer_id=[f"secret-{i}" for i in range(90)])
     answer = compare_pu_methods(task_of(frame), hide=0.5, n_repeats=2).answer()
-    data = pickle.loads(pickle.dumps(answer)).picture.data
-    whole, bare = scene(*answer.picture.data.args[:2]), data(False)
+    bare = pickle.loads(pickle.dumps(answer)).picture.data(False)
+    whole = scene(*answer.picture.data.args[:2])
     assert "secret-7" in json.dumps(whole) and "secret" not in json.dumps(bare)
     assert not bare["plane"] and len(bare["runs"]) == 10
     assert bare["settings"] == {"tau": 0.75, "guard": True, "round": 30, "reveal": True}
-    [run] = [run for run in whole["runs"] if run["guard"] and run["quantile"] == 0.75]
+    [run] = whole["runs"]
     a, b, c = run["lines"][-1]
     assert list(a * frame.a + b * frame.b + c) == pytest.approx(answer.rows.score, abs=1e-4)
 
@@ -134,8 +143,12 @@ def test_the_command_and_its_python_give_the_same(quick, tmp_path, monkeypatch, 
     assert "Try 0.75" in capsys.readouterr().err
 
 
-def test_a_fully_labelled_table_opens_in_practice_which_can_be_turned_off(open_page):
-    app = open_page("your_margin", table="wine")
-    assert any("166 unlabelled rows" in text.value for text in app.markdown)
-    app.toggle("your_margin.practice").set_value(False).run()
-    assert any("130 unlabelled rows" in text.value for text in app.markdown)
+def test_a_report_asked_for_before_the_comparison_has_finished_is_whole(quick, monkeypatch):
+    monkeypatch.setattr(rounds, "PMPURetrainer", partial(PMPURetrainer, n_rounds=2))
+    sample = sample_of(task_of(labelled(n=90)), 0.5, True)
+    runs = rounds.fit_runs(sample, [(0.75, True), (0.75, False)])
+    draft = pickle.loads(pickle.dumps(answer_of(sample, runs, rounds.OPENING, None)))
+    verdict = compare_pu_methods(sample.given, hide=0.5, obvious_first=True).verdict
+    monkeypatch.setattr("pu_core.studies.offline.pack", lambda plotly: "")  # which is slow
+    report = html_report(draft).decode()
+    assert draft.scores is None and verdict in report and "Average precision" in report

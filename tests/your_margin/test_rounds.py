@@ -82,7 +82,8 @@ def test_a_table_is_trained_on_whole_and_a_larger_one_in_its_own_shares(monkeypa
     monkeypatch.setattr(sampling, "MOST_ROWS", 6300)
     sample = sample_of(task, None, False)
     assert np.bincount(sample.task.y).tolist() == [6230, 70]
-    assert sample.task.y[sample.drawn].sum() == 70 and len(sample.drawn) < 2100
+    drawn = scene(sample, {})["kinds"]
+    assert drawn.count(0) == 70 and len(drawn) < 2100
     assert "6,300 of the 9,000 rows" in words.sampling(sample)
     assert retrain_pmpu(task, n_rounds=1).pu_score.notna().all()
 

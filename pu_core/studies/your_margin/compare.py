@@ -12,11 +12,10 @@ from pu_core.plumbing.progress import Progress, check_progress
 from pu_core.studies.answer import Answer, Download, LivePicture, csv_of
 from pu_core.studies.display import as_html, as_text
 from pu_core.studies.scored import named_after
-from pu_core.studies.your_margin import words
-from pu_core.studies.your_margin.rounds import Runs, fit_runs, scored_rows
+from pu_core.studies.your_margin import trials, words
+from pu_core.studies.your_margin.rounds import OPENING, Position, Runs, fit_runs, scored_rows
 from pu_core.studies.your_margin.sample import Sample, sample_of, suits_practice
-from pu_core.studies.your_margin.scene import Position, whole_scene
-from pu_core.studies.your_margin.trials import by_share_known, leaders_of, run_trials, summarise
+from pu_core.studies.your_margin.scene import whole_scene
 from pu_core.tables import Task
 from pu_core.tables.task import check_task
 
@@ -36,10 +35,10 @@ class MethodComparison:
         or if no method clearly beats flagging every row.
     """
 
-    def __init__(self, sample: Sample, trials: pd.DataFrame) -> None:
-        self._sample, self._trials = sample, trials
-        self.verdict = words.verdict(sample, trials)
-        self.leaders = tuple(leaders_of(trials)) if sample.hide else ()
+    def __init__(self, sample: Sample, scores: pd.DataFrame) -> None:
+        self._sample, self._scores = sample, scores
+        self.verdict = words.verdict(sample, scores)
+        self.leaders = tuple(trials.leaders_of(scores)) if sample.hide else ()
 
     def __repr__(self) -> str:
         return as_text(self.answer())
@@ -53,7 +52,7 @@ class MethodComparison:
         The columns are ``f1``, ``f1_sd`` and ``average_precision``. With no truth they are
         ``recall`` and ``recall_sd``, of held-out known positives, and ``share_flagged``.
         """
-        return summarise(self._trials, has_truth=bool(self._sample.hide))
+        return trials.summarise(self._scores, has_truth=bool(self._sample.hide))
 
     def to_dict(self) -> dict[str, Any]:
         """Return what ``pu-lab margin --json`` prints. ``methods`` holds :meth:`to_frame`."""
@@ -64,7 +63,7 @@ class MethodComparison:
             "methods": self.to_frame().to_dict("index"),
             "hide": sample.hide,
             "obvious_first": sample.obvious_first,
-            "n_repeats": self._trials.draw.nunique(),
+            "n_repeats": self._scores.draw.nunique(),
             "n_known": int(sample.task.y.sum()),
             "n_unlabelled": int(sample.unlabelled.sum()),
             "warnings": [str(note) for note in sample.task.notes if note.warning],
@@ -75,23 +74,20 @@ class MethodComparison:
 
         Return ``share_known``, ``method`` and the columns of :meth:`to_frame`. It needs ``hide``.
         """
-        sample, n_repeats = self._sample, self._trials.draw.nunique()
+        sample, n_repeats = self._sample, self._scores.draw.nunique()
         if not sample.hide:
             raise InputError("F1 needs a truth. Pass hide=0.75, with a fully labelled table.")
         options = {"obvious_first": sample.obvious_first, "n_repeats": n_repeats}
-        return by_share_known(partial(run_trials, sample.given, **options))
+        return trials.by_share_known(partial(trials.run_trials, sample.given, **options))
 
     def plot(self) -> "go.Figure":
         """Return the Plotly chart of :meth:`by_share`."""
-        from pu_core.studies.your_margin.figures import f1_by_share  # Plotly is slow to import.
-
-        return f1_by_share(self.by_share())
+        return trials.f1_by_share(self.by_share())
 
     def answer(self) -> Answer:
         """Return all that the page, the command and the report show, at PMPU's defaults."""
-        at = Position()
-        runs = fit_runs(self._sample, [(at.tau, at.guard)])
-        return answer_of(self._sample, runs, at, self._trials)
+        runs = fit_runs(self._sample, [(OPENING["tau"], OPENING["guard"])])
+        return answer_of(self._sample, runs, OPENING, self._scores)
 
 
 def compare_pu_methods(
@@ -135,8 +131,8 @@ def compare_pu_methods(
     if not isinstance(n_repeats, Integral) or n_repeats < 2:
         raise InputError(f"n_repeats must be a whole number from 2 up, not {n_repeats!r}.")
     task = task.for_search()
-    trials = run_trials(task, hide, obvious_first, n_repeats, progress or (lambda done: None))
-    return MethodComparison(sample_of(task, hide, obvious_first), trials)
+    scores = trials.run_trials(task, hide, obvious_first, n_repeats, progress or (lambda _: None))
+    return MethodComparison(sample_of(task, hide, obvious_first), scores)
 
 
 def default_answer(task: Task) -> Answer:
@@ -144,13 +140,13 @@ def default_answer(task: Task) -> Answer:
     return compare_pu_methods(task, hide=0.75 if suits_practice(task.for_search()) else 0).answer()
 
 
-def answer_of(sample: Sample, runs: Runs, at: Position, trials: pd.DataFrame | None) -> Answer:
-    """Until there are ``trials``, the answer says only what the run on show does."""
-    model = runs[at.tau, at.guard]
-    rows, guard = scored_rows(sample, model, at.round), "guarded" if at.guard else "unguarded"
-    label = f"Download the rows: round {at.round}, τ at {at.tau:.0%}, {guard}"
-    name = named_after(rows.table, f"round-{at.round}-tau-{100 * at.tau:.0f}-{guard}.csv")
-    answer = Answer(
+def answer_of(sample: Sample, runs: Runs, at: Position, scores: pd.DataFrame | None) -> Answer:
+    """Until the trials have given their ``scores``, it says only what the run on show does."""
+    model, guard = runs[at["tau"], at["guard"]], "guarded" if at["guard"] else "unguarded"
+    rows = scored_rows(sample, model, at["round"])
+    label = f"Download the rows: round {at['round']}, τ at {at['tau']:.0%}, {guard}"
+    name = named_after(rows.table, f"round-{at['round']}-tau-{100 * at['tau']:.0f}-{guard}.csv")
+    draft = Answer(
         title=f"Is PMPU any good on {rows.table.title}?",
         headline=words.course(sample, model),
         support=words.sampling(sample),
@@ -164,13 +160,18 @@ def answer_of(sample: Sample, runs: Runs, at: Position, trials: pd.DataFrame | N
         json=dict,
         downloads=(Download(label, name, partial(csv_of, rows.to_frame), main=True),),
     )
-    if trials is None:
-        return answer
+    with_verdict = partial(_with_verdict, draft, sample, scores)
+    return replace(draft, finish=with_verdict) if scores is None else with_verdict()
+
+
+def _with_verdict(draft: Answer, sample: Sample, scores: pd.DataFrame | None) -> Answer:
+    if scores is None:
+        scores = trials.run_trials(sample.given, sample.hide, sample.obvious_first)
     return replace(
-        answer,
-        headline=words.verdict(sample, trials),
-        support=answer.lead if sample.hide else f"{words.ASSUMPTION} {answer.lead}",
-        basis=(*answer.basis, words.basis(sample, trials)),
-        scores=words.score_table(sample, trials),
-        json=MethodComparison(sample, trials).to_dict,
+        draft,
+        headline=words.verdict(sample, scores),
+        support=draft.lead if sample.hide else f"{words.ASSUMPTION} {draft.lead}",
+        basis=(*draft.basis, words.basis(sample, scores)),
+        scores=words.score_table(sample, scores),
+        json=MethodComparison(sample, scores).to_dict,
     )

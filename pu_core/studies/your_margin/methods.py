@@ -1,7 +1,6 @@
 """The PU methods that are compared. To add one, add an entry to ``METHODS``."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -16,19 +15,8 @@ from pu_core.studies.find import find_positives
 from pu_core.tables import Task
 
 ScoresAndFlags = tuple[np.ndarray, np.ndarray]
-
-
-@dataclass(frozen=True)
-class Method:
-    """``fit(task, X)`` learns from ``task.y`` and the encoded rows, and scores and flags them all.
-
-    It may refuse with an ``InputError``. ``colour`` is a place in the theme's ``SERIES``, and
-    ``dash`` one of Plotly's line styles.
-    """
-
-    fit: Callable[[Task, Any], ScoresAndFlags]
-    colour: int
-    dash: str
+# Learns from ``task.y`` and the encoded rows, and judges them all. It may raise ``InputError``.
+Method = Callable[[Task, Any], ScoresAndFlags]
 
 
 def by_classifier(classifier: Any, task: Task, X: Any) -> ScoresAndFlags:
@@ -52,16 +40,12 @@ def _by_search(task: Task, X: Any) -> ScoresAndFlags:
     return np.nan_to_num(findings.scores[rows]), findings.ranks[rows] <= findings.n_flagged
 
 
-def _retraining(**settings: Any) -> Callable[[Task, Any], ScoresAndFlags]:
-    return partial(by_classifier, PMPURetrainer(random_state=0, **settings))
-
-
-METHODS = {
-    "PMPU": Method(_retraining(), 0, "solid"),
-    "PMPU as published": Method(_retraining(guard=False), 2, "solid"),
-    "PMPU's start": Method(_retraining(n_rounds=0), 5, "dot"),
-    "SVM with count weights": Method(partial(by_classifier, PenaltySVC("count")), 3, "dash"),
-    "SVM with density weights": Method(partial(by_classifier, PenaltySVC("density")), 3, "dot"),
-    "Elkan-Noto": Method(_by_elkan_noto, 1, "dashdot"),
-    "logistic regression + random forest": Method(_by_search, 4, "longdash"),
+METHODS: dict[str, Method] = {
+    "PMPU": partial(by_classifier, PMPURetrainer(random_state=0)),
+    "PMPU as published": partial(by_classifier, PMPURetrainer(guard=False, random_state=0)),
+    "PMPU's start": partial(by_classifier, PMPURetrainer(n_rounds=0, random_state=0)),
+    "SVM with count weights": partial(by_classifier, PenaltySVC("count")),
+    "SVM with density weights": partial(by_classifier, PenaltySVC("density")),
+    "Elkan-Noto": _by_elkan_noto,
+    "logistic regression + random forest": _by_search,
 }

@@ -1,6 +1,5 @@
 """PMPU retraining on a task, and the rows that each of its rounds flags."""
 
-import warnings
 from collections.abc import Sequence
 from functools import partial
 from itertools import product
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from pu_core.errors import CollapseWarning, collecting_warnings
+from pu_core.errors import CollapseWarning, collecting_warnings, warn
 from pu_core.guard import lower_edge
 from pu_core.plumbing.progress import Progress
 from pu_core.retraining import CV_QUANTILES, PMPURetrainer
@@ -23,6 +22,9 @@ from pu_core.tables.task import check_task
 PAPERS_QUANTILE, N_ROUNDS = 0.75, 30
 ALL_SETTINGS = tuple(product(CV_QUANTILES, (True, False)))  # τ's quantile, and the guard
 Runs = dict[tuple[float, bool], PMPURetrainer]
+# Where the picture's controls stand. ``tau`` is the quantile.
+Position = dict[str, Any]
+OPENING: Position = {"tau": PAPERS_QUANTILE, "guard": True, "round": N_ROUNDS, "reveal": True}
 
 
 def fit_runs(
@@ -45,9 +47,8 @@ def svm_at(model: PMPURetrainer, t: int) -> Any:
     return model.estimators_[min(t, model.n_iter_)]
 
 
-def band_at(sample: Sample, model: PMPURetrainer, t: int) -> tuple[float, float]:
-    """Return the edges of the band of scores that gets no label after ``t`` rounds."""
-    start, now = (svm_at(model, i).decision_function(sample.X)[sample.unlabelled] for i in (0, t))
+def band_of(model: PMPURetrainer, start: np.ndarray, now: np.ndarray) -> tuple[float, float]:
+    """Return the edges of the band that gets no label, from the unlabelled rows' scores."""
     lower = lower_edge(start, now) if model.guard else 0.0
     return lower, lower + model.tau_
 
@@ -56,7 +57,8 @@ def scored_rows(sample: Sample, model: PMPURetrainer, t: int) -> ScoredRows:
     """Score every row of the table, those outside the sample too, after ``t`` rounds."""
     whole, svm = sample.whole, svm_at(model, t)
     scores = svm.decision_function(sample.encoder.transform(whole.X))
-    side = np.digitize(scores, band_at(sample, model, t))
+    start, now = (svm_at(model, i).decision_function(sample.X)[sample.unlabelled] for i in (0, t))
+    side = np.digitize(scores, band_of(model, start, now))
     columns = {
         "pu_score": scores.round(6),
         "pu_flag": pd.array((scores > 0) & (whole.y == 0), dtype="Int8"),
@@ -117,7 +119,6 @@ def retrain_pmpu(
     model = PMPURetrainer(tau_quantile=tau_quantile, n_rounds=n_rounds, guard=guard, random_state=0)
     with threadpool_limits(1), collecting_warnings() as caught:
         model.fit(sample.X, sample.task.y)
-    for warning in caught:
-        if isinstance(warning, CollapseWarning):
-            warnings.warn(warning, stacklevel=2)
+    if model.collapsed_:  # Of the estimator's warnings, only this last one is about the table.
+        warn(CollapseWarning, str(caught[-1]))
     return scored_rows(sample, model, n_rounds).to_frame()

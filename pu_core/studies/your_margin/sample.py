@@ -1,14 +1,13 @@
 """The rows of a task that the methods are trained on."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from pu_core.errors import InputError
-from pu_core.plumbing.sampling import Indices, in_class_shares
+from pu_core.plumbing.sampling import in_class_shares
 from pu_core.studies.confusion import check_number
 from pu_core.studies.dots import MOST_DRAWN
 from pu_core.studies.find.lag import allow_for_lag
@@ -42,11 +41,6 @@ class Sample:
     @property
     def unlabelled(self) -> np.ndarray:
         return self.task.y == 0
-
-    @cached_property
-    def drawn(self) -> Indices:
-        """The rows that the picture shows. Here alone, a rare class gets more than its share."""
-        return in_class_shares(self.task.y, MOST_DRAWN, at_least=200)
 
 
 def suits_practice(task: Task) -> bool:

@@ -1,9 +1,10 @@
-"""Score every method on several draws of the known positives, and see which lead."""
+"""Score every method on several draws of the known positives, see which lead, and chart them."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from itertools import product
+from itertools import cycle, product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from pu_core.errors import InputError, collecting_warnings
 from pu_core.plumbing.progress import Progress
 from pu_core.studies.confusion import Confusion
 from pu_core.studies.practice import unlabel
+from pu_core.studies.theme import SERIES, new_figure
 from pu_core.studies.your_margin.methods import METHODS
 from pu_core.studies.your_margin.sample import sample_of
 from pu_core.tables import Task
@@ -48,7 +50,7 @@ def run_trials(
             progress(step / n_repeats / len(METHODS))
             if 0 < s.sum() < truth.sum():
                 with suppress(InputError):
-                    scores, flags = METHODS[name].fit(replace(labelled, y=s), sample.X)
+                    scores, flags = METHODS[name](replace(labelled, y=s), sample.X)
                     judged = _judge(truth[s == 0], scores[s == 0], flags[s == 0])
                     trials.append({"method": name, "draw": draw, **judged})
     if sum(trial["method"] == "PMPU" for trial in trials) < 2:
@@ -75,8 +77,7 @@ def summarise(trials: pd.DataFrame, has_truth: bool) -> pd.DataFrame:
     """Return each method's means over the draws, and the first score's standard deviation."""
     first, other = ("f1", "average_precision") if has_truth else ("recall", "share_flagged")
     columns = {first: (first, "mean"), f"{first}_sd": (first, "std"), other: (other, "mean")}
-    summary = trials.groupby("method").agg(**columns)
-    return summary.loc[[name for name in METHODS if name in summary.index]]
+    return trials.groupby("method", sort=False).agg(**columns)
 
 
 def is_higher(one: pd.Series, other: pd.Series) -> bool:
@@ -103,3 +104,23 @@ def by_share_known(trials_at: Callable[[float], pd.DataFrame]) -> pd.DataFrame:
     if not summaries:
         raise InputError("There are too few positives to hide a quarter of them. Add rows.")
     return pd.concat(summaries, names=["share_known"]).reset_index()
+
+
+def f1_by_share(scores: pd.DataFrame) -> Any:
+    """Chart the result of `by_share_known`. A bar spans one standard deviation each way."""
+    figure = new_figure("Share of the positives that are known", "F1 on the unlabelled rows", 440)
+    # The first two are PMPU's, which have the colours of their curves in the live picture.
+    colours = cycle([SERIES[0], *SERIES[2:], SERIES[1]])
+    dashes = cycle(["solid", "solid", "dot", "dash", "dashdot", "longdash", "dot"])
+    for place, name in enumerate(METHODS):
+        own = scores[scores.method == name]
+        figure.add_scatter(
+            name=name,
+            x=own.share_known + 0.003 * (place - len(METHODS) // 2),  # so that no bar hides another
+            y=own.f1,
+            customdata=own.share_known,
+            error_y={"array": own.f1_sd, "thickness": 1, "width": 0},
+            line={"color": next(colours), "dash": next(dashes), "width": 2.5},
+            hovertemplate=name + "<br>F1 %{y:.2f} with %{customdata:.0%} known<extra></extra>",
+        )
+    return figure.update_xaxes(tickvals=scores.share_known.unique(), tickformat=".0%")

@@ -6,8 +6,8 @@ import pandas as pd
 from pu_core.retraining import PMPURetrainer
 from pu_core.studies.code import Program
 from pu_core.studies.your_margin.methods import METHODS
+from pu_core.studies.your_margin.rounds import Position
 from pu_core.studies.your_margin.sample import Sample
-from pu_core.studies.your_margin.scene import Position
 from pu_core.studies.your_margin.trials import HELD_OUT, is_higher, leaders_of, summarise
 
 METHOD = (
@@ -57,8 +57,8 @@ def course(sample: Sample, model: PMPURetrainer) -> str:
     first, last = (model.estimators_[t].predict(sample.X)[sample.unlabelled] for t in (0, -1))
     ending = "collapses to" if model.collapsed_ else "ends with"
     return (
-        f"{'PMPU' if model.guard else 'PMPU as published'} starts here by flagging {first.sum():,} "
-        f"of {len(first):,} unlabelled rows, and {ending} {last.sum():,}."
+        f"{'PMPU' if model.guard else 'PMPU as published'} starts by flagging {first.sum():,} of "
+        f"{len(first):,} unlabelled rows, and {ending} {last.sum():,}."
     )
 
 
@@ -110,10 +110,11 @@ def score_table(sample: Sample, trials: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def snippet(sample: Sample, position: Position) -> str:
+def snippet(sample: Sample, at: Position) -> str:
+    """Return the Python that repeats the run on show, and the comparison."""
     program = Program(sample.given, "compare_pu_methods", "retrain_pmpu")
     practice = {"hide": sample.hide, "obvious_first": sample.obvious_first or None}
-    settings = {"tau_quantile": position.tau, "n_rounds": position.round, "guard": position.guard}
+    settings = {"tau_quantile": at["tau"], "n_rounds": at["round"], "guard": at["guard"]}
     program.call("rows", "retrain_pmpu", "task", **settings, **practice)
     program.call("comparison", "compare_pu_methods", "task", **practice)
     program.lines.append("print(comparison)")
