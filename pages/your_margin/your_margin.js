@@ -69,7 +69,7 @@ export default class YourMargin {
       looks,
       card: (row) => this.#card(row),
       under: (pen) => this.#paintBand(pen),
-      over: (pen) => pen.path(boundary(pen, this.#line, 0), { colour: theme.ink }),
+      over: (pen) => this.#paintBoundary(pen),
     });
     /** @type {Playback} */
     this.playback = new Playback(find(root, ".playback"), {
@@ -157,7 +157,7 @@ export default class YourMargin {
     const top = Math.max(...runs.flatMap((run) => this.#figures(run))) || 1;
     this.curve.setAxes({
       x: { title: "Round", range: [-1.5, this.playback.rounds + 1.5] },
-      y: { title: this.#revealed ? "F1" : "Flagged", range: [-0.25 * top, 1.3 * top], nticks: 4 },
+      y: { title: this.#revealed ? "F1" : "Flagged", range: [-0.3 * top, 1.3 * top], nticks: 4 },
       margin: { l: 56, r: 8, t: 6, b: 42 },
     });
     this.#draw();
@@ -195,8 +195,13 @@ export default class YourMargin {
   #paintBand(pen) {
     const [lower, upper] = this.#band.map((edge) => boundary(pen, this.#line, edge));
     pen.area([...lower, ...upper.toReversed()], { colour: theme.highlight, alpha: 0.25 });
-    if (this.#line || !this.run.tau) return;
-    pen.text([(lower[0][0] + upper[0][0]) / 2, 0.97], "← τ →", { align: "center" });
+  }
+
+  /** @param {Pen} pen */
+  #paintBoundary(pen) {
+    pen.path(boundary(pen, this.#line, 0), { colour: theme.ink });
+    const [lower, upper] = this.#band.map(across), middle = [(lower + upper) / 2, 0.96];
+    if (!this.#line && upper > lower) pen.text(middle, "← τ →", { align: "center" });
   }
 
   /** @param {Run} run */

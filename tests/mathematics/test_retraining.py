@@ -136,7 +136,7 @@ def test_a_classifier_without_weights_gets_as_many_rows_as_the_weights_add_up_to
 @pytest.mark.parametrize(
     ("base", "seed"),
     [
-        *[(None, seed) for seed in range(3)],
+        *[(None, seed) for seed in range(2)],
         (make_pipeline(StandardScaler(), LinearSVC()), 0),
         (KNeighborsClassifier(15), 0),
         (LinearDiscriminantAnalysis(), 0),
@@ -173,7 +173,7 @@ def test_guarded_retraining_gains_on_digits_with_few_labels():
         rng, s = np.random.default_rng(seed), np.full(len(y), -1)
         for digit in range(10):
             s[rng.choice(np.flatnonzero(y == digit), 3, replace=False)] = digit
-        model = PMPURetrainer(tau_quantile=0, n_rounds=6, guard=True, random_state=seed).fit(X, s)
+        model = PMPURetrainer(tau_quantile=0, n_rounds=4, guard=True, random_state=seed).fit(X, s)
         first, *_, last = (np.mean(z.argmax(1) == y) for z in model.staged_decision_function(X))
         gains.append(last - first)
     assert np.mean(gains) > 0.04

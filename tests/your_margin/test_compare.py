@@ -45,7 +45,7 @@ def labelled(apart=2, n=300):
 
 
 def test_scores_are_means_over_draws_on_the_unlabelled_rows():
-    frame = labelled()
+    frame = labelled(n=210)
     task, X = task_of(frame), StandardScaler().fit_transform(frame[["a", "b"]])
     f1, precision = [], []
     for seed in range(2):

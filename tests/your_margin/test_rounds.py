@@ -63,8 +63,9 @@ def test_on_churn_the_default_gains_where_the_published_procedure_collapses_and_
     sample = sample_of(task, 0.75, False)
     runs = scene(sample, fit_runs(sample, [(0.75, True), (0.75, False), (0.25, False)]))["runs"]
     guarded, published, narrow = (run["rounds"][-1] for run in runs)
-    assert guarded["f1"] > runs[0]["rounds"][0]["f1"]
-    assert retrain_pmpu(task, hide=0.75).pu_flag.sum() == guarded["flagged"]
+    start, early = (runs[0]["rounds"][t] for t in (0, 3))
+    assert guarded["f1"] > start["f1"]
+    assert retrain_pmpu(task, hide=0.75, n_rounds=3).pu_flag.sum() == early["flagged"]
     with pytest.warns(CollapseWarning, match="guard=True") as caught:
         assert retrain_pmpu(task, hide=0.75, guard=False).pu_flag.sum() < 10
     assert caught[0].filename == __file__
