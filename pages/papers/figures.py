@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from pu_core.studies import theme
 from pu_core.studies.papers.claims import Chart
 from pu_core.studies.papers.density import RULES
-from pu_core.studies.papers.pmpu_views import ALL_LABELS, LRPU, OURS, PAPER, START
+from pu_core.studies.papers.pmpu_claims import ALL_LABELS, LRPU, OURS, PAPER, START
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down", "star")
 _PATTERNS = ("", "/", ".", "x")

@@ -5,11 +5,13 @@ import streamlit as st
 
 from pages.kit import charts
 from pages.kit.routes import ROUTES
-from pages.papers import findings, rerun, sections
+from pages.kit.server.jobs import computed_once
+from pages.papers import findings, sections
 from pages.papers.figures import panel
-from pages.papers.sections import stored
-from pu_core.studies.papers import density_claims, pmpu_claims, theory_claims
+from pu_core.studies.papers import density, pmpu_claims, runner, theory
 from pu_core.studies.papers.claims import VERDICT_RULE, Claim
+from pu_core.studies.papers.datasets import CATALOGUE
+from pu_core.studies.papers.results import largest_difference, stored
 from pu_core.studies.papers.variants import MAIN
 
 RETRAINING = (
@@ -31,6 +33,7 @@ PENALTIES = (
     "a4a) and **web pages** (w1a to w4a). **Recall** is the share of positives found. The paper's "
     "**F** combines recall with accuracy, where **F1** combines it with precision."
 )
+PAPERS = {"pmpu": "PMPU", "density": "C+ and C−"}
 HEADINGS = {
     "pmpu": "Learning from few labels: PMPU (Gong et al. 2018)",
     "density": "Class weights: C+ and C− (Liu et al. 2014)",
@@ -44,8 +47,8 @@ CREDITS = {
 # By title: the paper, the words that its claims use, and what judges them.
 TABS = {
     "PMPU: experiments": ("pmpu", RETRAINING, pmpu_claims.claims),
-    "PMPU: theorems": ("pmpu", THEOREMS, theory_claims.claims),
-    "C+ and C−": ("density", PENALTIES, density_claims.claims),
+    "PMPU: theorems": ("pmpu", THEOREMS, theory.claims),
+    "C+ and C−": ("density", PENALTIES, density.claims),
 }
 
 
@@ -56,11 +59,18 @@ def show() -> None:
         "each answer is about **our reading** of them."
     )
     for column, paper in zip(st.columns(2, gap="large"), HEADINGS, strict=True):
-        with column:
+        with column.container(gap="xsmall"):
             _show_findings(paper)
 
     st.subheader("Rerun it yourself", anchor=False)
-    rerun.offer(sum(claim.verdict != "not run" for claim in _claims("PMPU: theorems")))
+    n_theorems = sum(claim.verdict != "not run" for claim in _claims("PMPU: theorems"))
+    st.markdown(
+        f"The quick rerun takes about a minute, and rechecks the **{n_theorems} verdicts on PMPU's "
+        "theorems**. The other verdicts need the papers' data files: for those it only runs the "
+        "same code on two small sets. `pu-lab reproduce` with `--data DIR` rechecks them all."
+    )
+    if st.button("Rerun the quick set now", icon=":material/play_arrow:"):
+        st.session_state["papers_rerun"] = True
     outcome = st.container(gap="xsmall")
 
     st.subheader("Every claim", anchor=False)
@@ -69,8 +79,12 @@ def show() -> None:
         if tab.open:
             with tab:
                 _show_claims(title, f"claim_{number}")
-    with outcome:
-        rerun.show_outcome()
+    if st.session_state.get("papers_rerun"):  # It comes last, since it holds up what follows.
+        with outcome:
+            for paper in PAPERS:
+                for name in runner.quick_names(paper):
+                    _show_rerun(paper, name)
+            st.caption("Computed once on this server, for everyone who asks.")
 
 
 @st.cache_resource(max_entries=len(TABS), show_spinner=False)
@@ -80,29 +94,38 @@ def _claims(title: str) -> list[Claim]:
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)
-def _summary(paper: str) -> tuple[list[findings.PaperFinding], go.Figure, str]:
-    found = findings.of_pmpu if paper == "pmpu" else findings.of_density
-    drawn = findings.pmpu_chart if paper == "pmpu" else findings.density_chart
-    chart, caption = drawn(stored(paper))
-    return found(stored(paper)), panel(chart, ""), caption
+def _summary(paper: str) -> tuple[findings.PaperSummary, go.Figure]:
+    summary = (findings.of_pmpu if paper == "pmpu" else findings.of_density)(stored(paper))
+    return summary, panel(summary.chart, "")
 
 
 def _show_findings(paper: str) -> None:
-    found, figure, caption = _summary(paper)
-    with st.container(gap="xsmall"):
-        st.markdown(f"##### {HEADINGS[paper]}", anchors=False)
-        for question, verdict, evidence in found:
-            answer = {"holds": "yes", "does not hold": "no"}.get(verdict, verdict)
-            st.markdown(f"{sections.badge(verdict, answer)} **{question}** {evidence}")
-        charts.show(figure, f"{HEADINGS[paper]}: {figure.layout.xaxis.title.text}, by data set")
-        st.caption(caption)
+    summary, figure = _summary(paper)
+    st.markdown(f"##### {HEADINGS[paper]}", anchors=False)
+    for question, (verdict, evidence) in summary.answers.items():
+        answer = {"holds": "yes", "does not hold": "no"}.get(verdict, verdict)
+        st.markdown(f"{sections.badge(verdict, answer)} **{question}** {evidence}")
+    charts.show(figure, f"{HEADINGS[paper]}: {summary.chart.y_title}, by data set")
+    st.caption(summary.caption)
+
+
+def _show_rerun(paper: str, name: str) -> None:
+    """Recompute a data set, once for all visitors, and compare it with the stored one."""
+    title = f"{PAPERS[paper]} on {CATALOGUE[paper][name].title}"
+    record = computed_once((paper, name), title, runner.run_dataset, paper, name)
+    gap = largest_difference(record["runs"], stored(paper)[name]["runs"])
+    figures = f"figures differ from the stored ones by up to {gap:.2g}"
+    text = f"**{title}**: {figures if gap else 'every figure is as stored'}."
+    if name == "toys":
+        pairs = zip(theory.claims({name: record}), _claims("PMPU: theorems"), strict=True)
+        same = [now.verdict == then.verdict for now, then in pairs if then.verdict != "not run"]
+        text += f" {sum(same)} of {len(same)} verdicts are the same."
+    st.markdown(f"{':orange[:material/warning:]' if gap else ':green[:material/check:]'} {text}")
 
 
 def _show_claims(title: str, key: str) -> None:
     paper, terms, _ = TABS[title]
-    st.markdown(sections.tally(_claims(title)))
-    st.caption(terms)
-    sections.claim_rows(_claims(title), key)
+    sections.claim_rows(_claims(title), terms, key)
     st.caption(f"{VERDICT_RULE} Published figures and words are from {CREDITS[paper]}.")
     if st.toggle("Show how it was run, and every figure", key=f"{paper}_figures"):
         sections.how_it_was_run(paper)

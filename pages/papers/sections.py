@@ -8,10 +8,10 @@ import streamlit as st
 
 from pages.kit import charts
 from pages.papers import figures
-from pu_core.studies.papers import density_claims, pmpu_views, report, results
+from pu_core.studies.papers import density, pmpu_claims, report, results
 from pu_core.studies.papers.claims import Chart, Claim, span
 from pu_core.studies.papers.datasets import CATALOGUE
-from pu_core.studies.papers.results import Records
+from pu_core.studies.papers.results import stored
 from pu_core.studies.papers.variants import OTHER_READINGS, VARIANTS
 
 _BADGES = {
@@ -23,33 +23,26 @@ _BADGES = {
 _PANELS_A_ROW = 3
 
 
-@st.cache_resource(max_entries=len(CATALOGUE), show_spinner=False)
-def stored(paper: str) -> Records:
-    return results.stored(paper)
-
-
 def badge(verdict: str, text: str) -> str:
     colour, icon = _BADGES[verdict]
     return f":{colour}-badge[:material/{icon}: {text}]"
 
 
-def tally(claims: Sequence[Claim]) -> str:
+def claim_rows(claims: Sequence[Claim], terms: str, key: str) -> None:
+    """Draw the tally, the ``terms``, and a row for each claim, whose chart is built on opening."""
     counts = Counter(claim.verdict for claim in claims)
-    return " ".join(badge(verdict, f"{verdict}: **{counts[verdict]}**") for verdict in _BADGES)
-
-
-def claim_rows(claims: Sequence[Claim], key: str) -> None:
-    """Draw a row for each claim. Its chart is built only once it is opened."""
-    with st.container(gap="xsmall"):
-        for number, claim in enumerate(claims):
-            label = (
-                f"{badge(claim.verdict, claim.verdict)} **{claim.text}**  \n"
-                f"*Published:* {claim.published} ({claim.where}). *Ours:* {claim.ours}."
-            )
-            row = st.expander(label, key=f"{key}_{number}", on_change="rerun")
-            if row.open:
-                with row:
-                    _evidence(claim)
+    st.markdown(" ".join(badge(name, f"{name}: **{counts[name]}**") for name in _BADGES))
+    st.caption(terms)
+    rows = st.container(gap="xsmall")
+    for number, claim in enumerate(claims):
+        label = (
+            f"{badge(claim.verdict, claim.verdict)} **{claim.text}**  \n"
+            f"*Published:* {claim.published} ({claim.where}). *Ours:* {claim.ours}."
+        )
+        row = rows.expander(label, key=f"{key}_{number}", on_change="rerun")
+        if row.open:
+            with row:
+                _evidence(claim)
 
 
 def _evidence(claim: Claim) -> None:
@@ -69,14 +62,13 @@ def _evidence(claim: Claim) -> None:
 
 
 def _show_chart(chart: Chart, about: str) -> None:
-    titles = list(chart.panels)
-    for first in range(0, len(titles), _PANELS_A_ROW):
-        columns = st.columns(min(len(titles), _PANELS_A_ROW))
-        for column, title in zip(columns, titles[first:], strict=False):
-            with column:
-                st.markdown(f"**{title}**")
-                alt = f"{about} {title}: {chart.y_title} by {chart.x_title}"
-                charts.show(figures.panel(chart, title), alt)
+    for number, title in enumerate(chart.panels):
+        if number % _PANELS_A_ROW == 0:
+            columns = st.columns(min(len(chart.panels), _PANELS_A_ROW))
+        with columns[number % _PANELS_A_ROW]:
+            st.markdown(f"**{title}**")
+            alt = f"{about} {title}: {chart.y_title} by {chart.x_title}"
+            charts.show(figures.panel(chart, title), alt)
 
 
 def how_it_was_run(paper: str) -> None:
@@ -98,7 +90,7 @@ def all_figures(paper: str) -> None:
     """Draw one chosen data set's charts and table."""
     records = stored(paper)
     names = [name for name in CATALOGUE[paper] if "summary" in records.get(name, {})]
-    names.sort(key=lambda name: not CATALOGUE[paper][name].needs_files)
+    names.sort(key=lambda name: not CATALOGUE[paper][name].lacks_files())
     name = st.pills(
         "Data set",
         names,
@@ -108,8 +100,8 @@ def all_figures(paper: str) -> None:
         key=f"{paper}_dataset",
     )
     if paper == "density":
-        means = density_claims.means(records, [name])
-        chart = density_claims.chart(means, "accuracy", "recall", "f1", with_swapped=True)
+        means = density.means(records, [name])
+        chart = density.chart(means, "accuracy", "recall", "f1", with_swapped=True)
     else:
         shown = [v for v in VARIANTS if any(r["variant"] == v for r in records[name]["summary"])]
         if others := [OTHER_READINGS[variant] for variant in shown if variant in OTHER_READINGS]:
@@ -117,7 +109,7 @@ def all_figures(paper: str) -> None:
                 "We also tried these readings, in search of the paper's gains. "
                 + " ".join(f"**{other.title}** {other.meaning}." for other in others)
             )
-        chart = pmpu_views.rounds_chart(records[name], shown)
+        chart = pmpu_claims.rounds_chart(records[name], shown)
     _show_chart(chart, f"{records[name]['title']}.")
     table = report.table(paper, records[name])
     decimals = st.column_config.NumberColumn(format="%.2f")

@@ -7,7 +7,7 @@ import warnings
 from pu_core.cli.terminal import showing_progress
 from pu_core.errors import InputError
 from pu_core.plumbing.saving import check_outputs
-from pu_core.studies.papers import loading, report, results, runner
+from pu_core.studies.papers import report, results, runner
 from pu_core.studies.papers.datasets import CATALOGUE
 
 
@@ -16,8 +16,6 @@ def run(args: argparse.Namespace) -> None:
     check_outputs([args.out])
     if args.out:
         results.read(args.out, args.paper)
-    if args.download:
-        _download(args, names)
     records = {}
     for name in _available(args, names):
         with showing_progress(name) as progress, warnings.catch_warnings():
@@ -33,6 +31,8 @@ def _requested(args: argparse.Namespace) -> list[str]:
     known = CATALOGUE[args.paper]
     if args.quick and args.datasets:
         raise InputError("--quick and --datasets each choose the data sets. Give only one of them.")
+    if args.download and not args.data:
+        raise InputError("--download needs a folder to save into. Add --data DIR.")
     if args.quick:
         return runner.quick_names(args.paper)
     if not args.data and not args.datasets:
@@ -47,21 +47,19 @@ def _requested(args: argparse.Namespace) -> list[str]:
     return list(dict.fromkeys(args.datasets or known))
 
 
-def _download(args: argparse.Namespace, names: list[str]) -> None:
-    if not args.data:
-        raise InputError("--download needs a folder to save into. Add --data DIR.")
-    for name in names:
-        published = [form for form in CATALOGUE[args.paper][name].forms if form.urls]
-        if published and not loading.locate(args.paper, name, args.data):
-            print(f"{name}: downloading", file=sys.stderr)
-            loading.download(published[0], args.data)
-
-
 def _available(args: argparse.Namespace, names: list[str]) -> list[str]:
-    """Drop the data sets whose files are absent, unless they were asked for by name."""
-    quick = runner.quick_names(args.paper)
-    found = [name for name in names if name in quick or loading.locate(args.paper, name, args.data)]
-    absent = [name for name in names if name not in found]
-    if absent and (args.datasets or set(found) <= set(quick)):
-        raise loading.missing_files(args.paper, absent[0])
+    """Fetch files if asked to. Drop the sets that still lack theirs, unless they were named."""
+    known = CATALOGUE[args.paper]
+    for name in names:
+        published = [form for form in known[name].forms if form.urls]
+        if args.download and published and known[name].lacks_files(args.data):
+            print(f"{name}: downloading", file=sys.stderr)
+            published[0].download(args.data)
+    absent = [name for name in names if known[name].lacks_files(args.data)]
+    found = [name for name in names if name not in absent]
+    if absent and (args.datasets or set(found) <= set(runner.quick_names(args.paper))):
+        forms = known[absent[0]].forms
+        wanted = ", or ".join(" and ".join(form.paths) for form in forms)
+        fetch = ", or add --download" if any(form.urls for form in forms) else ""
+        raise InputError(f"{absent[0]} needs {wanted}. Put that in the --data folder{fetch}.")
     return found

@@ -16,12 +16,16 @@ def text_of(page):
 def test_the_findings_answer_from_the_results():
     pmpu, density = deepcopy(results.stored("pmpu")), deepcopy(results.stored("density"))
     no, yes = "does not hold", "holds"
-    assert [finding.verdict for finding in findings.of_pmpu(pmpu)] == [yes, no, no]
-    assert [finding.verdict for finding in findings.of_density(density)] == [yes, no, yes]
+    assert [verdict for verdict, _ in findings.of_pmpu(pmpu).answers.values()] == [yes, no, no]
+    assert [verdict for verdict, _ in findings.of_density(density).answers.values()] == [
+        yes,
+        no,
+        yes,
+    ]
     for row in (row for record in pmpu.values() for row in record.get("summary", ())):
         row["last"] = row["first"] + 2
-    assert findings.of_pmpu(pmpu)[-1].verdict == yes
-    assert "by 2 points" in findings.of_pmpu(pmpu)[-1].evidence
+    *_, (verdict, evidence) = findings.of_pmpu(pmpu).answers.values()
+    assert verdict == yes and "by 2 points" in evidence
 
 
 @pytest.mark.parametrize(

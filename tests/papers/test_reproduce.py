@@ -12,10 +12,9 @@ from sklearn.datasets import dump_svmlight_file, load_digits, make_blobs
 
 from pu_core.cli import main
 from pu_core.studies.confusion import Confusion
-from pu_core.studies.papers import datasets, density, files, loading, pmpu, results, runner
+from pu_core.studies.papers import datasets, density, files, pmpu, results, runner
 from pu_core.studies.papers.datasets import Plan
-from pu_core.studies.papers.features import hog, make_waveform
-from pu_core.studies.papers.files import TrainTest
+from pu_core.studies.papers.files import TrainTest, hog, make_waveform
 
 SMALL_PLAN = Plan((0.1,), 1, classifier_ratios=(0.1,), classifier_seeds=1)
 
@@ -110,9 +109,9 @@ def test_libsvm_files_are_read_at_one_width_and_may_be_packed(tmp_path):
 
 
 def test_the_rcv1_sample_stays_sparse_and_beats_chance(shared):
-    data = pmpu.scaled(loading.load(datasets.CATALOGUE["pmpu"]["rcv1-sample"].forms[0], shared))
+    data = pmpu.scaled(datasets.CATALOGUE["pmpu"]["rcv1-sample"].forms[0].load(shared))
     assert sparse.issparse(data.X_train) and data.X_train.shape[1] > 40_000
-    assert pmpu.classifier_run(data, SMALL_PLAN, "logistic", 0.2, 0)["curves"]["guarded"][-1] > 70
+    assert pmpu.retraining_run(data, SMALL_PLAN, "logistic", 0.2, 0)["curves"]["guarded"][-1] > 70
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Read each data set from the files that it comes in."""
+"""Make each data set's features, from the files that it comes in or from a generator."""
 
 import bz2
 import gzip
@@ -12,11 +12,11 @@ from sklearn.decomposition import PCA
 from sklearn.model_selection import train_test_split
 
 from pu_core.solvers.gram import as_matrix
-from pu_core.studies.papers.features import hog, make_waveform
 from pu_core.tables.formats.libsvm import parse_libsvm
 
 COVERTYPE_TRAIN, COVERTYPE_VALIDATION = 11_340, 3_780
 MNIST_COMPONENTS = 50
+CELL, BINS = 4, 12  # of the HOG features: a cell's side in pixels, and its directions
 
 
 class TrainTest(NamedTuple):
@@ -24,6 +24,16 @@ class TrainTest(NamedTuple):
     y_train: Any
     X_test: Any
     y_test: Any
+
+
+def make_waveform(n_rows: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """Draw Breiman's Waveform: each class blends two of three triangular waves, plus noise."""
+    rng = np.random.default_rng(seed)
+    waves = np.maximum(6 - np.abs(np.arange(1, 22) - np.array([[7], [15], [11]])), 0)
+    y = rng.integers(3, size=n_rows)
+    first, second = np.array([[0, 1], [0, 2], [1, 2]])[y].T
+    blend = rng.random((n_rows, 1))
+    return blend * waves[first] + (1 - blend) * waves[second] + rng.normal(size=(n_rows, 21)), y
 
 
 def generated_waveform() -> TrainTest:
@@ -85,9 +95,34 @@ def mnist(*paths: Path) -> TrainTest:
         np.frombuffer(gzip.decompress(path.read_bytes()), np.uint8, offset=header)
         for path, header in zip(paths, (16, 8, 16, 8), strict=True)
     )
-    train, test = (hog(pixels.reshape(-1, 28, 28)) for pixels in (X_train, X_test))
+    train, test = (
+        np.vstack([hog(images[i : i + 500]) for i in range(0, len(images), 500)])  # to save memory
+        for images in (X_train.reshape(-1, 28, 28), X_test.reshape(-1, 28, 28))
+    )
     pca = PCA(MNIST_COMPONENTS, svd_solver="covariance_eigh")
     return TrainTest(pca.fit_transform(train.astype(float)), y_train, pca.transform(test), y_test)
+
+
+def hog(images: np.ndarray) -> np.ndarray:
+    """Return histograms of oriented gradients (Dalal and Triggs 2005), one row an image.
+
+    Twelve signed directions in cells of 4 × 4 pixels, each pixel voting for its nearest
+    directions and cells. The whole image is one block, normalised by the square root of each
+    bin's share. A 28 × 28 image gives 588 features.
+    """
+    dy, dx = np.gradient(images.astype(np.float32), axis=(1, 2))
+    direction = np.arctan2(dy, dx)[:, None] * (BINS / (2 * np.pi))
+    apart = np.abs(direction - np.arange(-BINS / 2, BINS / 2, dtype=np.float32)[:, None, None])
+    votes = np.hypot(dx, dy)[:, None] * np.maximum(1 - np.minimum(apart, BINS - apart), 0)
+    cells = _pooling(images.shape[1]) @ votes @ _pooling(images.shape[2]).T
+    cells = cells.reshape(len(images), -1)
+    return np.sqrt(cells / np.maximum(cells.sum(axis=1, keepdims=True), 1))
+
+
+def _pooling(n_pixels: int) -> np.ndarray:
+    """Return each cell's share of each pixel along one side, shape (n_cells, n_pixels)."""
+    centres = np.arange((CELL - 1) / 2, n_pixels, CELL)[:, None]
+    return np.maximum(1 - np.abs(np.arange(n_pixels) - centres) / CELL, 0).astype(np.float32)
 
 
 def _by_range(train: np.ndarray, test: np.ndarray) -> TrainTest:

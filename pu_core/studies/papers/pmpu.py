@@ -1,6 +1,6 @@
 """Gong et al.'s experiments on real data: Tables 2 and 3, Figures 2 and 3."""
 
-from itertools import groupby
+from itertools import groupby, product
 from typing import Any
 
 import numpy as np
@@ -17,9 +17,10 @@ from sklearn.svm import LinearSVC
 from pu_core.elkan_noto import ElkanNoto
 from pu_core.plumbing.stopping import fit_stoppably
 from pu_core.pseudo_labels import best_class
-from pu_core.retraining import UNLABELLED, PMPURetrainer
+from pu_core.retraining import UNLABELLED
 from pu_core.studies.papers.datasets import Plan
 from pu_core.studies.papers.files import TrainTest
+from pu_core.studies.papers.results import Record
 from pu_core.studies.papers.variants import MAIN, VARIANTS
 
 C_GRID = 10.0 ** np.arange(-6, 7)
@@ -49,20 +50,10 @@ DEPARTURES = (
 
 def jobs(data: TrainTest, plan: Plan) -> list[Any]:
     data = scaled(data)
-    return [
-        delayed(fully_labelled_run)(data),
-        *(
-            delayed(svm_run)(data, plan, ratio, seed)
-            for ratio in plan.ratios
-            for seed in range(plan.n_seeds)
-        ),
-        *(
-            delayed(classifier_run)(data, plan, model, ratio, seed)
-            for model in CLASSIFIERS
-            for ratio in plan.classifier_ratios
-            for seed in range(plan.classifier_seeds)
-        ),
-    ]
+    draws = [*product(["svm"], plan.ratios, range(plan.n_seeds))]
+    draws += product(CLASSIFIERS, plan.classifier_ratios, range(plan.classifier_seeds))
+    retrainings = [delayed(retraining_run)(data, plan, *draw) for draw in draws]
+    return [delayed(fully_labelled_run)(data), *retrainings]
 
 
 def reductions(plan: Plan, n_train: int) -> list[str]:
@@ -87,9 +78,7 @@ def scaled(data: TrainTest) -> TrainTest:
     return TrainTest(X_train / length, y_train, X_test / length, y_test)
 
 
-def hide_labels(
-    data: TrainTest, ratio: float, pool: int | None, seed: int
-) -> tuple[Any, np.ndarray]:
+def hide_labels(data: TrainTest, ratio: float, pool: int | None, seed: int) -> tuple[Any, Any]:
     """Return training rows in random order, with ``ratio`` of each class labelled."""
     order = np.random.default_rng(seed).permutation(len(data.y_train))
     y = data.y_train[order]
@@ -120,7 +109,7 @@ def choose_C(X: Any, y: np.ndarray) -> float:
     return float(good[np.abs(np.log10(good)).argmin()])
 
 
-def fully_labelled_run(data: TrainTest) -> dict[str, Any]:
+def fully_labelled_run(data: TrainTest) -> Record:
     """The paper's "optimal": the SVM with every training label."""
     X, y = hide_labels(data, 1, None, seed=0)
     C = choose_C(X, y)
@@ -128,28 +117,23 @@ def fully_labelled_run(data: TrainTest) -> dict[str, Any]:
     return {"model": "fully_labelled", "C": C, "accuracy": _accuracy(predicted, data)}
 
 
-def svm_run(data: TrainTest, plan: Plan, ratio: float, seed: int) -> dict[str, Any]:
-    """One draw of labels: test accuracy after each round of each variant, and LRPU's."""
-    X, s = hide_labels(data, ratio, plan.pool, seed)
-    C = choose_C(X[s != UNLABELLED], s[s != UNLABELLED])
-    curves = {}
-    for name, variant in (VARIANTS if plan.other_readings else MAIN).items():
-        svm = variant.svm(C=C * variant.C_factor, dual=False)
-        curves[name] = _curve(variant.make(svm, SVM_ROUNDS, seed).fit(X, s), data)
-    lrpu = _accuracy(lrpu_predict(X, s, data.X_test, seed), data)
-    return {"model": "svm", "ratio": ratio, "seed": seed, "C": C, "lrpu": lrpu, "curves": curves}
-
-
-def classifier_run(
-    data: TrainTest, plan: Plan, model: str, ratio: float, seed: int
-) -> dict[str, Any]:
-    """One draw of labels for a row of Table 3."""
-    X, s = hide_labels(data, ratio, plan.classifier_pool, seed)
-    curves = {}
-    for name, variant in MAIN.items():
-        retrainer = variant.make(_classifier(model, X), CLASSIFIER_ROUNDS, seed)
-        curves[name] = _curve(retrainer.fit(X, s), data)
-    return {"model": model, "ratio": ratio, "seed": seed, "curves": curves}
+def retraining_run(data: TrainTest, plan: Plan, model: str, ratio: float, seed: int) -> Record:
+    """One draw of labels: each variant's test accuracy by round, and beside the SVM's, LRPU's."""
+    run: Record = {"model": model, "ratio": ratio, "seed": seed}
+    X, s = hide_labels(data, ratio, plan.pool if model == "svm" else plan.classifier_pool, seed)
+    if model == "svm":
+        run["C"] = choose_C(X[s != UNLABELLED], s[s != UNLABELLED])
+        run["lrpu"] = _accuracy(lrpu_predict(X, s, data.X_test, seed), data)
+    run["curves"] = {}
+    for name, variant in (VARIANTS if model == "svm" and plan.other_readings else MAIN).items():
+        if model == "svm":
+            classifier, rounds = variant.svm(C=run["C"] * variant.C_factor, dual=False), SVM_ROUNDS
+        else:
+            classifier, rounds = _classifier(model, X), CLASSIFIER_ROUNDS
+        fitted = variant.make(classifier, rounds, seed).fit(X, s)
+        stages = fitted.staged_decision_function(data.X_test)
+        run["curves"][name] = [_accuracy(fitted.classes_[best_class(f)], data) for f in stages]
+    return run
 
 
 def lrpu_predict(X: Any, s: np.ndarray, X_test: Any, seed: int) -> np.ndarray:
@@ -163,7 +147,7 @@ def lrpu_predict(X: Any, s: np.ndarray, X_test: Any, seed: int) -> np.ndarray:
     return chance.argmax(axis=1)
 
 
-def summarise(runs: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def summarise(runs: list[Record]) -> list[Record]:
     """Return a row for each model, ratio and variant: accuracies averaged over the seeds."""
     rows = []
     retrained = (run for run in runs if "curves" in run)
@@ -196,11 +180,6 @@ def _classifier(name: str, X: Any) -> Any:
     return HistGradientBoostingClassifier(
         max_iter=TREES, max_depth=3, max_bins=32, min_samples_leaf=2, early_stopping=False
     )
-
-
-def _curve(model: PMPURetrainer, data: TrainTest) -> list[float]:
-    stages = model.staged_decision_function(data.X_test)
-    return [_accuracy(model.classes_[best_class(scores)], data) for scores in stages]
 
 
 def _accuracy(predicted: np.ndarray, data: TrainTest) -> float:

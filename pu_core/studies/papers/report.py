@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from pu_core.studies.papers import density_claims, pmpu_claims, pmpu_views, theory_claims
+from pu_core.studies.papers import density, pmpu_claims, theory
 from pu_core.studies.papers.claims import VERDICT_RULE, Claim
 from pu_core.studies.papers.density import MEASURES, RULES
 from pu_core.studies.papers.pmpu import CLASSIFIERS
@@ -20,8 +20,8 @@ TABLE_NOTES = {
 def claims(paper: str, records: Records) -> list[Claim]:
     """Return every claim of the paper, judged on ``records``."""
     if paper == "density":
-        return list(density_claims.claims(records))
-    return [*pmpu_claims.claims(records), *theory_claims.claims(records)]
+        return list(density.claims(records))
+    return [*pmpu_claims.claims(records), *theory.claims(records)]
 
 
 def table(paper: str, record: Record) -> pd.DataFrame:
@@ -84,6 +84,6 @@ def _pmpu_table(record: Record) -> pd.DataFrame:
             "Lowest": row["lowest"],
             "Highest": row["highest"],
         }
-        | (pmpu_views.baselines(record, row["ratio"]) if row["model"] == "svm" else {})
+        | (pmpu_claims.baselines(record, row["ratio"]) if row["model"] == "svm" else {})
         for row in record["summary"]
     )

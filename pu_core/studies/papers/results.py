@@ -2,6 +2,7 @@
 
 import json
 import math
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +19,9 @@ Records = dict[str, Record]
 PUBLISHED = json.loads((DATA / "papers" / "published.json").read_bytes())["datasets"]
 
 
+@cache
 def stored(paper: str) -> Records:
-    """Return the full results that ship with the package."""
+    """Return the full results that ship with the package. Callers must not change them."""
     return read(DATA / "papers" / f"{paper}.json", paper)
 
 
@@ -38,27 +40,20 @@ def read(path: Path, paper: str) -> Records:
         raise InputError(f"Cannot read {path} ({error.strerror}). Name another file.") from error
     except ValueError:
         content = None
-    if not (
-        isinstance(content, dict)
-        and (content.get("format"), content.get("paper")) == (FORMAT, paper)
-        and isinstance(content.get("datasets"), dict)
-    ):
-        raise InputError(
-            f"{path} exists and is not a file of {paper} results in format {FORMAT}. "
-            "Name another file, or delete that one."
-        )
-    return content["datasets"]
+    match content:
+        case {"format": form, "paper": name, "datasets": dict()} if (form, name) == (FORMAT, paper):
+            return content["datasets"]
+    raise InputError(
+        f"{path} exists and is not a file of {paper} results in format {FORMAT}. "
+        "Name another file, or delete that one."
+    )
 
 
 def add(path: Path, paper: str, records: Records) -> None:
     """Put ``records`` in the file, keeping the other data sets that it holds."""
-    merged = read(path, paper) | records
-    content = {
-        "format": FORMAT,
-        "paper": paper,
-        "not_run": not_run(paper, merged),
-        "datasets": dict(sorted(merged.items())),
-    }
+    merged = dict(sorted((read(path, paper) | records).items()))
+    content = {"format": FORMAT, "paper": paper, "not_run": not_run(paper, merged)}
+    content["datasets"] = merged
     save(path, json.dumps(content, separators=(",", ":")).encode() + b"\n")
 
 

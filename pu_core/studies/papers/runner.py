@@ -9,14 +9,14 @@ from joblib import Parallel
 
 from pu_core.plumbing.progress import Progress
 from pu_core.plumbing.version import VERSION
-from pu_core.studies.papers import density, loading, pmpu, theory
+from pu_core.studies.papers import density, pmpu, theory
 from pu_core.studies.papers.datasets import CATALOGUE
 from pu_core.studies.papers.results import Record
 
 
 def quick_names(paper: str) -> list[str]:
     """Return the data sets that need no files."""
-    return [name for name, dataset in CATALOGUE[paper].items() if not dataset.needs_files]
+    return [name for name, dataset in CATALOGUE[paper].items() if not dataset.lacks_files()]
 
 
 def run_dataset(
@@ -35,14 +35,14 @@ def run_dataset(
 
 def prepare(paper: str, name: str, folder: Path | None) -> tuple[Record, list[Any]]:
     """Return what describes a data set's runs, and a joblib job for each, in the stored order."""
-    title, forms, plan = CATALOGUE[paper][name]
-    record: Record = {"title": title, "versions": _versions()}
-    if not forms:
+    dataset = CATALOGUE[paper][name]
+    versions = {"python": platform.python_version(), "pu-lab": VERSION}
+    versions |= {library: version(library) for library in ("numpy", "scipy", "scikit-learn")}
+    record: Record = {"title": dataset.title, "versions": versions}
+    if not dataset.forms:
         return record | {"seeds": [*range(theory.N_SEEDS)], "notes": [theory.NOTE]}, theory.jobs()
-    form = loading.locate(paper, name, folder)
-    if form is None:
-        raise loading.missing_files(paper, name)
-    data, notes = loading.load(form, folder), [form.note] if form.note else []
+    form, plan = dataset.forms_in(folder)[0], dataset.plan
+    data, notes = form.load(folder), [form.note] if form.note else []
     record["size"] = {
         "train": len(data.y_train),
         "test": len(data.y_test),
@@ -55,8 +55,3 @@ def prepare(paper: str, name: str, folder: Path | None) -> tuple[Record, list[An
     notes += pmpu.reductions(plan, len(data.y_train))
     record |= {"seeds": [*range(plan.n_seeds)], "notes": notes, "departures": [*pmpu.DEPARTURES]}
     return record, pmpu.jobs(data, plan)
-
-
-def _versions() -> dict[str, str]:
-    libraries = {name: version(name) for name in ("numpy", "scipy", "scikit-learn")}
-    return {"python": platform.python_version(), "pu-lab": VERSION} | libraries

@@ -1,6 +1,7 @@
 """The named ways of retraining. Each has the same settings on every data set."""
 
 from dataclasses import dataclass, field
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -19,14 +20,6 @@ class _LeadSVC(LinearSVC):
         return scores - np.sort(scores, axis=1)[:, [-2]]
 
 
-@dataclass(frozen=True)
-class _OneModelPerClass:
-    models: list[Any]
-
-    def decision_function(self, X: Any) -> np.ndarray:
-        return np.column_stack([model.decision_function(X) for model in self.models])
-
-
 class _SampledStart(PMPURetrainer):
     """Starts each class as Algorithm 1 does: its rows against as many random unlabelled ones."""
 
@@ -36,7 +29,9 @@ class _SampledStart(PMPURetrainer):
             rows = np.flatnonzero((codes == k) | (codes == UNLABELLED))
             one_class = np.where(codes[rows] == k, 1, UNLABELLED)
             models.append(super()._fit_start(X[rows], one_class, True, rng))
-        return _OneModelPerClass(models)
+        return SimpleNamespace(
+            decision_function=lambda X: np.column_stack([m.decision_function(X) for m in models])
+        )
 
 
 @dataclass(frozen=True)
