@@ -36,17 +36,12 @@ def take_upload(file: object) -> tuple[str, bytes] | None:
     return file.name, file.getvalue()
 
 
-def disable_ip_lookup() -> None:
-    """A connection from an unknown origin would make Streamlit ask outside services for it."""
+def configure(max_upload_mb: int) -> str:
+    """Lower the upload boxes' limit to ``max_upload_mb``, and return the app's address."""
+    configured = st.get_option("server.maxUploadSize")
+    config.set_option("server.maxUploadSize", min(configured, max_upload_mb))
+    # A connection from an unknown origin would make Streamlit ask outside services for its own.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
-
-
-def lower_upload_limit(megabytes: int) -> None:
-    """Make the upload boxes refuse larger files, unless the configured limit is lower still."""
-    config.set_option("server.maxUploadSize", min(st.get_option("server.maxUploadSize"), megabytes))
-
-
-def server_url() -> str:
     return get_url(st.get_option("browser.serverAddress"))
 
 

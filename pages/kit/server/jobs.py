@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from types import SimpleNamespace
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -17,16 +17,10 @@ _MAX_SHARED_JOBS = 60
 _REDRAW_SECONDS = 0.25  # Streamlit can stop a run only when it draws.
 
 
-@dataclass
-class _SharedJob:
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    state: tuple[float, int] = (0.0, 0)  # as a `Watch` last heard it
-    results: list[Any] = field(default_factory=list)
-
-
 @st.cache_resource(max_entries=_MAX_SHARED_JOBS, show_spinner=False)
-def _shared_job(key: str) -> _SharedJob:
-    return _SharedJob()
+def _shared_job(key: str) -> SimpleNamespace:
+    """``state`` is as a `Watch` last heard it, and ``results`` is empty until the job is done."""
+    return SimpleNamespace(lock=threading.Lock(), state=(0.0, 0), results=[])
 
 
 def computed(doing: str, work: Callable[..., T], *inputs: Any, can_wait: bool = False) -> T:

@@ -25,14 +25,12 @@ _GROWTH = 7  # A file takes at least this many times its size while it is read.
 @asynccontextmanager
 async def lifespan(app: object, path: str = "") -> AsyncIterator[None]:
     """Set the process up, and announce the app's address with ``path`` added."""
-    internals.disable_ip_lookup()
     logging.getLogger("uvicorn.error").addFilter(_is_fault)
-    internals.lower_upload_limit(max((POOL.memory // 2**20 - _IDLE_MB) // _GROWTH, 1))
+    url = internals.configure(max((POOL.memory // 2**20 - _IDLE_MB) // _GROWTH, 1)) + path
     # Starlette would put an upload of over 1 MB in a temporary file. Streamlit refuses any that
     # reaches this size.
     MultiPartParser.spool_max_size = 2 * (st.get_option("server.maxUploadSize") + 1) * 2**20
     cleaning = asyncio.create_task(internals.clean_up_periodically())
-    url = internals.server_url() + path
     print(f"PU Lab is at {url}\nPress Ctrl+C to stop it.", flush=True)
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
