@@ -73,12 +73,11 @@ class Rule:
 
     ratio: Callable[[Spread, Spread], float]
     does: str  # words to follow "the … rule"
-    needs_distances: bool = True  # If not, the uniform SVM need not be fitted first.
 
 
 RULES = {
     "uniform": Rule(lambda negative, positive: 1.0, "makes the two equal"),
-    "count": Rule(count_ratio, "charges more for the rarer class", needs_distances=False),
+    "count": Rule(count_ratio, "charges more for the rarer class"),
     "density": Rule(density_ratio, "charges more for the more thinly spread class"),
 }
 
@@ -212,11 +211,10 @@ class PenaltySVC(ClassifierMixin, BaseEstimator):
         self.spreads_: tuple[Spread, Spread] | None = None
         if not isinstance(self.rule, str):
             self._solve(problem, self.rule)
-        elif RULES[self.rule].needs_distances:
-            self._solve_from_uniform(problem, RULES[self.rule])
+        elif self.rule == "count":  # It alone needs no distances from the uniform SVM.
+            self._solve(problem, self.class_count_[0] / self.class_count_[1])
         else:
-            counts = (Spread(n, np.nan, np.nan) for n in self.class_count_)
-            self._solve(problem, RULES[self.rule].ratio(*counts))
+            self._solve_from_uniform(problem, RULES[self.rule])
         if not self.converged_:
             advice = "Scale the features, lower C or raise max_iter."
             warn(ConvergenceWarning, f"The SVM did not converge. {advice}", stacklevel=3)
@@ -289,18 +287,16 @@ class PenaltySVC(ClassifierMixin, BaseEstimator):
         return np.concatenate(values) + (self.intercept_ - self._svc.intercept_)
 
     def _check_parameters(self) -> None:
-        if not (_is_positive(self.rule) or (isinstance(self.rule, str) and self.rule in RULES)):
-            raise InputError(
-                f"rule must be one of {tuple(RULES)} or a ratio above 0, not {self.rule!r}."
-            )
-        if not _is_positive(self.C):
-            raise InputError(f"C must be a number above 0, not {self.C!r}.")
-        if self.kernel not in ("linear", "rbf"):
-            raise InputError(f"kernel must be 'linear' or 'rbf', not {self.kernel!r}.")
-        if self.max_iter is not None and not (
-            isinstance(self.max_iter, Integral) and _is_positive(self.max_iter)
-        ):
-            raise InputError(f"max_iter must be None or at least 1, not {self.max_iter!r}.")
+        is_named = isinstance(self.rule, str) and self.rule in RULES
+        is_count = isinstance(self.max_iter, Integral) and _is_positive(self.max_iter)
+        for name, is_valid, wanted in [
+            ("rule", is_named or _is_positive(self.rule), f"in {tuple(RULES)} or a ratio above 0"),
+            ("C", _is_positive(self.C), "a number above 0"),
+            ("kernel", self.kernel in ("linear", "rbf"), "'linear' or 'rbf'"),
+            ("max_iter", self.max_iter is None or is_count, "None or at least 1"),
+        ]:
+            if not is_valid:
+                raise InputError(f"{name} must be {wanted}, not {getattr(self, name)!r}.")
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -318,27 +314,24 @@ def fit_ratios(
     each ratio starts from its neighbour's solution.
     """
     blank, wanted = clone(svm), list(ratios)
-    models = _fit_in_turn(blank, blank._read(X, y), wanted)
+    models = _fit_in_turn(blank, blank._read(X, y), set(wanted))
     return [models[ratio] for ratio in wanted]
 
 
 def fit_each_rule(svm: PenaltySVC, X: ArrayLike, y: ArrayLike) -> dict[str, PenaltySVC]:
     """Return a fitted clone of ``svm`` for each of ``RULES``, solving each ratio only once."""
-    blank = clone(svm).set_params(rule="uniform")
-    problem = blank._read(X, y)
-    uniform = copy(blank)
+    uniform = clone(svm).set_params(rule="uniform")
+    problem = uniform._read(X, y)
     uniform._fit(problem)
     assert uniform.spreads_
     ratios = {name: rule.ratio(*uniform.spreads_) for name, rule in RULES.items()}
-    models = {1.0: uniform} | _fit_in_turn(blank, problem, set(ratios.values()) - {1.0})
+    models = {1.0: uniform} | _fit_in_turn(uniform, problem, set(ratios.values()) - {1.0})
     return {name: models[ratio] for name, ratio in ratios.items()}
 
 
-def _fit_in_turn(
-    blank: PenaltySVC, problem: Problem, ratios: Iterable[float]
-) -> dict[float, PenaltySVC]:
-    """Fit copies of ``blank``, which has read the problem, from the lowest ratio up."""
-    models = {ratio: copy(blank).set_params(rule=ratio) for ratio in sorted(set(ratios))}
+def _fit_in_turn(svm: PenaltySVC, problem: Problem, ratios: set[float]) -> dict[float, PenaltySVC]:
+    """Fit copies of ``svm``, which has read the problem, from the lowest ratio up."""
+    models = {ratio: copy(svm).set_params(rule=ratio) for ratio in sorted(ratios)}
     for model in models.values():
         model._check_parameters()
         model._fit(problem)

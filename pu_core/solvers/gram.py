@@ -1,8 +1,7 @@
 """What the linear SVM solvers work on: the matrix A of signed rows, and the product AᵀΘA."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -15,8 +14,7 @@ _BLOCK_CELLS = 2**17  # a block of scaled rows this large stays in the processor
 _MAX_PAIRS = 20_000_000  # about 250 MB
 
 
-@dataclass(frozen=True)
-class Solution:
+class Solution(NamedTuple):
     """``v`` is (w, b), one value for each column of A. ``alpha`` has a dual value for each row."""
 
     v: np.ndarray
@@ -98,16 +96,11 @@ def _pair_products(A: sparse.csr_array) -> sparse.csr_array:
     """Row i holds the upper triangle of aᵢaᵢᵀ, flattened: a Gram matrix is a sum of such rows."""
     n, d = A.shape
     A.sum_duplicates()
-    lengths = np.diff(A.indptr)
-    indptr = np.r_[0, np.cumsum(lengths * (lengths + 1) // 2)].astype(np.int32)
-    values, cells = np.empty(indptr[-1]), np.empty(indptr[-1], dtype=np.int32)
-    for length in np.unique(lengths):
-        heartbeat()
-        rows = np.flatnonzero(lengths == length)
-        entries = A.indptr[rows, None] + np.arange(length)
-        data, columns = A.data[entries], A.indices[entries].astype(np.int32)
-        left, right = np.triu_indices(length)
-        places = indptr[rows, None] + np.arange(len(left))
-        values[places] = data[:, left] * data[:, right]
-        cells[places] = columns[:, left] * d + columns[:, right]
-    return sparse.csr_array((values, cells, indptr), shape=(n, d * d))
+    entries = np.arange(A.nnz, dtype=np.int32)
+    # Each entry is paired with itself and with those after it in its row.
+    n_pairs = np.repeat(A.indptr[1:], np.diff(A.indptr)) - entries
+    starts = np.r_[0, np.cumsum(n_pairs)].astype(np.int32)
+    partners = np.arange(starts[-1], dtype=np.int32) - np.repeat(starts[:-1] - entries, n_pairs)
+    values = np.repeat(A.data, n_pairs) * A.data[partners]
+    cells = np.repeat(A.indices * d, n_pairs) + A.indices[partners]
+    return sparse.csr_array((values, cells, starts[A.indptr]), shape=(n, d * d))

@@ -107,10 +107,10 @@ def _newton(A: Matrix, cost: np.ndarray, max_iter: int, tolerance: float = TOLER
             break
         system = A, factor, theta, residual, point
 
-        _, move = _direction(*system, -s, -xi)
+        _, move = _direction(system, -s, -xi)
         trial = point + min(1, _longest_step(point, move)) * move
         target = (np.vdot(trial[:2], trial[2:]) / gap) ** 3 * gap / (2 * n)
-        dv, move = _direction(*system, *((target - move[:2] * move[2:]) / point[:2] - point[2:]))
+        dv, move = _direction(system, *((target - move[:2] * move[2:]) / point[:2] - point[2:]))
         length = min(1, 0.995 * _longest_step(point, move))
         v += length * dv
         point += length * move
@@ -120,17 +120,9 @@ def _newton(A: Matrix, cost: np.ndarray, max_iter: int, tolerance: float = TOLER
     return Solution(v, alpha, step, bool(converged))
 
 
-def _direction(
-    A: Matrix,
-    factor: np.ndarray,
-    theta: np.ndarray,
-    residual: np.ndarray,
-    point: np.ndarray,
-    p: np.ndarray,
-    q: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:
+def _direction(system: tuple, p: np.ndarray, q: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Newton's step in v and in (α, μ, s, ξ) that changes αs by αp and μξ by μq."""
-    alpha, mu, s, xi = point
+    A, factor, theta, residual, (alpha, mu, s, xi) = system
     dv, _ = lapack.dpotrs(factor, residual + A.T @ (theta * (p - q)))
     da = theta * (p - q - A @ dv)
     return dv, np.array([da, -da, p - s / alpha * da, q + xi / mu * da])

@@ -1,8 +1,7 @@
 """An SVM's training rows, prepared once for any number of fits, and the choice of solver."""
 
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -16,6 +15,7 @@ _MAX_DENSE_WIDTH, _MAX_SPARSE_WIDTH = 2000, 500
 _TALL, _MAX_TALL_WIDTH = 5000, 300  # Sparse data with more rows than this gives it up sooner.
 _LARGE_SPARSE_GAP = 1e-3
 _SIMILAR = 2.1  # A solution is a useful guess at another if their C₊/C₋ are within this factor.
+_BLAS = ThreadpoolController().select(user_api="blas")  # The solvers have loaded it by now.
 
 
 class Problem:
@@ -43,7 +43,7 @@ class Problem:
         _, used, shift = self._signed_rows
         v = np.zeros(self.X.shape[1] + 1)
         v[used], v[-1] = found.v[:-1], found.v[-1] - shift @ found.v[:-1]
-        return replace(found, v=v)
+        return found._replace(v=v)
 
     def _solve(self, cost: np.ndarray, max_iter: int | None) -> Solution:
         """Use what the last solution tells of this one, and the solver that suits the shape."""
@@ -69,11 +69,6 @@ class Problem:
 def _one_blas_thread() -> AbstractContextManager[object]:
     """On a busy machine, BLAS's threads spend the solvers' many short calls waiting for a core."""
     # A fit that overlapped another thread's would otherwise "restore" the limit of 1 for good.
-    if all(library["num_threads"] == 1 for library in _blas().info()):
+    if all(library["num_threads"] == 1 for library in _BLAS.info()):
         return nullcontext()
-    return _blas().limit(limits=1)
-
-
-@cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
+    return _BLAS.limit(limits=1)

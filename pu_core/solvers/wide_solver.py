@@ -8,8 +8,6 @@ and v is moved by Newton's method until (w, 0) is near Aᵀa. Then a becomes α,
 rows with 0 < a < c enter Newton's system, which conjugate gradients solve roughly.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy import optimize, sparse
 
@@ -53,7 +51,7 @@ def solve(A: Matrix, y: np.ndarray, cost: np.ndarray, max_iter: int, tolerance: 
         free = np.flatnonzero((z > 0) & (z < cost))
         # Only columns far heavier than a row are scaled: the light ones are better left alike.
         scale = 1 + sigma * np.maximum(0.3 * len(free) / n * column_size, row_size)
-        move = _conjugate_gradients(_hessian(A[free], sigma), downhill, 1 / scale)
+        move = _newton_move(A[free], sigma, downhill, 1 / scale)
         shift = A @ move
         length = _step_length(v[:-1], move[:-1], z, shift, sigma, cost, downhill @ move)
         v += length * move
@@ -96,29 +94,18 @@ def _balanced(z: np.ndarray, y: np.ndarray, cost: np.ndarray) -> np.ndarray:
     return (z - shift * y).clip(0, cost)
 
 
-def _hessian(rows: Matrix, sigma: float) -> Callable[[np.ndarray], np.ndarray]:
+def _newton_move(rows: Matrix, sigma: float, target: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    """Solve roughly, by conjugate gradients. SciPy's ``cg`` is too slow to call for small fits."""
     transposed = rows.T
-
-    def times(q: np.ndarray) -> np.ndarray:
-        product = transposed @ (sigma * (rows @ q))
-        product[:-1] += q[:-1]
-        product[-1] += sigma * q[-1] / 2  # With no row on the margin, b would have no curvature.
-        return product
-
-    return times
-
-
-def _conjugate_gradients(
-    times: Callable[[np.ndarray], np.ndarray], target: np.ndarray, scale: np.ndarray
-) -> np.ndarray:
-    """Solve roughly. SciPy's ``cg`` costs more to call than a small problem does to solve."""
     found, left, direction = np.zeros(len(target)), target.copy(), target * scale
     size = first = left @ direction
     for _ in range(_CG_STEPS):
         heartbeat()
         if size <= _CG_TOLERANCE**2 * first:
             break
-        product = times(direction)
+        product = transposed @ (sigma * (rows @ direction))  # the Hessian times the direction
+        product[:-1] += direction[:-1]
+        product[-1] += sigma * direction[-1] / 2  # With no free row, b would have no curvature.
         length = size / (direction @ product)
         found += length * direction
         left -= length * product
