@@ -7,12 +7,11 @@ from pages.kit import charts
 from pages.kit.routes import ROUTES
 from pages.kit.server.jobs import computed_once
 from pages.papers import findings, sections
-from pages.papers.figures import panel
 from pu_core.studies.papers import density, pmpu_claims, runner, theory
 from pu_core.studies.papers.claims import VERDICT_RULE, Claim
 from pu_core.studies.papers.datasets import CATALOGUE
+from pu_core.studies.papers.pmpu import MAIN
 from pu_core.studies.papers.results import largest_difference, stored
-from pu_core.studies.papers.variants import MAIN
 
 RETRAINING = (
     "**Retraining** guesses labels for the unlabelled rows and fits again, 30 times. "
@@ -75,10 +74,14 @@ def show() -> None:
 
     st.subheader("Every claim", anchor=False)
     tabs = st.tabs(list(TABS), key="claims", on_change="rerun")
-    for number, (tab, title) in enumerate(zip(tabs, TABS, strict=True)):
-        if tab.open:
-            with tab:
-                _show_claims(title, f"claim_{number}")
+    for number, (title, (paper, terms, _)) in enumerate(TABS.items()):
+        if tabs[number].open:
+            with tabs[number]:
+                sections.claim_rows(_claims(title), terms, f"claim_{number}")
+                st.caption(f"{VERDICT_RULE} Published figures and words are from {CREDITS[paper]}.")
+                if st.toggle("Show how it was run, and every figure", key=f"{paper}_figures"):
+                    sections.how_it_was_run(paper)
+                    sections.all_figures(paper)
     if st.session_state.get("papers_rerun"):  # It comes last, since it holds up what follows.
         with outcome:
             for paper in PAPERS:
@@ -96,7 +99,7 @@ def _claims(title: str) -> list[Claim]:
 @st.cache_resource(max_entries=2, show_spinner=False)
 def _summary(paper: str) -> tuple[findings.PaperSummary, go.Figure]:
     summary = (findings.of_pmpu if paper == "pmpu" else findings.of_density)(stored(paper))
-    return summary, panel(summary.chart, "")
+    return summary, sections.panel(summary.chart, "")
 
 
 def _show_findings(paper: str) -> None:
@@ -121,12 +124,3 @@ def _show_rerun(paper: str, name: str) -> None:
         same = [now.verdict == then.verdict for now, then in pairs if then.verdict != "not run"]
         text += f" {sum(same)} of {len(same)} verdicts are the same."
     st.markdown(f"{':orange[:material/warning:]' if gap else ':green[:material/check:]'} {text}")
-
-
-def _show_claims(title: str, key: str) -> None:
-    paper, terms, _ = TABS[title]
-    sections.claim_rows(_claims(title), terms, key)
-    st.caption(f"{VERDICT_RULE} Published figures and words are from {CREDITS[paper]}.")
-    if st.toggle("Show how it was run, and every figure", key=f"{paper}_figures"):
-        sections.how_it_was_run(paper)
-        sections.all_figures(paper)

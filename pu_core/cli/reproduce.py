@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-import warnings
 
 from pu_core.cli.terminal import showing_progress
 from pu_core.errors import InputError
@@ -18,9 +17,7 @@ def run(args: argparse.Namespace) -> None:
         results.read(args.out, args.paper)
     records = {}
     for name in _available(args, names):
-        with showing_progress(name) as progress, warnings.catch_warnings():
-            # The far end of the grid of C may not converge; it is then judged as it stands.
-            warnings.filterwarnings("ignore", "Liblinear failed to converge")
+        with showing_progress(name) as progress:
             records[name] = runner.run_dataset(args.paper, name, args.data, progress)
         if args.out:
             results.add(args.out, args.paper, {name: records[name]})
@@ -39,11 +36,9 @@ def _requested(args: argparse.Namespace) -> list[str]:
         raise InputError("No data given. Name a folder with --data DIR, or try --quick.")
     if args.data and not args.download and not args.data.is_dir():
         raise InputError(f"There is no folder {args.data}. Check --data, or add --download.")
-    for name in args.datasets or ():
-        if name not in known:
-            raise InputError(
-                f"{args.paper} has no data set “{name}”. Choose from {', '.join(known)}."
-            )
+    if unknown := [name for name in args.datasets or () if name not in known]:
+        choices = ", ".join(known)
+        raise InputError(f"{args.paper} has no data set “{unknown[0]}”. Choose from {choices}.")
     return list(dict.fromkeys(args.datasets or known))
 
 

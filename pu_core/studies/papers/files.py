@@ -62,8 +62,6 @@ def libsvm(train: Path, test: Path) -> TrainTest:
 
 def npz(path: Path) -> TrainTest:
     with np.load(path, allow_pickle=False) as arrays:
-        if missing := [key for key in TrainTest._fields if key not in arrays]:
-            raise ValueError(f"it lacks {', '.join(missing)}")
         return TrainTest(*(arrays[key] for key in TrainTest._fields))
 
 

@@ -1,7 +1,8 @@
 """Gong et al.'s experiments on real data: Tables 2 and 3, Figures 2 and 3."""
 
 from itertools import groupby, product
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import delayed
@@ -17,11 +18,10 @@ from sklearn.svm import LinearSVC
 from pu_core.elkan_noto import ElkanNoto
 from pu_core.plumbing.stopping import fit_stoppably
 from pu_core.pseudo_labels import best_class
-from pu_core.retraining import UNLABELLED
+from pu_core.retraining import UNLABELLED, PMPURetrainer
 from pu_core.studies.papers.datasets import Plan
 from pu_core.studies.papers.files import TrainTest
 from pu_core.studies.papers.results import Record
-from pu_core.studies.papers.variants import MAIN, VARIANTS
 
 C_GRID = 10.0 ** np.arange(-6, 7)
 CV_FOLDS = 5
@@ -46,6 +46,79 @@ DEPARTURES = (
     "Settings are the same on every data set. The guard's weight was chosen on other draws of "
     "generated Waveform and other splits of the digits, so it favours those two.",
 )
+
+
+class _LeadSVC(LinearSVC):
+    """Scores each class by its lead over the runner-up, so τ becomes a margin between classes."""
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        scores = super().decision_function(X)
+        return scores - np.sort(scores, axis=1)[:, [-2]]
+
+
+class _SampledStart(PMPURetrainer):
+    """Starts each class as Algorithm 1 does: its rows against as many random unlabelled ones."""
+
+    def _fit_start(self, X: Any, codes: np.ndarray, positives_only: bool, rng: Any) -> Any:
+        models = []
+        for k in range(len(self.classes_)):
+            rows = np.flatnonzero((codes == k) | (codes == UNLABELLED))
+            one_class = np.where(codes[rows] == k, 1, UNLABELLED)
+            models.append(super()._fit_start(X[rows], one_class, True, rng))
+        return SimpleNamespace(
+            decision_function=lambda X: np.column_stack([m.decision_function(X) for m in models])
+        )
+
+
+class Variant(NamedTuple):
+    """One way of retraining, the same on every data set. The defaults are the paper's."""
+
+    title: str
+    meaning: str  # completes a sentence that begins with the title
+    tau_quantile: float = 0.75
+    sample_share: float = 0.75
+    guard: bool = False
+    C_factor: float = 1.0
+    svm: type[LinearSVC] = LinearSVC
+    retrainer: type[PMPURetrainer] = PMPURetrainer
+
+
+MAIN = {
+    "paper_tau": Variant("As published", "keeps only the top quarter of each class's guesses"),
+    "no_tau": Variant("No τ", "keeps every guess", tau_quantile=0.0),
+    "guarded": Variant(
+        "Guarded",
+        "is our safeguard against drift: it has no τ, but the guesses keep the labelled rows' "
+        "class shares, and together weigh half as much as the real labels",
+        tau_quantile=0.0,
+        guard=True,
+    ),
+}
+
+# Tried where the paper's gains do not appear. Each but the last changes one thing in "paper_tau".
+OTHER_READINGS = {
+    "lead_tau": Variant(
+        "τ on the lead", "applies τ to the lead over the second class", svm=_LeadSVC
+    ),
+    "smaller_C": Variant("C ÷ 10", "regularises ten times more", C_factor=0.1),
+    "larger_C": Variant("C × 10", "regularises ten times less", C_factor=10),
+    "small_draw": Variant(
+        "Small draw", "draws a tenth of the unlabelled rows, not 3/4", sample_share=0.1
+    ),
+    "sampled_start": Variant(
+        "Sampled start",
+        "starts from each class against as many random unlabelled rows",
+        retrainer=_SampledStart,
+    ),
+    "sampled_guarded": Variant(
+        "Sampled start, guarded",
+        "starts in that way, and is then guarded",
+        tau_quantile=0.0,
+        guard=True,
+        retrainer=_SampledStart,
+    ),
+}
+VARIANTS = MAIN | OTHER_READINGS
 
 
 def jobs(data: TrainTest, plan: Plan) -> list[Any]:
@@ -130,7 +203,9 @@ def retraining_run(data: TrainTest, plan: Plan, model: str, ratio: float, seed: 
             classifier, rounds = variant.svm(C=run["C"] * variant.C_factor, dual=False), SVM_ROUNDS
         else:
             classifier, rounds = _classifier(model, X), CLASSIFIER_ROUNDS
-        fitted = variant.make(classifier, rounds, seed).fit(X, s)
+        settings = {key: getattr(variant, key) for key in ("tau_quantile", "sample_share", "guard")}
+        fitted = variant.retrainer(classifier, n_rounds=rounds, random_state=seed, **settings)
+        fitted.fit(X, s)
         stages = fitted.staged_decision_function(data.X_test)
         run["curves"][name] = [_accuracy(fitted.classes_[best_class(f)], data) for f in stages]
     return run

@@ -10,9 +10,8 @@ import pandas as pd
 
 from pu_core.studies.papers.claims import Chart, Claim, Measure, claim, span
 from pu_core.studies.papers.datasets import CATALOGUE
-from pu_core.studies.papers.pmpu import CLASSIFIERS
+from pu_core.studies.papers.pmpu import CLASSIFIERS, MAIN, VARIANTS
 from pu_core.studies.papers.results import PUBLISHED, Record, Records
-from pu_core.studies.papers.variants import MAIN, VARIANTS
 
 PAPER, START, ALL_LABELS, LRPU = "Paper's figure", "Our start", "All labels", "Elkan-Noto"
 OURS = [variant.title for variant in MAIN.values()]
@@ -49,11 +48,8 @@ def accuracies(records: Records, model: str = "svm") -> pd.DataFrame:
 
 def baselines(record: Record, ratio: float) -> dict[str, float]:
     """Return the accuracies that the SVM's is compared with."""
-    runs = record["runs"]
-    return {
-        LRPU: np.mean([run["lrpu"] for run in runs if "lrpu" in run and run["ratio"] == ratio]),
-        ALL_LABELS: runs[0]["accuracy"],
-    }
+    by_seed = [run["lrpu"] for run in record["runs"] if "lrpu" in run and run["ratio"] == ratio]
+    return {LRPU: np.mean(by_seed), ALL_LABELS: record["runs"][0]["accuracy"]}
 
 
 def curves(record: Record, variant: str) -> dict[str, np.ndarray]:
@@ -88,25 +84,33 @@ def _chart_by_set(shown: pd.DataFrame, y_title: str = _ACCURACY) -> Chart:
 def claims(records: Records) -> Iterator[Claim]:
     """Yield every claim, judged on ``records``."""
     table = accuracies(records)
-    for name, published in PUBLISHED.items():
+    for name in PUBLISHED:
         title, was_run = CATALOGUE["pmpu"][name].title, name in records
         yield claim(
             "gain",
             gain(table[table["set"] == title]),
             chart=rounds_chart(records[name]) if was_run else None,
             title=title,
-            gains=span([last - first for first, last in published["svm"].values()]),
+            gains=_published_gains([name], "svm"),
             advice="" if was_run else f"Supply the data, and run “pu-lab reproduce” on {name}.",
         )
     yield from _final_accuracy(table)
     yield from _rounds_and_labels(records, table)
     yield from _against_elkan_noto(table)
-    yield from (_other_classifier(model, records) for model in CLASSIFIERS)
+    for model, title in CLASSIFIERS.items():
+        other = accuracies(records, model)
+        quoted = _published_gains(PUBLISHED, model)
+        chart, name = _chart_by_set(gains(other), _CHANGE), title.lower()
+        yield claim("other_classifier", gain(other), chart=chart, classifier=name, gains=quoted)
 
     tried = table.dropna(subset=_SMALL_DRAW)
     loss = Measure("a loss of", tried[LAST] - tried[_SMALL_DRAW], "above", NOISE)
     chart = _chart_by_set(gains(tried, [LAST, _SMALL_DRAW]), _CHANGE)
     yield claim("small_draw_hurts", loss, chart=chart)
+
+
+def _published_gains(names: Iterable[str], model: str) -> str:
+    return span([last - first for name in names for first, last in PUBLISHED[name][model].values()])
 
 
 def gain(table: pd.DataFrame) -> Measure:
@@ -153,10 +157,3 @@ def _against_elkan_noto(table: pd.DataFrame) -> Iterator[Claim]:
 
     behind = Measure("a lead for Elkan-Noto of", -lead[excepted], "above", NOISE)
     yield claim("loses_on_cifar", behind, chart=chart)
-
-
-def _other_classifier(model: str, records: Records) -> Claim:
-    table, name = accuracies(records, model), CLASSIFIERS[model].lower()
-    quoted = [last - first for rows in PUBLISHED.values() for first, last in rows[model].values()]
-    chart = _chart_by_set(gains(table), _CHANGE)
-    return claim("other_classifier", gain(table), chart=chart, classifier=name, gains=span(quoted))

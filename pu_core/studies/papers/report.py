@@ -5,9 +5,8 @@ import pandas as pd
 from pu_core.studies.papers import density, pmpu_claims, theory
 from pu_core.studies.papers.claims import VERDICT_RULE, Claim
 from pu_core.studies.papers.density import MEASURES, RULES
-from pu_core.studies.papers.pmpu import CLASSIFIERS
+from pu_core.studies.papers.pmpu import CLASSIFIERS, VARIANTS
 from pu_core.studies.papers.results import Record, Records, not_run
-from pu_core.studies.papers.variants import VARIANTS
 
 TABLE_NOTES = {
     "density": "Percent of the test file. The paper's F combines accuracy, which it calls "
@@ -22,10 +21,6 @@ def claims(paper: str, records: Records) -> list[Claim]:
     if paper == "density":
         return list(density.claims(records))
     return [*pmpu_claims.claims(records), *theory.claims(records)]
-
-
-def table(paper: str, record: Record) -> pd.DataFrame:
-    return _density_table(record) if paper == "density" else _pmpu_table(record)
 
 
 def description(record: Record) -> str:
@@ -61,17 +56,16 @@ def as_text(paper: str, records: Records) -> str:
     return "\n\n".join(parts)
 
 
-def _density_table(record: Record) -> pd.DataFrame:
-    rows = []
-    for rule in RULES:
-        cases = {f"{run['C']:g}": run["rules"][rule] for run in record["runs"]}
-        for C, scores in (cases | {"mean": record["summary"][rule]}).items():
-            measures = {title: scores[measure] for measure, title in MEASURES.items()}
-            rows.append({"Rule": RULES[rule], "C": C, "C+/C−": scores.get("ratio")} | measures)
-    return pd.DataFrame(rows)
-
-
-def _pmpu_table(record: Record) -> pd.DataFrame:
+def table(paper: str, record: Record) -> pd.DataFrame:
+    """Return every figure of one data set."""
+    if paper == "density":
+        by_C = {f"{run['C']:g}": run["rules"] for run in record["runs"]}
+        return pd.DataFrame(
+            {"Rule": RULES[rule], "C": C, "C+/C−": scores[rule].get("ratio")}
+            | {title: scores[rule][measure] for measure, title in MEASURES.items()}
+            for rule in RULES
+            for C, scores in (by_C | {"mean": record["summary"]}).items()
+        )
     return pd.DataFrame(
         {
             "Classifier": CLASSIFIERS.get(row["model"], "Linear SVM"),

@@ -1,6 +1,7 @@
 """Run a paper's experiments on one data set, through joblib."""
 
 import platform
+import warnings
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -25,9 +26,12 @@ def run_dataset(
     """Return the record of one data set. Its runs go where ``joblib.parallel_config`` says."""
     record, jobs = prepare(paper, name, folder)
     runs = []
-    for run in Parallel(return_as="generator")(jobs):
-        runs.append(run)
-        progress(len(runs) / len(jobs))
+    with warnings.catch_warnings():
+        # The far end of the grid of C may not converge; it is then judged as it stands.
+        warnings.filterwarnings("ignore", "Liblinear failed to converge")
+        for run in Parallel(return_as="generator")(jobs):
+            runs.append(run)
+            progress(len(runs) / len(jobs))
     if CATALOGUE[paper][name].forms:
         record["summary"] = density.summarise(runs) if paper == "density" else pmpu.summarise(runs)
     return record | {"runs": runs}
