@@ -76,22 +76,6 @@ def long_job(pool, signal, can_wait=False):
     assert job.result() != os.getpid()
 
 
-def test_a_result_holds_the_very_inputs_that_it_took_and_errors_come_back_whole(single):
-    task = make_task(read_table("example:machines"))
-    table, y, subset = single.run(jobs.parts_of, task)
-    assert table is task.table is subset.table
-    assert y is task.y
-    assert subset.X.equals(task.X[:2])
-
-    worker = single.run(os.getpid)
-    with pytest.raises(InputError, match="No such sheet") as refused:
-        single.run(jobs.refuse)
-    assert refused.value.option == "sheet"
-    with pytest.raises(WorkerError, match="more memory than the server can spare"):
-        single.run(bytearray.__mul__, bytearray(1), 2**60)
-    assert (single.run(os.getpid), single.run(jobs.threads)) == (worker, {1})
-
-
 def test_a_job_whose_visitor_leaves_stops_and_its_worker_takes_the_next(single, tmp_path):
     worker = single.run(os.getpid)
     with pytest.raises(Left):
@@ -110,7 +94,8 @@ def test_answers_go_in_order_and_ahead_of_extras_that_came_earlier(single, tmp_p
     assert first.result() < second.result() < extra.result()
 
 
-def test_an_extra_that_is_running_gives_way_to_an_answer_and_then_goes_on(single, tmp_path):
+def test_a_running_extra_gives_way_to_an_answer_and_then_goes_on(single, tmp_path, monkeypatch):
+    monkeypatch.setattr("pages.kit.server.pool._GIVE_WAY_SECONDS", 0.1)
     with long_job(single, tmp_path / "end", can_wait=True) as extra:
         assert single.run(abs, -1) == 1
         assert not extra.done()
@@ -128,6 +113,23 @@ def test_quick_work_takes_a_free_worker_and_depends_on_none(single, tmp_path):
         assert single.run_quick(os.getpid) == os.getpid()
     assert single.run_quick(os.getpid) == other.result()
     assert single.run_quick(jobs.die_unless_in, os.getpid()) == os.getpid()
+
+
+# After the others that share its worker, whose every job is slower once scikit-learn is loaded.
+def test_a_result_holds_the_very_inputs_that_it_took_and_errors_come_back_whole(single):
+    task = make_task(read_table("example:machines"))
+    table, y, subset = single.run(jobs.parts_of, task)
+    assert table is task.table is subset.table
+    assert y is task.y
+    assert subset.X.equals(task.X[:2])
+
+    worker = single.run(os.getpid)
+    with pytest.raises(InputError, match="No such sheet") as refused:
+        single.run(jobs.refuse)
+    assert refused.value.option == "sheet"
+    with pytest.raises(WorkerError, match="more memory than the server can spare"):
+        single.run(bytearray.__mul__, bytearray(1), 2**60)
+    assert (single.run(os.getpid), single.run(jobs.threads)) == (worker, {1})
 
 
 @pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
@@ -148,10 +150,11 @@ def test_a_worker_that_outgrows_the_memory_or_dies_costs_nobody_else_anything(do
         double.memory = PLENTY
 
 
-def test_a_stalled_worker_is_replaced_and_a_silent_busy_one_is_not():
-    with pool_of(1, stall_seconds=1) as pool:
+def test_a_stalled_worker_is_replaced_and_a_silent_busy_one_is_not(monkeypatch):
+    monkeypatch.setattr("pages.kit.server.workers._STOP_SECONDS", 0.1)
+    with pool_of(1, stall_seconds=0.6) as pool:
         stalled = pool.run(os.getpid)
-        pool.run(jobs.spin, 1.5)
+        pool.run(jobs.spin, 1.0)
         psutil.Process(stalled).suspend()
         with pytest.raises(WorkerError, match="stopped responding"):
             pool.run(os.getpid)

@@ -8,8 +8,8 @@ import pytest
 from pu_core.studies.papers import pmpu, report, results
 from pu_core.studies.papers.claims import Claim, Measure
 from pu_core.studies.papers.datasets import CATALOGUE
+from pu_core.studies.papers.pmpu import VARIANTS
 from pu_core.studies.papers.results import PUBLISHED
-from pu_core.studies.papers.variants import VARIANTS
 
 HOLDS, PARTLY, FAILS = "holds", "partly", "does not hold"
 # Words of each claim that was run, its verdict, and how many cases pass each of its measures.

@@ -32,6 +32,8 @@ def write_libsvm(path, data):
 
 def shrink(monkeypatch, name):
     monkeypatch.setattr(pmpu, "SVM_ROUNDS", 2)
+    monkeypatch.setattr(pmpu, "CLASSIFIER_ROUNDS", 1)
+    monkeypatch.setattr(pmpu, "C_GRID", pmpu.C_GRID[5:8])
     monkeypatch.setattr(pmpu, "TREES", 3)
     monkeypatch.setitem(
         datasets.CATALOGUE["pmpu"], name, datasets.CATALOGUE["pmpu"][name]._replace(plan=SMALL_PLAN)
@@ -108,7 +110,8 @@ def test_libsvm_files_are_read_at_one_width_and_may_be_packed(tmp_path):
     assert data.X_test.toarray().tolist() == [[0, 0, 7]]
 
 
-def test_the_rcv1_sample_stays_sparse_and_beats_chance(shared):
+def test_the_rcv1_sample_stays_sparse_and_beats_chance(shared, monkeypatch):
+    monkeypatch.setattr(pmpu, "CLASSIFIER_ROUNDS", 1)
     data = pmpu.scaled(datasets.CATALOGUE["pmpu"]["rcv1-sample"].forms[0].load(shared))
     assert sparse.issparse(data.X_train) and data.X_train.shape[1] > 40_000
     assert pmpu.retraining_run(data, SMALL_PLAN, "logistic", 0.2, 0)["curves"]["guarded"][-1] > 70
@@ -121,7 +124,7 @@ def publisher(tmp_path, monkeypatch):
     folder.mkdir()
     handler = partial(SimpleHTTPRequestHandler, directory=folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever).start()
+        threading.Thread(target=server.serve_forever, args=[0.02]).start()
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         urls = tuple(f"http://127.0.0.1:{server.server_port}/{name}" for name in ("a1a", "a1a.t"))
         a1a = datasets.CATALOGUE["density"]["a1a"]

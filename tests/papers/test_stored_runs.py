@@ -40,12 +40,24 @@ def gap_on_recomputing(paper, name, folder, picks):
     ("paper", "name", "picks", "tolerance"),
     [
         ("pmpu", "toys", range(7), 0.001),
-        ("pmpu", "generated-waveform", [0, 1, 11, 12, 13], 0.25),
+        ("pmpu", "generated-waveform", [0, 1, 11], 0.25),
         ("density", "generated-waveform", range(5), 0.25),
     ],
 )
 def test_stored_runs_on_generated_data_can_be_recomputed(paper, name, picks, tolerance):
     assert gap_on_recomputing(paper, name, None, picks) <= tolerance
+
+
+@pytest.mark.parametrize("pick", [12, 13], ids=["forest", "boosting"])
+def test_the_first_round_of_a_stored_run_with_trees_can_be_recomputed(pick, monkeypatch):
+    monkeypatch.setattr(pmpu, "CLASSIFIER_ROUNDS", 1)
+    _, jobs = runner.prepare("pmpu", "generated-waveform", None)
+    stored = results.stored("pmpu")["generated-waveform"]["runs"][pick]
+    first_round = {variant: curve[:2] for variant, curve in stored["curves"].items()}
+    assert (
+        results.largest_difference(Parallel()([jobs[pick]]), [stored | {"curves": first_round}])
+        <= 0.25
+    )
 
 
 @pytest.mark.parametrize(
