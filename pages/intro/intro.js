@@ -64,12 +64,6 @@ class Intro {
     this.#show(opened);
   }
 
-  destroy() {
-    this.story.clock.destroy();
-    this.#freePlay?.playback.destroy();
-    for (const stage of [this.story.stage, ...this.#freePlay?.stages ?? []]) stage.destroy();
-  }
-
   /** What a saved image is headed, named and captioned. */
   get #labels() {
     const { story, controls, settings } = /** @type {Data} */ (this.#data);

@@ -1,6 +1,6 @@
 // A step of the story: its words, its one action, and the picture that answers.
 
-import { find, setText, tag } from "../kit/static/dom.js";
+import { find, setText } from "../kit/static/dom.js";
 import { drawLegend } from "../kit/static/pen.js";
 import { Playback } from "../kit/static/playback.js";
 import { Stage } from "../kit/static/stage.js";
@@ -16,8 +16,6 @@ import { legendOf, paintFrames } from "./probability_map.js";
  */
 
 export class StoryView {
-  /** Its controls are not shown: the story has one button. */
-  clock = new Playback(tag("div"), { draw: () => this.#draw() });
   /** @type {{ data: Data, step: Step } | undefined} */
   #shown;
   #legend = "";
@@ -25,6 +23,7 @@ export class StoryView {
   /** @param {HTMLElement} element @param {() => void} next @param {() => void} pressed */
   constructor(element, next, pressed) {
     this.element = element;
+    this.clock = new Playback(find(element, ".clock"), { draw: () => this.#draw() });
     this.stage = new Stage(find(element, ".stage"), { paint: (pen) => this.#paint(pen) });
     // One button does the action and then moves on, so a whole story is one key or one spot.
     find(element, "[name=act]").onclick = () => {

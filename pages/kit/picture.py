@@ -14,23 +14,27 @@ from pages.kit.server import assets
 from pu_core.studies.theme import THEME
 
 
+def script_of(module: str, selector: str) -> str:
+    """Return a component's script, which gives the element at ``selector`` to a module's class."""
+    return f"""
+        const [kit, own] = {assets.importing("kit/static/picture.js", module, "plotly.min.js")};
+        export default ({{ parentElement, data, setTriggerValue }}) => {{
+          const send = (settings, page) =>
+            setTriggerValue(page ? "leave" : "settings", page ? [page, settings] : settings);
+          kit.showPicture(parentElement.querySelector("{selector}"), own.default, data, send);
+        }};
+    """
+
+
 class Picture:
     def __init__(self, name: str, *styles: str) -> None:
         self.name = name
         self.html = assets.read(f"{name}/{name}.html")
         self.css = assets.read("kit/static/picture.css", *styles, f"{name}/{name}.css")
-        self.module = f"{name}/{name}.js"
 
     @cached_property
     def _mount(self) -> Callable[..., Any]:
-        script = f"""
-            const [kit, own] = {assets.importing("kit/static/picture.js", self.module)};
-            export default ({{ parentElement, data, setTriggerValue }}) => {{
-              const send = (settings, page) =>
-                setTriggerValue(page ? "leave" : "settings", page ? [page, settings] : settings);
-              return kit.showPicture(parentElement, own.default, data, send);
-            }};
-        """
+        script = script_of(f"{self.name}/{self.name}.js", ".picture")
         # Plotly's styles do not reach into a shadow root.
         return st.components.v2.component(
             f"pu_lab_{self.name}", html=self.html, css=self.css, js=script, isolate_styles=False

@@ -107,7 +107,7 @@ def build(
     }
     bodies = {name: _teaching_body(page) for name, page in PAGES.items()}
     bodies |= {name: page.body for name, page in tables.items()}
-    page = offline_html("PU Lab", _frame(bodies), "lesson/lesson.js", content, list(bodies))
+    page = offline_html("PU Lab", _frame(bodies), content, list(bodies), "lesson/lesson.js")
     return page.encode(errors="replace")
 
 

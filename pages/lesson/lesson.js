@@ -11,7 +11,7 @@ import { nearest, offered } from "./presets.js";
  * @import { Message, PictureClass, Send } from "../kit/static/picture.js"
  * @import { Values } from "../kit/static/settings.js"
  * @import { Page } from "./presets.js"
- * @typedef {Record<string, { default: PictureClass, subject?(named: Values): Values }>} Pictures
+ * @typedef {{ default: PictureClass, subject?(named: Values): Values }[]} Pictures In page order.
  *
  * What export.py sends. The teaching `pages` point to `values`; a table page has only its scene.
  * @typedef {{ pages: Record<string, Page>, values: string, scenes: Record<string, object>,
@@ -33,8 +33,6 @@ class OfflineLesson {
   settings = {};
   /** @type {Record<string, Control>} */
   controls = {};
-  /** @type {Promise<(() => void) | undefined> | undefined} */
-  shown;
   redraw = () => {};
 
   /** @param {Content} content @param {unknown[]} values @param {Pictures} pictures */
@@ -43,7 +41,8 @@ class OfflineLesson {
     this.scenes = scenes;
     this.theme = theme;
     this.values = values;
-    this.pictures = pictures;
+    const names = Object.keys({ ...pages, ...scenes });
+    this.pictures = Object.fromEntries(names.map((name, i) => [name, pictures[i]]));
     find(document, "#settings").toggleAttribute("open", innerWidth >= 768);
     addEventListener("hashchange", () => this.#follow());
     redrawForThemeAndPrint(() => this.redraw());
@@ -149,13 +148,12 @@ class OfflineLesson {
   #draw(data, send) {
     const message = /** @type {Message} */ ({ ...data, theme: this.theme, offline: true });
     const Picture = this.pictures[this.name].default;
-    this.redraw = () => this.shown = showPicture(this.main, Picture, message, send);
+    this.redraw = () => showPicture(find(this.main, ".picture"), Picture, message, send);
     this.redraw();
   }
 
   /** @param {string} name */
   #turnTo(name) {
-    this.shown?.then((takeDown) => takeDown?.());
     this.name = name;
     const template = /** @type {HTMLTemplateElement} */ (find(document, `#${name}-page`));
     this.main.replaceChildren(document.importNode(template.content, true));

@@ -77,12 +77,6 @@ class Player {
     return { iteration: this.playback.round };
   }
 
-  destroy() {
-    this.playback.destroy();
-    this.sharing.destroy();
-    for (const view of [...this.panels, this.curves]) view.stage.destroy();
-  }
-
   #listen() {
     const { tau, reveal, pin } = this.controls;
     tau.oninput = () => this.#changeTau();

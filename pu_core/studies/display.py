@@ -33,8 +33,8 @@ def as_html(answer: Answer) -> str:
 
 def _framed(picture: LivePicture, title: str) -> str:
     """Return the picture in a frame, whose scripts and styles cannot reach the notebook."""
-    body, content = f"<main>{picture_html(picture)}</main>", {"scene": picture.data(False)}
-    page = offline_html(title, body, "kit/static/report.js", content, [picture.name])
+    body = f"<main>{picture_html(picture)}</main>"
+    page = offline_html(title, body, picture.data(False), [picture.name])
     return (
         f'<iframe title="{escape(title)}" sandbox="allow-scripts allow-downloads" '
         f'style="width: 100%; height: 42rem; border: 0" srcdoc="{escape(page)}"></iframe>'

@@ -16,6 +16,7 @@ from string import Template
 from typing import Any
 
 from pu_core.plumbing.paths import ROOT
+from pu_core.studies.theme import THEME
 
 
 def _folder_of(package: str) -> Path:
@@ -28,31 +29,22 @@ def _folder_of(package: str) -> Path:
 PAGES = ROOT / "pages"
 PLOTLY_JS = _folder_of("plotly") / "package_data" / "plotly.min.js"
 
+_START = "kit/static/offline.js"
 _IMPORT = re.compile(r'(?<= from ")\.[^"]+\.js(?=";$)', re.MULTILINE)
 
 
 def offline_html(
-    title: str, body: str, script: str, content: Mapping[str, Any], pictures: Sequence[str]
+    title: str, body: str, content: Mapping[str, Any], folders: Sequence[str], script: str = _START
 ) -> str:
     """Return a whole page, with every script, style and font inside it.
 
-    Parameters
-    ----------
-    title : str
-        Plain text.
-    body : str
-        HTML, in which any text of a user's is already escaped.
-    script : str
-        A module under ``pages/``. Its ``start`` is called with ``content`` and the pictures.
-    content : mapping
-        JSON, to which the theme is added.
-    pictures : sequence of str
-        The folders under ``pages/`` whose pictures the page shows.
+    ``title`` is plain text, and ``body`` is HTML in which any text of a user's is already escaped.
+    ``folders`` are those under ``pages/`` whose pictures it shows; with none, it may show a chart.
+    ``script`` has a ``start``, which gets ``content`` (JSON) and the pictures' modules.
     """
-    from pu_core.studies.theme import THEME  # It loads Plotly, which the API must not.
-
+    pictures = [f"{name}/{name}.js" for name in folders] or ["kit/static/chart.js"]
     modules: dict[str, str] = {}
-    for name in [*(f"{picture}/{picture}.js" for picture in pictures), script]:
+    for name in [*pictures, script]:
         _add_module(name, modules)
     # A module's styles stand beside it, and come after those of what it imports.
     styles = [name.removesuffix(".js") + ".css" for name in ["kit/static/picture.js", *modules]]
@@ -64,11 +56,11 @@ def offline_html(
         font=_data_url("font/woff2", font.read_bytes()),
         css=read(*(name for name in dict.fromkeys(styles) if (PAGES / name).exists())),
         body=body,
-        content=to_json({**content, "theme": THEME}),
+        content=to_json({**content, "theme": THEME, "offline": True}),
         import_map=to_json({"imports": modules}),
         script=script,
         plotly=pack(PLOTLY_JS.read_bytes()),
-        pictures=to_json(list(pictures)),
+        pictures=to_json(pictures),
     )
 
 

@@ -1,7 +1,6 @@
 """The report: one offline file with an answer, its live picture and what it rests on."""
 
 from datetime import date
-from typing import Any
 
 from pu_core.studies.answer import Answer
 from pu_core.studies.display import element, paragraphs, picture_html, summary_html, table_html
@@ -16,15 +15,12 @@ def html_report(answer: Answer, cells: bool = False) -> bytes:
     their cells too. An answer with no live picture gets its chart and its list of rows.
     """
     answer = answer.whole()
-    content: dict[str, Any] = {}
-    if answer.picture:
-        content["scene"] = answer.picture.data(cells)
-    elif answer.figure:
-        chart = answer.figure().update_layout(template=None).to_json()
-        content["chart"] = {"figure": chart, "alt": answer.caption}
     body = f"<main>{report_body(answer, cells)}</main>"
-    pictures = [answer.picture.name] if answer.picture else []
-    page = offline_html(answer.title, body, "kit/static/report.js", content, pictures)
+    if answer.picture:
+        page = offline_html(answer.title, body, answer.picture.data(cells), [answer.picture.name])
+    else:
+        figure = answer.figure and answer.figure().update_layout(template=None).to_json()
+        page = offline_html(answer.title, body, {"figure": figure, "alt": answer.caption}, [])
     return page.encode(errors="replace")
 
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 
-import { onceGone } from "../../pages/kit/static/dom.js";
+import { whileOnPage } from "../../pages/kit/static/dom.js";
 import { clamp, fixed, pairs, unpackFlags, unpackFloats } from "../../pages/kit/static/numbers.js";
 import { equalRanges } from "../../pages/kit/static/stage.js";
 
@@ -28,11 +28,9 @@ Deno.test("equal ranges widen the axis with room to spare, about its middle", ()
   assert.deepEqual(equalRanges([[0, 2], [0, 2]], [200, 100]), [[-1, 3], [0, 2]]);
 });
 
-Deno.test("a clean-up spares what is still on the page", async () => {
-  const destroyed = /** @type {boolean[]} */ ([]);
-  for (const isConnected of [true, false]) {
-    onceGone(/** @type {Element} */ ({ isConnected }), () => destroyed.push(isConnected))();
-  }
-  await new Promise((resolve) => setTimeout(resolve, 5));
-  assert.deepEqual(destroyed, [false]);
+Deno.test("a listener ends for good once its element has left the page", () => {
+  const [element, heard] = [{ isConnected: true }, /** @type {boolean[]} */ ([])];
+  whileOnPage(/** @type {Element} */ (element), "ping", () => heard.push(element.isConnected));
+  for (element.isConnected of [true, false, true]) dispatchEvent(new Event("ping"));
+  assert.deepEqual(heard, [true]);
 });

@@ -1,14 +1,12 @@
 // A Plotly figure in the page's theme, as wide as its element.
 
-import { find, onceGone } from "./dom.js";
-import { loadPlotly, plotly } from "./plotly.js";
+import { plotly } from "./dom.js";
 import { saveButtons } from "./snapshot.js";
-import { adoptTheme, theme } from "./theme.js";
+import { theme } from "./theme.js";
 
-/**
- * @typedef {{ data: object[], layout: { height: number } }} Figure
- * @typedef {{ figure: string, alt: string, theme: object, saveAs?: string | null }} Sent
- */
+/** @typedef {{ data: object[], layout: { height: number } }} Figure */
+
+const SAVED_IMAGE = { filename: "pu-lab", scale: 2 };
 
 export class ThemedChart {
   /** @type {Figure | undefined} */
@@ -19,8 +17,7 @@ export class ThemedChart {
   constructor(element) {
     this.element = element;
     // A chart in a closed fold or tab has no width, and is drawn when it gets one.
-    this.observer = new ResizeObserver(() => element.clientWidth !== this.#width && this.#draw());
-    this.observer.observe(element);
+    new ResizeObserver(() => element.clientWidth !== this.#width && this.#draw()).observe(element);
   }
 
   /** @param {Figure} figure @param {string} alt */
@@ -31,19 +28,13 @@ export class ThemedChart {
     this.#draw();
   }
 
-  destroy() {
-    this.observer.disconnect();
-    plotly().purge(this.element);
-  }
+  destroy() {}
 
   #draw() {
     const width = this.#width = this.element.clientWidth;
     if (!this.#figure || !width) return;
     const { data, layout } = this.#figure;
-    const config = {
-      ...theme.plotlyConfig,
-      toImageButtonOptions: { filename: "pu-lab", scale: 2 },
-    };
+    const config = { ...theme.plotlyConfig, toImageButtonOptions: SAVED_IMAGE };
     plotly().react(this.element, data, { ...layout, width, template: template() }, config);
   }
 }
@@ -66,23 +57,13 @@ function template() {
   return { layout };
 }
 
-/** @type {WeakMap<Element, ThemedChart>} */
-const mounted = new WeakMap();
-
-/**
- * Draw what charts.py sent. Return what takes it down.
- * @param {ParentNode} parent @param {Sent} data
- */
-export async function showChart(parent, data) {
-  await loadPlotly();
-  const element = find(parent, ".chart");
-  if (!element?.isConnected) return undefined;
-  adoptTheme(element, data.theme);
-  const chart = mounted.get(element) ?? new ThemedChart(element);
-  mounted.set(element, chart);
-  chart.show(JSON.parse(data.figure), data.alt);
-  const [frame, name] = [/** @type {Element} */ (element.parentElement), data.saveAs];
-  parent.querySelector(".saves")?.remove();
-  if (name) frame.append(saveButtons(frame, () => ({ heading: data.alt, name })));
-  return onceGone(element, () => chart.destroy());
+/** The picture that is only a chart, as charts.py and a report send it. */
+export default class ChartPicture extends ThemedChart {
+  /** @param {{ figure: string, alt: string, saveAs?: string }} data */
+  update({ figure, alt, saveAs: name }) {
+    this.show(JSON.parse(figure), alt);
+    const frame = /** @type {Element} */ (this.element.parentElement);
+    frame.querySelector(":scope > .saves")?.remove();
+    if (name) frame.append(saveButtons(frame, () => ({ heading: alt, name })));
+  }
 }

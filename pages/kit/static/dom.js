@@ -1,10 +1,12 @@
 // Finding, making and filling elements.
 
+/** Return Plotly, which the app or the offline file loads before it draws a picture. */
+export const plotly = () => Reflect.get(globalThis, "Plotly");
+
 /** Return an element that must be there. @param {ParentNode} parent @param {string} selector */
-export const find = (
-  parent,
-  selector,
-) => /** @type {HTMLElement} */ (parent.querySelector(selector));
+export function find(parent, selector) {
+  return /** @type {HTMLElement} */ (parent.querySelector(selector));
+}
 
 /** Return the elements that have a name, by that name. @param {ParentNode} parent */
 export function namedControls(parent) {
@@ -33,10 +35,13 @@ export function setText(element, text) {
 }
 
 /**
- * Return a component's clean-up, which waits to see that `element` has really gone. Streamlit also
- * calls it when new data overtake a drawing that is still loading.
- * @param {Element} element @param {() => void} destroy
+ * Listen to the window for as long as `element` is on the page, so that nothing needs taking down.
+ * @template {Event} Heard
+ * @param {Element} element @param {string} type @param {(event: Heard) => void} listener
  */
-export const onceGone = (element, destroy) => () => {
-  setTimeout(() => element.isConnected || destroy());
-};
+export function whileOnPage(element, type, listener) {
+  addEventListener(type, function hear(event) {
+    if (element.isConnected) listener(/** @type {Heard} */ (event));
+    else removeEventListener(type, hear);
+  });
+}

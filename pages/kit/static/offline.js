@@ -1,6 +1,7 @@
-// What every offline file needs: unpacking, and redrawing for a new theme or for print.
+// Starts an offline file, and redraws its picture for a new theme or for print.
 
-import { tag } from "./dom.js";
+import { find, tag } from "./dom.js";
+import { showPicture } from "./picture.js";
 
 /** Return the text that `pack` in offline.py was given. @param {string} address */
 export async function unpack(address) {
@@ -8,12 +9,21 @@ export async function unpack(address) {
   return new Response(body?.pipeThrough(new DecompressionStream("gzip"))).text();
 }
 
-/** Run Plotly, load the font, and return the pictures' modules. @param {string} plotly @param {string[]} names */
-export async function load(plotly, names) {
+/** Run Plotly, and load the font. @param {string} plotly Packed. */
+export async function load(plotly) {
   document.head.append(tag("script", { text: await unpack(plotly) }));
   await document.fonts.load('1em "Source Sans"');
-  const modules = names.map(async (name) => [name, await import(`${name}/${name}.js`)]);
-  return Object.fromEntries(await Promise.all(modules));
+}
+
+/**
+ * Draw the one picture or chart of a report or a notebook.
+ * @param {import("./picture.js").Message} scene
+ * @param {{ default: import("./picture.js").PictureClass }[]} modules
+ */
+export function start(scene, [module]) {
+  const draw = () => showPicture(find(document, ".picture, .chart"), module.default, scene);
+  draw();
+  redrawForThemeAndPrint(draw);
 }
 
 /** @param {() => void} draw */

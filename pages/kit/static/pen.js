@@ -14,30 +14,25 @@ import { theme } from "./theme.js";
  * @typedef {{ colour: string, width?: number, dash?: string, alpha?: number }} Stroke
  * @typedef {{ colour: string, size: number, symbol?: string, alpha?: number,
  *   outline?: string | false, hollow?: boolean }} Marker
+ * @typedef {{ fill?: string, stroke?: string, width: number, dashes?: number[], alpha?: number }} Ink
  */
 
 /** @type {Record<string, number[]>} */
-export const DASHES = { solid: [], dash: [3.5, 2.5], dot: [0.2, 2], dashdot: [4, 2, 0.2, 2] };
+const DASHES = { solid: [], dash: [3.5, 2.5], dot: [0.2, 2], dashdot: [4, 2, 0.2, 2] };
 /** @type {Record<string, Point[]>} */
 export const SYMBOL_CORNERS = {
   square: [[-0.88, -0.88], [0.88, -0.88], [0.88, 0.88], [-0.88, 0.88]],
   diamond: [[0, -1.25], [1.25, 0], [0, 1.25], [-1.25, 0]],
   "triangle-up": [[0, -1.3], [1.2, 0.8], [-1.2, 0.8]],
 };
+const NO_MARGIN = { l: 0, r: 0, t: 0, b: 0 };
 
 /** What repeats each canvas's latest drawing with another pen. @type {WeakMap<Element, Paint>} */
 export const painters = new WeakMap();
 
 export class Pen {
   /** @type {Frame} */
-  frame = {
-    width: 0,
-    height: 0,
-    x: [0, 1],
-    y: [0, 1],
-    margin: { l: 0, r: 0, t: 0, b: 0 },
-    ratio: 1,
-  };
+  frame = { width: 0, height: 0, x: [-1, 1], y: [-1, 1], margin: NO_MARGIN, ratio: 1 };
   xScale = 0;
   yScale = 0;
 
@@ -97,19 +92,22 @@ export class Pen {
     });
   }
 
-  /** @param {Point[]} points @param {Stroke} style */
-  path(points, { colour, width = 2, dash = "solid", alpha = 1 }) {
-    Object.assign(this.context, { strokeStyle: colour, lineWidth: width, globalAlpha: alpha });
-    this.context.setLineDash(DASHES[dash].map((length) => length * width));
-    this.#trace(points);
-    this.context.stroke();
+  /** Join up some corners, in pixels. @param {Point[]} corners @param {Ink} ink */
+  shape(corners, ink) {
+    const path = new Path2D();
+    for (const [x, y] of corners) path.lineTo(x, y);
+    inkIn(this.context, path, ink);
   }
 
   /** @param {Point[]} points @param {Stroke} style */
-  area(points, { colour, alpha = 1 }) {
-    Object.assign(this.context, { fillStyle: colour, globalAlpha: alpha });
-    this.#trace(points);
-    this.context.fill();
+  path(points, { colour, width = 2, dash = "solid", alpha }) {
+    const dashes = DASHES[dash].map((length) => length * width);
+    this.shape(points.map((at) => this.toPixels(at)), { stroke: colour, width, dashes, alpha });
+  }
+
+  /** @param {Point[]} points @param {Stroke} style */
+  area(points, { colour, alpha }) {
+    this.shape(points.map((at) => this.toPixels(at)), { fill: colour, width: 0, alpha });
   }
 
   /** Draw the line w·x = level. @param {Point} w @param {number} level @param {Stroke} style */
@@ -141,20 +139,21 @@ export class Pen {
   /** Draw one marker, `size` across, at each point. @param {Point[]} points @param {Marker} style */
   markers(points, style) {
     // Copying a small bitmap to whole pixels is many times faster than filling thousands of shapes.
-    const { context, frame: { ratio } } = this;
+    const { ratio } = this.frame;
     const sprite = markerSprite(style, ratio);
-    const half = sprite.width / 2;
+    const [left, top] = this.toPixels([0, 0]).map((pixels) => pixels * ratio - sprite.width / 2);
+    const [across, up] = [this.xScale * ratio, this.yScale * ratio];
+    this.stamp(sprite, points.map((at) => [left + at[0] * across, top - at[1] * up]), style.alpha);
+  }
+
+  /** Copy a bitmap to places in the screen's own pixels. @param {HTMLCanvasElement} bitmap @param {Point[]} places */
+  stamp(bitmap, places, alpha = 1) {
+    const { context } = this;
     context.save();
     context.resetTransform();
-    context.globalAlpha = style.alpha ?? 1;
-    const [left, top] = this.toPixels([0, 0]).map((pixels) => pixels * ratio - half);
-    const [across, up] = [this.xScale * ratio, this.yScale * ratio];
-    for (const point of points) {
-      context.drawImage(
-        sprite,
-        Math.round(left + point[0] * across),
-        Math.round(top - point[1] * up),
-      );
+    context.globalAlpha = alpha;
+    for (const place of places) {
+      context.drawImage(bitmap, Math.round(place[0]), Math.round(place[1]));
     }
     context.restore();
   }
@@ -190,12 +189,6 @@ export class Pen {
     this.context.fillText(words, px + shift[0], py + shift[1]);
   }
 
-  /** @param {Point[]} points */
-  #trace(points) {
-    this.context.beginPath();
-    for (const point of points) this.context.lineTo(...this.toPixels(point));
-  }
-
   /** Return where w·x = level is just outside the picture. @param {Point} w @param {number} level */
   #ends([wx, wy], level) {
     const length = Math.hypot(wx, wy);
@@ -206,34 +199,43 @@ export class Pen {
   }
 }
 
+/** @param {CanvasRenderingContext2D} context @param {Path2D} path @param {Ink} ink */
+function inkIn(context, path, { fill, stroke, width, dashes = [], alpha = 1 }) {
+  context.globalAlpha = alpha;
+  context.setLineDash(dashes);
+  if (fill) Object.assign(context, { fillStyle: fill }).fill(path);
+  if (stroke) Object.assign(context, { strokeStyle: stroke, lineWidth: width }).stroke(path);
+}
+
+/** @param {Marker} style @returns {Ink} */
+export function markerInk({ colour, outline, hollow }) {
+  if (hollow) return { stroke: outline || colour, width: 2 };
+  return { fill: colour, stroke: outline || undefined, width: 1 };
+}
+
 /** @type {Map<string, HTMLCanvasElement>} */
 const sprites = new Map();
 const MAX_SPRITES = 500;
 
 /** @param {Marker} style @param {number} ratio */
-function markerSprite({ symbol = "circle", colour, size, outline, hollow = false }, ratio) {
-  const radius = Math.round(size * ratio * 2) / 4;
-  const key = [symbol, colour, radius, outline, hollow, ratio].join();
+function markerSprite(style, ratio) {
+  const [ink, corners] = [markerInk(style), SYMBOL_CORNERS[style.symbol ?? "circle"]];
+  const radius = Math.round(style.size * ratio * 2) / 4;
+  const key = JSON.stringify([style.symbol, ink, radius, ratio]);
   const kept = sprites.get(key);
   if (kept) return kept;
   if (sprites.size >= MAX_SPRITES) sprites.clear();
 
-  const { canvas: sprite, context } = new Pen(tag("canvas"));
-  sprite.width = sprite.height = 2 * Math.ceil(1.3 * radius + (outline || hollow ? ratio : 0));
-  context.translate(sprite.width / 2, sprite.height / 2);
-  if (symbol === "circle") context.arc(0, 0, radius, 0, 2 * Math.PI);
-  else for (const [x, y] of SYMBOL_CORNERS[symbol]) context.lineTo(x * radius, y * radius);
-  context.closePath();
-  Object.assign(context, {
-    fillStyle: colour,
-    strokeStyle: outline || colour,
-    lineWidth: (hollow ? 2 : 1) * ratio,
-    lineJoin: "round",
-  });
-  if (!hollow) context.fill();
-  if (outline || hollow) context.stroke();
-  sprites.set(key, sprite);
-  return sprite;
+  const half = Math.ceil(1.3 * radius + (ink.stroke ? ratio : 0));
+  const { canvas, context } = new Pen(tag("canvas", { width: 2 * half, height: 2 * half }));
+  const path = new Path2D();
+  if (corners) corners.forEach(([x, y]) => path.lineTo(half + x * radius, half + y * radius));
+  else path.arc(half, half, radius, 0, 2 * Math.PI);
+  path.closePath();
+  context.lineJoin = "round";
+  inkIn(context, path, { ...ink, width: ink.width * ratio });
+  sprites.set(key, canvas);
+  return canvas;
 }
 
 /**
@@ -249,7 +251,7 @@ export function drawLegend(list, entries) {
 /** Paint a legend's small sample, around [0, 0]. @param {HTMLCanvasElement} canvas @param {Paint} paint */
 export function drawSwatch(canvas, paint) {
   const pen = new Pen(canvas);
-  pen.fit({ width: 24, height: 18, x: [-1, 1], y: [-1, 1] });
+  pen.fit({ width: 24, height: 18 });
   pen.repaint(paint);
   return canvas;
 }

@@ -1,7 +1,5 @@
-// Ties a picture to its host: a Streamlit page, or the exported lesson.
+// Ties a picture to its host: a Streamlit page, or an offline file.
 
-import { find, onceGone } from "./dom.js";
-import { loadPlotly } from "./plotly.js";
 import { adoptTheme } from "./theme.js";
 
 /**
@@ -24,28 +22,25 @@ import { adoptTheme } from "./theme.js";
 /**
  * `update` is called at once, after each change of settings and when the theme changes. `opened`
  * is true at first and when a link or a card replaced the settings: only then need the picture
- * give up what the user is doing in it. `destroy` is called on leaving the page.
- * @typedef {{ update(data: Message, opened: boolean): void, destroy(): void }} Picture
- * @typedef {new (root: HTMLElement, send: Send) => Picture} PictureClass
+ * give up what the user is doing in it.
+ * @typedef {{ update(data: Message, opened: boolean): void }} Picture
+ * @typedef {new (root: HTMLElement, send: Send, first: Message) => Picture} PictureClass
  */
 
-/** @type {WeakMap<Element, { picture: Picture, revision?: number }>} */
+/** @type {WeakMap<Element, { picture: Picture, revision: number }>} */
 const mounted = new WeakMap();
 
 /**
- * Draw or redraw the element of class "picture" in `parent`. Return what takes it down.
- * @param {ParentNode} parent @param {PictureClass} Class @param {Message} data @param {Send} send
+ * Draw or redraw a picture, unless its element has left the page while the scripts loaded.
+ * @param {HTMLElement | null} root @param {PictureClass} Class
+ * @param {Message} data @param {Send} send
  */
-export async function showPicture(parent, Class, data, send) {
-  await loadPlotly();
-  const root = find(parent, ".picture");
-  if (!root?.isConnected) return undefined;
+export function showPicture(root, Class, data, send = () => {}) {
+  if (!root?.isConnected) return;
   adoptTheme(root, data.theme);
-
-  const entry = mounted.get(root) ?? { picture: new Class(root, send) };
-  const opened = entry.revision !== data.revision || !mounted.has(root);
-  mounted.set(root, { ...entry, revision: data.revision });
-  entry.picture.update(data, opened);
+  const last = mounted.get(root);
+  const picture = last?.picture ?? new Class(root, send, data);
+  mounted.set(root, { picture, revision: data.revision });
+  picture.update(data, !last || last.revision !== data.revision);
   root.dataset.ready = "";
-  return onceGone(root, () => entry.picture.destroy());
 }

@@ -4,7 +4,7 @@
 //   playback.rounds = 30;
 //   playback.play();
 
-import { find, setText, tag } from "./dom.js";
+import { find, setText, tag, whileOnPage } from "./dom.js";
 import { clamp } from "./numbers.js";
 import { reducedMotion } from "./theme.js";
 
@@ -39,7 +39,6 @@ export class Playback {
   #time = 0;
   #target = 0; // the whole round that the clock is heading for
   #frame = 0;
-  #listening = new AbortController();
   #owner;
   #toggle = iconButton("Play", { className: "primary", name: "play", ariaKeyShortcuts: "Space" });
   #reading = tag("span", { className: "reading", ariaHidden: "true" });
@@ -67,7 +66,11 @@ export class Playback {
     element.classList.add("playback");
     element.replaceChildren(this.#toggle, ...steps, this.#reading, this.#slider, this.#speed);
     const picture = element.closest(".picture") ?? element;
-    addEventListener("keydown", (event) => this.#press(event, picture), this.#listening);
+    whileOnPage(
+      element,
+      "keydown",
+      (/** @type {KeyboardEvent} */ key) => this.#press(key, picture),
+    );
   }
 
   /** The last round; the first is 0. Setting it keeps the place, and a run that is playing. */
@@ -128,10 +131,7 @@ export class Playback {
     this.#runTo(this.#time, false);
   }
 
-  destroy() {
-    cancelAnimationFrame(this.#frame);
-    this.#listening.abort();
-  }
+  destroy() {}
 
   /** @param {number} by */
   #step(by) {
@@ -159,7 +159,7 @@ export class Playback {
       last = now;
       this.#time = clamp(this.#target, this.#time - stride, this.#time + stride);
       if (playing && !this.moving) return this.pause();
-      if (this.moving) this.#frame = requestAnimationFrame(tick);
+      if (this.moving && this.#toggle.isConnected) this.#frame = requestAnimationFrame(tick);
       this.#showPlace();
       this.#owner.draw(this.time);
     };

@@ -1,19 +1,19 @@
 // Tells the server of a picture's view once the user's hand is off the controls.
 
+import { whileOnPage } from "./dom.js";
+
 export class Sharing {
   #held = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
-  #listening = new AbortController();
 
   /** @param {HTMLElement} root @param {number} delay In milliseconds. @param {() => void} send */
   constructor(root, delay, send) {
     this.delay = delay;
-    this.send = send;
-    root.addEventListener("pointerdown", () => (this.#held = true), this.#listening);
-    for (const type of ["pointerup", "pointercancel"]) {
-      addEventListener(type, () => (this.#held = false), this.#listening);
-    }
+    this.send = () => root.isConnected && send();
+    root.addEventListener("pointerdown", () => this.#held = true);
+    whileOnPage(root, "pointerup", () => this.#held = false);
+    whileOnPage(root, "pointercancel", () => this.#held = false);
   }
 
   /** Send after the delay, which starts again with each call and while a pointer is down. */
@@ -26,8 +26,5 @@ export class Sharing {
     clearTimeout(this.#timer);
   }
 
-  destroy() {
-    this.cancel();
-    this.#listening.abort();
-  }
+  destroy() {}
 }

@@ -1,10 +1,8 @@
 // Saves what an element shows (its charts, stages, legends and words) as an SVG or PNG file.
 // Whatever has the class "unsaved" is left out.
 
-import { tag } from "./dom.js";
-import { painters } from "./pen.js";
-import { plotly } from "./plotly.js";
-import { escaped, SvgPen, svgTag } from "./svg.js";
+import { plotly, tag } from "./dom.js";
+import { markerInk, painters, Pen, SYMBOL_CORNERS } from "./pen.js";
 import { theme } from "./theme.js";
 
 /**
@@ -48,20 +46,17 @@ const shownIn = (element, selector) =>
   [...element.querySelectorAll(selector)].filter((node) => node.getClientRects().length);
 
 /** @param {Element | Range} node */
-function boxOf(node, padding = 0) {
+function boxOf(node) {
   const { x, y, width, height } = node.getBoundingClientRect();
-  return {
-    x: x - padding,
-    y: y - padding,
-    width: width + 2 * padding,
-    height: height + 2 * padding,
-  };
+  return { x, y, width, height };
 }
 
 /** Everything keeps its place in the window. @param {Element} element @param {[Element, string][]} plots */
 function svgOf(element, plots) {
-  const whole = boxOf(element, PADDING);
-  const parts = [svgTag("rect", { ...whole, fill: theme.paper })];
+  const box = boxOf(element);
+  const [x, y] = [box.x - PADDING, box.y - PADDING];
+  const [width, height] = [box.width + 2 * PADDING, box.height + 2 * PADDING];
+  const parts = [svgTag("rect", { x, y, width, height, fill: theme.paper })];
   for (const node of shownIn(element, ":not(.js-plotly-plot *, .tip)")) {
     const fill = getComputedStyle(node).backgroundColor;
     if (fill !== "rgba(0, 0, 0, 0)") parts.push(svgTag("rect", { ...boxOf(node), fill }));
@@ -72,7 +67,6 @@ function svgOf(element, plots) {
     painters.get(canvas)?.(pen);
     parts.push(svgTag("svg", boxOf(canvas), pen.markup));
   }
-  const { x, y, width, height } = whole;
   const root = { xmlns: "http://www.w3.org/2000/svg", viewBox: [x, y, width, height] };
   return svgTag("svg", { ...root, width, height }, parts.join("") + wordsOf(element));
 }
@@ -81,13 +75,9 @@ function svgOf(element, plots) {
 async function plotMarkup(plot) {
   // An image cannot use the page's web font, so it is laid out in one of the system's.
   const [data, layout] = [Reflect.get(plot, "data"), Reflect.get(plot, "layout")];
-  const figure = { data, layout: { ...layout, font: { ...layout.font, family: "sans-serif" } } };
-  const options = {
-    format: "svg",
-    imageDataOnly: true,
-    width: layout.width,
-    height: layout.height,
-  };
+  const { width, height, font } = layout;
+  const figure = { data, layout: { ...layout, font: { ...font, family: "sans-serif" } } };
+  const options = { format: "svg", imageDataOnly: true, width, height };
   return [plot, await plotly().toImage(figure, options)];
 }
 
@@ -118,10 +108,69 @@ function wordsOf(element) {
 async function asPng(src) {
   const image = tag("img", { src });
   await image.decode();
-  const canvas = tag("canvas", {
-    width: image.width * PNG_SCALE,
-    height: image.height * PNG_SCALE,
-  });
-  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  const [width, height] = [image.width * PNG_SCALE, image.height * PNG_SCALE];
+  const canvas = tag("canvas", { width, height });
+  canvas.getContext("2d")?.drawImage(image, 0, 0, width, height);
   return canvas.toDataURL("image/png");
+}
+
+/** @param {unknown} text */
+const escaped = (text) => `${text}`.replace(/[<>&"]/g, (c) => `&#${c.charCodeAt(0)};`);
+
+/** Return an element as text. `content` is markup. @param {string} name @param {object} attributes */
+function svgTag(name, attributes, content = "") {
+  const written = Object.entries(attributes).map(([key, value]) => ` ${key}="${escaped(value)}"`);
+  return `<${name}${written.join("")}>${content}</${name}>`;
+}
+
+/** @param {import("./pen.js").Ink} ink */
+function attributesOf({ fill = "none", stroke = "none", width, dashes = [], alpha = 1 }) {
+  const line = { stroke, "stroke-width": width, "stroke-dasharray": dashes.join() || "none" };
+  return { fill, ...line, "fill-opacity": alpha, "stroke-opacity": alpha };
+}
+
+/** A pen that writes vector shapes in place of pixels. */
+class SvgPen extends Pen {
+  markup = "";
+
+  /** @override @type {Pen["repaint"]} */
+  repaint(paint, bleed = 0) {
+    paint(this);
+    const [x, y, width, height] = this.drawingArea(bleed);
+    const clip = { x, y, width, height, viewBox: [x, y, width, height] };
+    this.markup = svgTag("svg", { ...clip, "stroke-linecap": "round" }, this.markup);
+  }
+
+  /** @override @type {Pen["shape"]} */
+  shape(points, ink) {
+    this.markup += svgTag(ink.fill ? "polygon" : "polyline", { points, ...attributesOf(ink) });
+  }
+
+  /** @override @type {Pen["markers"]} */
+  markers(points, style) {
+    const [r, corners] = [style.size / 2, SYMBOL_CORNERS[style.symbol ?? "circle"]];
+    const shapes = points.map((point) => this.toPixels(point)).map(([cx, cy]) => {
+      if (!corners) return svgTag("circle", { cx, cy, r });
+      return svgTag("polygon", { points: corners.map(([x, y]) => [cx + x * r, cy + y * r]) });
+    });
+    const ink = { ...markerInk(style), alpha: style.alpha };
+    this.markup += svgTag("g", attributesOf(ink), shapes.join(""));
+  }
+
+  /** @override @type {Pen["image"]} */
+  image(bitmap, topLeft, bottomRight, opacity) {
+    const [[x, y], [right, bottom]] = [this.toPixels(topLeft), this.toPixels(bottomRight)];
+    const box = { x, y, width: right - x, height: bottom - y, preserveAspectRatio: "none" };
+    this.markup += svgTag("image", { ...box, opacity, href: bitmap.toDataURL() });
+  }
+
+  /** @override @type {Pen["text"]} */
+  text(point, words, { colour = theme.ink, size = 14, align = "left", shift = [0, 0] } = {}) {
+    const [x, y] = this.toPixels(point).map((pixels, axis) => pixels + shift[axis]);
+    const anchor = { center: "middle", right: "end" }[align] ?? "start";
+    const style =
+      `font: 600 ${size}px Arial, sans-serif; text-anchor: ${anchor}; paint-order: stroke`;
+    const look = { fill: colour, stroke: theme.paper, "stroke-width": 4, style };
+    this.markup += svgTag("text", { x, y, dy: "0.35em", ...look }, escaped(words));
+  }
 }

@@ -5,10 +5,9 @@
 //   stage.setAxes({ x: { title: "x₁", range: [-4, 4] }, y: { ... }, equal: true });  // in update()
 //   stage.draw();
 
-import { tag } from "./dom.js";
+import { plotly, tag, whileOnPage } from "./dom.js";
 import { clamp } from "./numbers.js";
 import { Pen } from "./pen.js";
-import { plotly } from "./plotly.js";
 import { theme } from "./theme.js";
 
 /**
@@ -42,8 +41,8 @@ export class Stage {
   /** @type {Required<Axes> | undefined} */
   #axes;
   #layoutKey = "";
-  /** The pen of a saved image, which has no use for layers. @type {Pen | undefined} */
-  #copyingPen;
+  /** The pen that is painting: the canvas's own, or that of a saved image. */
+  #painting;
   /** Whether the latest pointer was a finger. */
   touched = false;
 
@@ -58,12 +57,10 @@ export class Stage {
     this.canvas = tag("canvas");
     this.tip = tag("div", { className: "tip", hidden: true });
     element.replaceChildren(this.plot, this.canvas, this.tip);
-    this.pen = new Pen(this.canvas);
-    this.observer = new ResizeObserver(() => this.#layOut());
-    this.observer.observe(element);
+    this.pen = this.#painting = new Pen(this.canvas);
+    new ResizeObserver(() => this.#layOut()).observe(element);
     // Moving to a screen of another pixel ratio resizes the window but maybe not the element.
-    this.listening = new AbortController();
-    addEventListener("resize", () => this.#layOut(), { signal: this.listening.signal });
+    whileOnPage(element, "resize", () => this.#layOut());
     this.#listen();
   }
 
@@ -79,10 +76,7 @@ export class Stage {
 
   draw() {
     if (!this.pen.frame.width) return;
-    this.pen.repaint((pen) => {
-      this.#copyingPen = pen === this.pen ? undefined : pen;
-      this.handlers.paint(pen);
-    }, this.#axes?.bleed);
+    this.pen.repaint((pen) => this.handlers.paint(this.#painting = pen), this.#axes?.bleed);
   }
 
   /**
@@ -90,17 +84,12 @@ export class Stage {
    * @param {string} name @param {unknown[]} keys @param {Paint} paint
    */
   layer(name, keys, paint) {
-    if (this.#copyingPen) return paint(this.#copyingPen);
+    if (this.#painting !== this.pen) return paint(this.#painting);
     const layer = this.#layers.get(name) ?? { pen: new Pen(tag("canvas")) };
     if (!this.#layers.has(name)) layer.pen.fit(this.pen.frame);
     if (keys.some((key, i) => key !== layer.keys?.[i])) layer.pen.repaint(paint);
     this.#layers.set(name, { ...layer, keys });
-    const { context } = this.pen;
-    context.save();
-    context.resetTransform();
-    context.globalAlpha = 1;
-    context.drawImage(layer.pen.canvas, 0, 0);
-    context.restore();
+    this.pen.stamp(layer.pen.canvas, [[0, 0]], 1);
   }
 
   /**
@@ -116,11 +105,7 @@ export class Stage {
     return found;
   }
 
-  destroy() {
-    this.observer.disconnect();
-    this.listening.abort();
-    plotly().purge(this.plot);
-  }
+  destroy() {}
 
   #layOut() {
     const { clientWidth: width, clientHeight: height } = this.element;
@@ -152,8 +137,8 @@ export class Stage {
       height,
       margin: { ...margin, autoexpand: false },
       font: { family: theme.font, size: 13, color: theme.ink },
-      paper_bgcolor: "rgba(0, 0, 0, 0)",
-      plot_bgcolor: "rgba(0, 0, 0, 0)",
+      paper_bgcolor: "transparent",
+      plot_bgcolor: "transparent",
       xaxis: axis(x, ranges[0]),
       yaxis: axis(y, ranges[1]),
     };
@@ -174,11 +159,9 @@ export class Stage {
     let press;
 
     canvas.addEventListener("pointerdown", (event) => {
-      if (event.button !== 0 || press) return;
       const { point, inside } = this.#locate(event);
-      if (!inside) return;
-      const thing = handlers.grab?.(point);
-      press = { start: event, thing, point, moved: false };
+      if (event.button !== 0 || press || !inside) return;
+      press = { start: event, thing: handlers.grab?.(point), point, moved: false };
       canvas.setPointerCapture(event.pointerId);
       this.#showTip(event);
     });
@@ -192,7 +175,7 @@ export class Stage {
       press.point = this.#locate(event).point;
       if (press.thing !== undefined) handlers.drag?.(press.thing, press.point);
     });
-    const release = (/** @type {PointerEvent} */ event) => {
+    canvas.onpointerup = canvas.onpointercancel = (event) => {
       if (event.pointerId !== press?.start.pointerId) return;
       const { thing, point, moved } = press;
       press = undefined;
@@ -200,8 +183,6 @@ export class Stage {
       else if (thing !== undefined) handlers.drop?.(thing, point, moved);
       else if (!moved && event.type === "pointerup") handlers.tap?.(point);
     };
-    canvas.addEventListener("pointerup", release);
-    canvas.addEventListener("pointercancel", release);
     canvas.addEventListener("pointerleave", (event) => {
       if (event.pointerType !== "touch") this.tip.hidden = true;
     });

@@ -12,7 +12,7 @@ import { reducedMotion } from "./theme.js";
  * @import { Values } from "./settings.js"
  *
  * A picture's `forPython` fills the code where the settings cannot.
- * @typedef {new (root: HTMLElement, send: Send) => Picture & { forPython?: Values }} PageClass
+ * @typedef {new (root: HTMLElement, send: Send, first: never) => Picture & { forPython?: Values }} PageClass
  */
 
 /**
@@ -48,12 +48,12 @@ export const withTeaching = (Class) => TeachingPicture.bind(null, Class);
 class TeachingPicture {
   /** The changes that the host has not yet sent back. @type {Values} */
   #unconfirmed = {};
-  /** @type {Teaching | undefined} */
   #data;
   #asked = tag("div", { className: "questions asked" });
 
-  /** @param {PageClass} Class @param {HTMLElement} root @param {Send} send */
-  constructor(Class, root, send) {
+  /** @param {PageClass} Class @param {HTMLElement} root @param {Send} send @param {Teaching} data */
+  constructor(Class, root, send, data) {
+    this.#data = data;
     root.before(this.#asked);
     root.insertAdjacentHTML("afterend", BENEATH);
     this.beneath = /** @type {Element} */ (root.nextElementSibling);
@@ -64,23 +64,25 @@ class TeachingPicture {
     // Streamlit drops what is sent while its connection is down.
     const app = document.querySelector(`[${CONNECTION}]`);
     const connected = () => !app || app.getAttribute(CONNECTION) === "CONNECTED";
-    this.watcher = new MutationObserver(() => {
-      if (!connected()) this.#writeAddress();
+    const watcher = new MutationObserver(() => {
+      if (!root.isConnected) watcher.disconnect();
+      else if (!connected()) this.#writeAddress();
       else if (Object.keys(this.#unconfirmed).length) send({ ...this.#unconfirmed });
     });
-    if (app) this.watcher.observe(app, { attributeFilter: [CONNECTION] });
-    this.send = send;
-    this.picture = new Class(root, (settings, page) => {
+    if (app) watcher.observe(app, { attributeFilter: [CONNECTION] });
+    this.#showQuestions(data, send);
+    /** @type {Send} */
+    const sendAndKeep = (settings, page) => {
       if (!page) Object.assign(this.#unconfirmed, settings);
       this.#showPython();
       if (connected()) send(settings, page);
       else this.#writeAddress();
-    });
+    };
+    this.picture = new Class(root, sendAndKeep, /** @type {never} */ (data));
   }
 
   /** @param {Teaching} data @param {boolean} opened */
   update(data, opened) {
-    if (!this.#data) this.#showQuestions(data);
     this.#data = data;
     for (const [name, value] of Object.entries(this.#unconfirmed)) {
       if (opened || data.offline || value === data.settings[name]) delete this.#unconfirmed[name];
@@ -97,13 +99,8 @@ class TeachingPicture {
     this.#asked.scrollIntoView({ behavior: reducedMotion() ? "auto" : "smooth" });
   }
 
-  destroy() {
-    this.watcher.disconnect();
-    this.picture.destroy();
-  }
-
-  /** @param {Teaching} data */
-  #showQuestions({ name, prompts, exercises }) {
+  /** @param {Teaching} data @param {Send} send */
+  #showQuestions({ name, prompts, exercises }, send) {
     for (const [kind, questions] of Object.entries({ guesses: prompts, exercises })) {
       const guess = kind === "guesses";
       // The picture is a screen away from the cards, so the question goes there with the reader.
@@ -112,14 +109,14 @@ class TeachingPicture {
         const close = { className: "close", ariaLabel: "Close", onclick: () => copy.remove() };
         copy.append(tag("button", close, "×"));
         cardInHand = copy;
-        this.send({ ...question.settings }, question.page ?? name);
+        send({ ...question.settings }, question.page ?? name);
       };
       find(this.beneath, `.${kind}`).append(...questions.map((q) => card(q, { guess, setUp })));
     }
   }
 
   #showPython() {
-    const { python, settings } = this.#data ?? {};
+    const { python, settings } = this.#data;
     /** @type {Values} */
     const values = { python, ...settings, ...this.#unconfirmed, ...this.picture.forPython };
     const code = `${values.python}`.replace(/\$(\w+)/g, (_, name) => JSON.stringify(values[name]));
@@ -129,7 +126,7 @@ class TeachingPicture {
   /** Name every setting, with no new entry in the history. */
   #writeAddress() {
     const kept = [...new URLSearchParams(location.search)].filter(([k]) => k.startsWith("embed"));
-    const settings = new URLSearchParams(toQuery({ ...this.#data?.query, ...this.#unconfirmed }));
+    const settings = new URLSearchParams(toQuery({ ...this.#data.query, ...this.#unconfirmed }));
     history.replaceState(history.state, "", `?${new URLSearchParams([...settings, ...kept])}`);
   }
 }

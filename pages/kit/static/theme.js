@@ -9,11 +9,11 @@
 
 export const theme = /** @type {Theme} */ ({});
 
-/** @param {Element} element @param {object} shared What Python sent. */
+/** @param {HTMLElement} element @param {object} shared What Python sent. */
 export function adoptTheme(element, shared) {
-  const style = getComputedStyle(element);
-  const paper = style.getPropertyValue("--st-background-color").trim();
-  Object.assign(theme, shared, { ink: style.color, paper, font: style.fontFamily });
+  element.style.backgroundColor = "var(--st-background-color)";
+  const { color, backgroundColor, fontFamily } = getComputedStyle(element);
+  Object.assign(theme, shared, { ink: color, paper: backgroundColor, font: fontFamily });
 }
 
 export const reducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
