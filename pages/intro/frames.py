@@ -1,15 +1,35 @@
-"""The JSON of the picture. A frame is the points as labelled, and one learner's answer on them."""
+"""Fits the three learners. A frame is the points as labelled, with one learner's answer on them."""
 
 from typing import Any
 
 import numpy as np
 
-from pages.intro.learners import GRID, fit_learners, in_python
 from pages.intro.points import LEAST_OF_A_CLASS, Scene, points_of
+from pu_core.elkan_noto import ElkanNoto
+from pu_core.errors import collecting_warnings
+from pu_core.retraining import PMPURetrainer
+from pu_core.shapes import GRID_X, GRID_Y, NeighbourVote
 from pu_core.studies.confusion import Confusion
 from pu_core.studies.packing import pack_bytes, pack_flags, pack_floats
 
 Frame = dict[str, Any]
+ROUNDS = 8
+GRID = np.stack(np.meshgrid(GRID_X, GRID_Y), axis=-1).reshape(-1, 2)
+
+# The picture fills in the round.
+_PYTHON = """from sklearn.metrics import f1_score
+from pu_core import ElkanNoto, NeighbourVote, PMPURetrainer, make_shapes
+
+{data}
+vote = NeighbourVote()
+retrainer = PMPURetrainer(
+    NeighbourVote(class_weight={vote.class_weight!r}),
+    tau_quantile={scene.tau}, n_rounds=$round, guard={scene.guard}, random_state={scene.seed},
+)
+learners = {{"Naive": vote, "Elkan-Noto": ElkanNoto(vote, cv=3), "PMPU retraining": retrainer}}
+for name, model in learners.items():
+    flags, hidden = model.fit(X, s).predict(X[s == 0]), y_true[s == 0]
+    print(name, f"F1 {{f1_score(hidden, flags):.2f}}: finds", flags @ hidden, "of", sum(hidden))"""
 
 
 def frame(y_true: np.ndarray, s: np.ndarray | None, probability: np.ndarray | None = None) -> Frame:
@@ -38,7 +58,14 @@ def learner_frames(scene: Scene) -> dict[str, Any]:
     if np.bincount(y_true, minlength=2).min() < LEAST_OF_A_CLASS:
         waiting = dict.fromkeys(["naive", "elkan_noto", "pmpu"], (frame(y_true, None),))
         return {"points": points, "python": "# Draw more points first.", **waiting}
-    elkan_noto, retrainer = fit_learners(scene, X, s)
+    vote = NeighbourVote("balanced" if scene.weighted else None)
+    retrainer = PMPURetrainer(
+        vote, tau_quantile=scene.tau, n_rounds=ROUNDS, guard=scene.guard, random_state=scene.seed
+    )
+    # The picture itself shows what they would warn of: a collapse, or labels on most points.
+    with collecting_warnings():
+        retrainer.fit(X, s)
+        elkan_noto = ElkanNoto(NeighbourVote(), cv=3).fit(X, s)  # it holds the naive learner
     places = np.r_[X, GRID]
     # The start fits the known positives against as many others. Each round adds its guesses.
     known, guessed = int(s.sum()), retrainer.trajectory_.n_pseudo_labels.tolist()
@@ -46,7 +73,7 @@ def learner_frames(scene: Scene) -> dict[str, Any]:
     rounds = retrainer.staged_decision_function(places)
     return {
         "points": points,
-        "python": in_python(scene),
+        "python": _PYTHON.format(data=_data_in_python(scene), scene=scene, vote=vote),
         "naive": [frame(y_true, s, elkan_noto.estimator_.predict_proba(places)[:, 1])],
         "elkan_noto": [frame(y_true, s, elkan_noto.predict_proba(places)[:, 1])],
         "pmpu": [frame(y_true, s, (score + 1) / 2) for score in rounds],
@@ -54,3 +81,14 @@ def learner_frames(scene: Scene) -> dict[str, Any]:
         "tau": retrainer.tau_,
         "labelFrequency": elkan_noto.label_frequency_,
     }
+
+
+def _data_in_python(scene: Scene) -> str:
+    if scene.shape == "drawn":
+        arrays = points_of(scene)._asdict().items()
+        lines = (f"{name} = np.array({values.tolist()})" for name, values in arrays)
+        return "\n".join(["import numpy as np", *lines])
+    return (
+        f'X, s, y_true = make_shapes("{scene.shape}", gap={scene.gap}, labelled={scene.labelled}, '
+        f"obvious={scene.obvious}, random_state={scene.seed})"
+    )

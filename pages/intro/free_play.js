@@ -3,23 +3,22 @@
 import { buttonGroup, Control } from "../kit/static/controls.js";
 import { find, setText } from "../kit/static/dom.js";
 import { fixed, unpackFloats } from "../kit/static/numbers.js";
-import { drawLegend } from "../kit/static/pen.js";
 import { Playback } from "../kit/static/playback.js";
 import { pressOnPoints } from "../kit/static/point_keys.js";
+import { inWords } from "../kit/static/settings.js";
+import { saveButtons } from "../kit/static/snapshot.js";
 import { Stage } from "../kit/static/stage.js";
 import { theme } from "../kit/static/theme.js";
-import { legendOf, markStyle, paintFrames } from "./probability_map.js";
+import { axesOf, markStyle, paintFrames, showLegend } from "./probability_map.js";
 import { Sketch } from "./sketch.js";
 
 /**
- * @import { Pen } from "../kit/static/pen.js"
- * @import { Send } from "../kit/static/picture.js"
  * @import { Data } from "./intro.js"
- * @typedef {"naive" | "elkan_noto" | "pmpu"} Learner
+ * @typedef {typeof LEARNERS[number]} Learner
  */
 
-/** @type {Learner[]} */
-const LEARNERS = ["naive", "elkan_noto", "pmpu"];
+const LEARNERS = /** @type {const} */ (["naive", "elkan_noto", "pmpu"]);
+const SCENE = ["shape", "gap", "labelled", "obvious", "tau", "guard", "weighted", "seed", "round"];
 const PAPERS_QUANTILE = 0.75;
 const MARKS = {
   positive: "known positive",
@@ -31,27 +30,30 @@ const MARKS = {
 export class FreePlayView {
   #brush = buttonGroup("Draw", [[1, "▲ positives"], [0, "■ negatives"]]);
 
-  /** @param {HTMLElement} element @param {Data} data @param {Send} send */
+  /** @param {HTMLElement} element @param {Data} data @param {import("../kit/static/picture.js").Send} send */
   constructor(element, data, send) {
     this.element = element;
     this.data = data;
     this.send = send;
-    this.sketch = new Sketch(data.settings.drawing, data.limits);
+    const sketch = this.sketch = new Sketch(data.settings.drawing, data.limits);
     const shapes = data.offered?.("shape") ?? data.controls.shape;
-    this.shape = new Control(shapes, { change: (shape) => send({ shape }) });
-    this.weighted = new Control(data.controls.weighted, {
-      change: (weighted) => send({ weighted }),
-    });
-    find(element, ".choices").prepend(this.shape.element);
+    this.shape = new Control(shapes, { input: (shape) => send({ shape }) });
+    this.weighted = new Control(data.controls.weighted, { input: (on) => send({ weighted: on }) });
+    const saves = saveButtons(find(element, ".figure"), () => this.#pauseForImage());
+    find(element, ".choices").append(this.shape.element, find(element, ".aside"), saves);
     find(element, ".playback").after(this.weighted.element);
     this.stages = LEARNERS.map((learner) => this.#stageFor(learner));
     this.playback = new Playback(find(element, ".playback"), {
       draw: () => this.#draw("pmpu"),
-      changed: () => this.#sendRound(),
+      changed: () => {
+        // A run that stopped early counts as played to its end.
+        const { round, rounds } = this.playback;
+        const linked = round === rounds ? data.defaults.round : round;
+        if (linked !== this.data.settings.round) send({ round: linked });
+      },
     });
 
     find(element, ".sketching").prepend(this.#brush.element);
-    const { sketch } = this;
     find(element, "[name=undo]").onclick = () => this.#edit(() => sketch.undo());
     find(element, "[name=clear]").onclick = () => this.#edit(() => sketch.open(""));
     this.learners = find(element, ".learners");
@@ -69,17 +71,15 @@ export class FreePlayView {
     const { settings, limits, fits: { pmpu } } = this.data = data;
     if (opened) this.sketch.open(settings.drawing);
     // A message that another control interrupts can be lost.
-    if (!this.sketch.stroking) this.#sendDrawing();
+    this.#sendDrawing();
     this.shape.value = settings.shape;
     this.element.classList.toggle("drawing", this.#drawing);
     this.learners.role = this.#drawing ? "application" : null;
     if (this.#drawing) this.learners.tabIndex = 0;
     else this.learners.removeAttribute("tabindex");
     this.weighted.value = settings.weighted;
-    const legend = pmpu[0].answer
-      ? legendOf(MARKS, "score")
-      : legendOf({ positive: "positive", negative: "negative" });
-    drawLegend(find(this.element, ".legend"), legend);
+    const marks = pmpu[0].answer ? MARKS : { positive: "positive", negative: "negative" };
+    showLegend(find(this.element, ".legend"), marks, !!pmpu[0].answer);
     this.#showAdvice();
 
     const { playback } = this;
@@ -87,10 +87,8 @@ export class FreePlayView {
     if (opened) playback.jump(settings.round);
     else if (!same) playback.seek(playback.rounds);
     if (opened && data.prompted) playback.play();
-    const [x, y] = limits.extent.map((half) => {
-      return { range: [-half - 0.1, half + 0.1], ticks: "", showticklabels: false };
-    });
-    for (const stage of this.stages) stage.setAxes({ x, y, margin: { l: 1, r: 2, t: 1, b: 2 } });
+    const axes = { ...axesOf(limits.extent), margin: { l: 1, r: 2, t: 1, b: 2 } };
+    for (const stage of this.stages) stage.setAxes(axes);
     for (const learner of LEARNERS) this.#draw(learner);
   }
 
@@ -98,32 +96,32 @@ export class FreePlayView {
     return this.data.settings.shape === "drawn" && !this.data.offline;
   }
 
-  /** A run that stopped early counts as played to its end. */
-  #sendRound() {
-    const { playback, data: { defaults, settings } } = this;
-    const round = playback.round === playback.rounds ? defaults.round : playback.round;
-    if (round !== settings.round) this.send({ round });
+  #pauseForImage() {
+    this.playback.pause();
+    const { controls, settings } = this.data;
+    const names = SCENE.filter((name) => name !== "gap" || settings.shape !== "drawn");
+    return {
+      heading: "Three ways to learn from few labels",
+      name: "pu-lab-free-play",
+      settings: inWords(controls, { ...settings, round: this.playback.round }, names),
+    };
   }
 
   /** @param {() => void} change */
   #edit(change) {
     change();
     for (const learner of LEARNERS) this.#draw(learner);
-    if (!this.sketch.stroking) this.#sendDrawing();
+    this.#sendDrawing();
   }
 
   /** @param {Learner} learner */
   #stageFor(learner) {
     const { sketch } = this;
-    const spray = (/** @type {number[]} */ at) =>
-      this.#edit(() => sketch.spray(at, Number(this.#brush.value)));
+    const spray = (/** @type {number[]} */ at) => sketch.spray(at, Number(this.#brush.value));
     return new Stage(find(this.element, `[data-learner=${learner}] .stage`), {
       paint: (pen) => this.#paint(pen, learner),
       grab: (at) => this.#drawing ? at : undefined,
-      drag: (start, at) => {
-        if (!sketch.stroking) spray(start);
-        spray(at);
-      },
+      drag: (start, at) => this.#edit(() => (sketch.stroking ? [at] : [start, at]).forEach(spray)),
       drop: (_, at) => {
         spray(at);
         this.#edit(() => sketch.lift());
@@ -133,8 +131,8 @@ export class FreePlayView {
   }
 
   #sendDrawing() {
-    const { settings, offline } = this.data;
-    if (!offline && this.sketch.text !== settings.drawing) this.send({ drawing: this.sketch.text });
+    const [{ settings, offline }, { text, stroking }] = [this.data, this.sketch];
+    if (!offline && !stroking && text !== settings.drawing) this.send({ drawing: text });
   }
 
   #showAdvice() {
@@ -146,28 +144,19 @@ export class FreePlayView {
       advice = `Drag sideways across a picture to spray points: at least ${least} of each class.`;
     }
     setText(find(this.element, ".advice"), advice);
-    const kept = settings.drawing && !this.#drawing
-      ? "Your points are kept in “Draw your own”."
-      : "";
-    setText(find(this.element, ".aside"), offline ? "Drawing needs the app." : kept);
-  }
-
-  /** @param {Learner} learner */
-  #timeOf(learner) {
-    return Math.min(this.playback.time, this.data.fits[learner].length - 1);
+    const kept = settings.drawing && !this.#drawing && "Your points are kept in “Draw your own”.";
+    setText(find(this.element, ".aside"), offline ? "Drawing needs the app." : kept || "");
   }
 
   /** @param {Learner} learner */
   #draw(learner) {
-    const round = Math.ceil(this.#timeOf(learner));
+    const round = learner === "pmpu" ? Math.ceil(this.playback.time) : 0;
     const { answer } = this.data.fits[learner][round];
     const section = find(this.element, `[data-learner=${learner}]`);
     const alarms = `${answer?.alarms} false alarm${answer?.alarms === 1 ? "" : "s"}`;
     setText(find(section, "strong"), answer ? `F1 ${fixed(answer.f1, 2)}` : "");
-    setText(
-      find(section, ".tally"),
-      answer ? `Finds ${answer.found} of ${answer.hidden} hidden; ${alarms}` : "",
-    );
+    const tally = answer ? `Finds ${answer.found} of ${answer.hidden} hidden; ${alarms}` : "";
+    setText(find(section, ".tally"), tally);
     this.stages[LEARNERS.indexOf(learner)].draw();
     if (learner === "pmpu") this.#showTrainingSet(round);
   }
@@ -184,19 +173,16 @@ export class FreePlayView {
     const whose = settings.tau === PAPERS_QUANTILE ? "the paper's " : "";
     setText(find(holder, "b"), `Margin τ = ${tau?.toFixed(2)}`);
     setText(find(holder, "small"), `${whose}${Math.round(100 * settings.tau)}% quantile`);
-    setText(
-      find(holder, ".sizes"),
-      `Fits ${positives} positives, ${negatives} negatives${weights}`,
-    );
+    setText(find(holder, "p"), `Fits ${positives} positives, ${negatives} negatives${weights}`);
     const bar = find(holder, ".balance");
     bar.style.background = theme.negative;
     find(bar, "div").style.cssText = `width: ${100 * share}%; background: ${theme.positive}`;
   }
 
-  /** @param {Pen} pen @param {Learner} learner */
+  /** @param {import("../kit/static/pen.js").Pen} pen @param {Learner} learner */
   #paint(pen, learner) {
     const { grid, fits } = this.data;
-    paintFrames(pen, grid, fits.points, fits[learner], this.#timeOf(learner));
+    paintFrames(pen, grid, fits.points, fits[learner], learner === "pmpu" ? this.playback.time : 0);
     if (!this.#drawing) return;
     const held = this.sketch.points[this.sketch.held ?? -1];
     if (held) pen.markers([held], { colour: theme.highlight, size: 24, hollow: true });

@@ -1,104 +1,133 @@
-// The first lesson: a row of steps, under which stands either the story or the free play.
+// The first lesson: the steps of a story, each with one action and a picture, and then free play.
 
-import { find, tag } from "../kit/static/dom.js";
-import { inWords } from "../kit/static/settings.js";
+import { find, setText, tag } from "../kit/static/dom.js";
+import { Playback } from "../kit/static/playback.js";
 import { saveButtons } from "../kit/static/snapshot.js";
+import { Stage } from "../kit/static/stage.js";
 import { withTeaching } from "../kit/static/teaching.js";
+import { theme } from "../kit/static/theme.js";
 import { FreePlayView } from "./free_play.js";
-import { StoryView } from "./story.js";
+import { axesOf, paintFrames, showLegend } from "./probability_map.js";
 
 /**
- * @import { Grid } from "../kit/static/contours.js"
- * @import { Send } from "../kit/static/picture.js"
  * @import { Teaching } from "../kit/static/teaching.js"
  * @import { Frame, Points } from "./probability_map.js"
+ * @typedef {Record<"name" | "title" | "text" | "action" | "result", string> &
+ *   { frames: Frame[], margin?: { w: number[], b: number } }} Step
  * @typedef {Teaching<{ step: number, done: boolean, round: number, tau: number, shape: string,
  *   drawing: string, weighted: boolean, guard: boolean }> & {
- *   story: { points: Points, steps: import("./story.js").Step[], python: string[] },
+ *   story: { points: Points, steps: Step[], python: string[] },
  *   fits: { points: Points, python: string, tau?: number, classSizes?: number[][] }
- *     & Record<import("./free_play.js").Learner, Frame[]>,
- *   grid: Grid,
+ *     & Record<"naive" | "elkan_noto" | "pmpu", Frame[]>,
+ *   grid: import("../kit/static/contours.js").Grid,
  *   limits: { extent: number[], most: number, least: number },
  * }} Data
  */
 
-const SCENE = ["shape", "gap", "labelled", "obvious", "tau", "guard", "weighted", "seed", "round"];
-
 class Intro {
-  #step = 1;
-  #done = false;
-  /** @type {Data | undefined} */
-  #data;
-  /** @type {FreePlayView | undefined} */
-  #freePlay;
+  /** The step's number, from 1, and whether its button has been pressed. */
+  #place = { step: 0, done: false };
 
-  /** @param {HTMLElement} root @param {Send} send */
-  constructor(root, send) {
+  /** @param {HTMLElement} root @param {import("../kit/static/picture.js").Send} send @param {Data} data */
+  constructor(root, send, data) {
     this.root = root;
     this.send = send;
-    const next = () => this.#go(this.#step + 1);
-    this.story = new StoryView(find(root, ".story"), next, () => this.#go(this.#step, true));
-    for (const [view, holder] of [[".story", ".words"], [".free-play", ".choices"]]) {
-      find(root, holder).append(saveButtons(find(root, `${view} .figure`), () => this.#labels));
-    }
+    this.data = data;
+    this.freePlay = new FreePlayView(find(root, ".free-play"), data, send);
+    this.stage = new Stage(find(root, ".story .stage"), { paint: (pen) => this.#paint(pen) });
+    // Its controls are not shown: the story has one button.
+    const clock = this.clock = new Playback(find(root, ".clock"), { draw: () => this.#draw() });
+    // That button does the action and then moves on, so a whole story is one key or one spot.
+    find(root, "[name=act]").onclick = () => {
+      if (!this.#step) return;
+      if (clock.time === clock.rounds) return this.#go(this.#place.step + 1, false);
+      if (clock.playing) clock.jump(clock.rounds);
+      else clock.play();
+      this.#go(this.#place.step, true);
+    };
+    find(root, "[name=again]").onclick = () => clock.play();
+
+    const names = [...data.story.steps.map(({ name }) => name), "Free play"];
+    this.buttons = names.map((name, i) => {
+      const label = [tag("b", {}, `${i + 1}`), tag("span", {}, ` ${name}`)];
+      return tag("button", { ariaLabel: name, onclick: () => this.#go(i + 1, false) }, ...label);
+    });
+    find(root, "nav").append(...this.buttons);
+    const labels = () => ({ heading: this.#step.title, name: `pu-lab-intro-${this.#place.step}` });
+    find(root, ".words").append(saveButtons(find(root, ".story .figure"), labels));
+  }
+
+  /** There is none in the free play. */
+  get #step() {
+    return this.data.story.steps[this.#place.step - 1];
   }
 
   get forPython() {
-    const { story, fits, defaults } = this.#data ?? {};
-    const python = story?.python[this.#step - 1];
-    return python ? { python, round: defaults?.round } : { python: fits?.python };
+    const { story, fits, defaults: { round } } = this.data;
+    return this.#step
+      ? { python: story.python[this.#place.step - 1], round }
+      : { python: fits.python };
   }
 
   /** @param {Data} data @param {boolean} opened */
   update(data, opened) {
-    if (!this.#freePlay) {
-      this.#freePlay = new FreePlayView(find(this.root, ".free-play"), data, this.send);
-      const names = [...data.story.steps.map(({ name }) => name), "Free play"];
-      find(this.root, "nav").append(...names.map((name, i) => {
-        const label = [tag("b", {}, `${i + 1}`), tag("span", {}, ` ${name}`)];
-        return tag("button", { ariaLabel: name, onclick: () => this.#go(i + 1) }, ...label);
-      }));
+    this.data = data;
+    const { step, done } = opened ? data.settings : this.#place;
+    this.#go(step, done, opened);
+  }
+
+  /** @param {number} step @param {boolean} done */
+  #go(step, done, opened = false) {
+    const { root, data, clock } = this;
+    const playsOn = step === this.#place.step && done && clock.playing;
+    this.#place = { step, done };
+    this.buttons.forEach((button, i) => button.ariaPressed = `${i + 1 === step}`);
+    find(root, ".story").hidden = !this.#step;
+    find(root, ".free-play").hidden = !!this.#step;
+    if (this.#step) {
+      clock.rounds = this.#step.frames.length - 1;
+      if (!playsOn) clock.jump(done ? clock.rounds : 0);
+      const axes = axesOf(data.limits.extent, ["Amount paid →", "Distance from home →"]);
+      this.stage.setAxes({ ...axes, margin: { l: 26, r: 2, t: 2, b: 26 } });
     }
-    this.#data = data;
-    if (opened) [this.#step, this.#done] = [data.settings.step, data.settings.done];
-    this.#show(opened);
+    this.freePlay.show(data, opened);
+    if (step !== data.settings.step || done !== data.settings.done) this.send(this.#place);
   }
 
-  /** What a saved image is headed, named and captioned. */
-  get #labels() {
-    const { story, controls, settings } = /** @type {Data} */ (this.#data);
-    const title = story.steps[this.#step - 1]?.title;
-    const names = SCENE.filter((name) => name !== "gap" || settings.shape !== "drawn");
-    this.#freePlay?.playback.pause();
-    const round = this.#freePlay?.playback.round;
-    return {
-      heading: title ?? "Three ways to learn from few labels",
-      name: `pu-lab-intro-${this.#step}`,
-      settings: title ? [] : inWords(controls, { ...settings, round }, names),
+  #draw() {
+    const [step, { root, clock: { time, playing, rounds } }] = [this.#step, this];
+    if (!step) return;
+    const onward = step === this.data.story.steps.at(-1) ? "Now try it yourself →" : "Next →";
+    setText(find(root, ".title"), step.title);
+    setText(find(root, ".text"), step.text);
+    setText(find(root, "[name=act]"), time === rounds ? onward : step.action);
+    find(root, "[name=again]").hidden = time !== rounds;
+    setText(find(root, ".result"), time === rounds && !playing ? step.result : "");
+    this.stage.draw();
+
+    const { known, answer } = step.frames[Math.round(time)];
+    const marks = known === null ? { positive: "fraud", negative: "honest" } : {
+      positive: "known fraud",
+      unlabelled: "unlabelled",
+      ...(answer && answer.found < answer.hidden && { missed: "missed fraud" }),
+      ...(answer?.alarms && { alarm: "false alarm" }),
     };
+    showLegend(find(root, ".story .legend"), marks, !!answer);
   }
 
-  /** @param {number} step */
-  #go(step, done = false) {
-    const freePlay = (this.#data?.story.steps.length ?? 0) + 1;
-    [this.#step, this.#done] = [Math.min(step, freePlay), done];
-    this.#show(false);
-  }
-
-  /** @param {boolean} opened */
-  #show(opened) {
-    const data = this.#data;
-    if (!data) return;
-    const step = data.story.steps[this.#step - 1];
-    this.root.querySelectorAll("nav button").forEach((button, i) => {
-      button.ariaPressed = `${i + 1 === this.#step}`;
-    });
-    find(this.root, ".story").hidden = !step;
-    find(this.root, ".free-play").hidden = !!step;
-    if (step) this.story.show(data, step, this.#done);
-    this.#freePlay?.show(data, opened);
-    const place = { step: this.#step, done: this.#done };
-    if (place.step !== data.settings.step || place.done !== data.settings.done) this.send(place);
+  /** @param {import("../kit/static/pen.js").Pen} pen */
+  #paint(pen) {
+    if (!this.#step) return;
+    const [{ frames, margin }, { data, clock: { time } }] = [this.#step, this];
+    paintFrames(pen, data.grid, data.story.points, frames, time);
+    if (!margin) return;
+    const [{ w, b }, { x: [left], y: [bottom, top] }] = [margin, pen.frame];
+    pen.band(w, -1 - b, 1 - b, { colour: theme.band });
+    const low = bottom + 0.25;
+    pen.text([-(b + w[1] * low) / w[0], low], "the margin", { size: 16, align: "center" });
+    const round = Math.round(time) - 1;
+    const words = round ? `Round ${round}` : "First guess";
+    if (round >= 0) pen.text([left, top], words, { size: 16, shift: [10, 18] });
   }
 }
 

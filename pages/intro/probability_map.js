@@ -2,14 +2,14 @@
 
 import { contours } from "../kit/static/contours.js";
 import { tag } from "../kit/static/dom.js";
-import { clamp, pairs, unpackFlags, unpackFloats } from "../kit/static/numbers.js";
-import { Pen } from "../kit/static/pen.js";
+import { clamp, pairs, unpackBytes, unpackFlags, unpackFloats } from "../kit/static/numbers.js";
+import { drawLegend, Pen } from "../kit/static/pen.js";
 import { theme } from "../kit/static/theme.js";
 
 /**
  * The shapes that frames.py sends.
  * @import { Grid } from "../kit/static/contours.js"
- * @import { Marker, Paint } from "../kit/static/pen.js"
+ * @import { Marker } from "../kit/static/pen.js"
  * @typedef {{ places: string, positive: string }} Points
  * @typedef {{ surface: string, flagged: string, found: number, hidden: number, alarms: number,
  *   f1: number }} Answer
@@ -50,21 +50,24 @@ export function marksOf(points, { known, answer }) {
 }
 
 /**
- * The legend for `marks`, with the shading and the boundary if there is an answer.
- * @param {Partial<Record<Mark, string>>} marks @param {string} [shading] @returns {[string, Paint][]}
+ * Name each of `marks`, and if a learner has `answered` also its shading and its boundary.
+ * @param {Element} list @param {Partial<Record<Mark, string>>} marks @param {boolean} answered
  */
-export function legendOf(marks, shading) {
-  /** @type {[string, Paint][]} */
-  const entries = Object.entries(marks).map(([mark, words]) => [
-    words,
-    (pen) => pen.markers([[0, 0]], markStyle(/** @type {Mark} */ (mark), 1.15)),
-  ]);
-  if (!shading) return entries;
-  return [
-    ...entries,
-    [shading, (pen) => pen.band([0, 1], -1, 1, { colour: theme.positive, alpha: DEEPEST_SHADE })],
-    ["boundary", (pen) => pen.line([0, 1], 0, { colour: theme.learner, width: 3 })],
-  ];
+export function showLegend(list, marks, answered) {
+  /** @type {Parameters<typeof drawLegend>[1]} */
+  const entries = Object.entries(marks)
+    .map(([mark, words]) => [words, markStyle(/** @type {Mark} */ (mark), 1.15)]);
+  const shading = { colour: theme.positive, alpha: DEEPEST_SHADE };
+  if (answered) entries.push(["score", shading], ["boundary", { colour: theme.learner, width: 3 }]);
+  drawLegend(list, entries);
+}
+
+/** Return axes with no ticks, round all the points. @param {number[]} extent @param {string[]} titles */
+export function axesOf(extent, titles = []) {
+  const [x, y] = extent.map((half, i) => {
+    return { title: titles[i], range: [-half - 0.1, half + 0.1], ticks: "", showticklabels: false };
+  });
+  return { x, y };
 }
 
 /**
@@ -74,12 +77,11 @@ export function legendOf(marks, shading) {
  */
 export function paintFrames(pen, grid, points, frames, time) {
   const [from, to, share] = [frames[Math.floor(time)], frames[Math.ceil(time)], time % 1];
-  const [before, after] = [from, to].map(({ answer }) => atob(answer?.surface ?? ""));
-  const probabilities = Array.from(
-    { length: grid.x.length * grid.y.length },
-    (_, i) =>
-      ((1 - share) * (before.charCodeAt(i) || 0) + share * (after.charCodeAt(i) || 0)) / 255,
+  const blank = new Uint8Array(grid.x.length * grid.y.length);
+  const [before, after] = [from, to].map(({ answer }) =>
+    answer ? unpackBytes(answer.surface) : blank
   );
+  const probabilities = [...before].map((byte, i) => (byte + share * (after[i] - byte)) / 255);
   shade(pen, grid, probabilities);
 
   const scale = clamp(pen.xScale / 65, 0.8, 1.35);
@@ -91,9 +93,7 @@ export function paintFrames(pen, grid, points, frames, time) {
     pen.markers(places.filter((_, i) => marks[i] === mark), markStyle(mark, scale));
   }
   // Log-odds change evenly across the boundary, so it traces smoothly on a coarse grid.
-  const odds = probabilities.map((probability) =>
-    Math.log((probability + 0.01) / (1.01 - probability))
-  );
+  const odds = probabilities.map((p) => Math.log((p + 0.01) / (1.01 - p)));
   for (const curve of contours(grid, odds, 0)) pen.path(curve, { colour: theme.learner, width: 3 });
 }
 

@@ -49,7 +49,7 @@ def _chosen_answers() -> list[Answer]:
 
 
 @st.cache_resource(show_spinner=False)
-def _presets() -> export.Presets:
+def _presets() -> list[export.Preset]:
     return in_worker(export.presets)
 
 

@@ -2,8 +2,8 @@
 
 import html
 from collections.abc import Callable, Iterable, Mapping
-from copy import deepcopy
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
+from sys import intern
 from typing import Any
 
 import mistune
@@ -26,33 +26,19 @@ from pu_core.tables import Task, make_task, read_table
 
 PAGES = {page.PAGE.link.name: page.PAGE for page in (intro, margin, convergence, one_c_or_two)}
 
-
-@dataclass(frozen=True)
-class Presets:
-    """The teaching pages at the settings that the file carries.
-
-    Many settings share their points or their draws. So ``values`` numbers each piece of JSON once,
-    and ``computed`` refers to them by number.
-    """
-
-    computed: dict[str, list[dict[str, Any]]]
-    values: dict[str, int]
-
-    def add(self, name: str, settings: Any) -> None:
-        data, values = PAGES[name].data(settings), self.values
-        numbers = {key: values.setdefault(to_json(data[key]), len(values)) for key in data}
-        self.computed[name].append({"settings": asdict(settings), "data": numbers})
+# A teaching page's name, some settings, and each part of what it then draws as JSON text.
+Preset = tuple[str, Any, dict[str, str]]
+# A table page's report, and the JSON of its picture.
+FittedPage = tuple[str, Mapping[str, Any]]
 
 
-@dataclass(frozen=True)
-class FittedPage:
-    """A table page as the file holds it: its report, and the JSON of its picture."""
-
-    body: str
-    scene: Mapping[str, Any]
+def _preset(name: str, settings: Any) -> Preset:
+    # Many settings share their points or their draws, and equal texts are then kept once.
+    data = PAGES[name].data(settings)
+    return name, settings, {key: intern(to_json(data[key])) for key in data}
 
 
-def presets(progress: Progress = lambda share: None) -> Presets:
+def presets(progress: Progress = lambda share: None) -> list[Preset]:
     """Compute the teaching pages, which are the same in every file."""
     wanted = [(name, settings) for name, page in PAGES.items() for settings in page.carried]
     # "Watch a typical run" leads to the player, which must have that run.
@@ -60,10 +46,10 @@ def presets(progress: Progress = lambda share: None) -> Presets:
         run = typical_run(failure, runs_of(failure.broken, PAGES["convergence"].link.defaults.seed))
         wanted.append(("margin", PAGES["margin"].without_live(run)))
 
-    carried = Presets({name: [] for name in PAGES}, {})
+    carried = []
     for done, (name, settings) in enumerate(dict.fromkeys(wanted)):
         progress(done / len(wanted))
-        carried.add(name, settings)
+        carried.append(_preset(name, settings))
     return carried
 
 
@@ -81,7 +67,7 @@ STUDIES: dict[str, Callable[[Task], Answer]] = {
 def table_pages(answers: Iterable[Answer]) -> dict[str, FittedPage]:
     """Fit every slider position of the answers' pictures, with the cells of their rows."""
     return {
-        answer.picture.name: FittedPage(report_body(answer, True), answer.picture.data(True))
+        answer.picture.name: (report_body(answer, True), answer.picture.data(True))
         for answer in map(Answer.whole, answers)
         if answer.picture
     }
@@ -93,25 +79,29 @@ def example_pages() -> dict[str, FittedPage]:
 
 
 def build(
-    carried: Presets, tables: Mapping[str, FittedPage], opening: tuple[str, Any] | None = None
+    carried: list[Preset], tables: Mapping[str, FittedPage], opening: tuple[str, Any] | None = None
 ) -> bytes:
     """Return the lesson as HTML. It opens on its first page, or on a page's name and settings."""
     if opening:
-        carried = deepcopy(carried)
-        carried.add(opening[0], PAGES[opening[0]].without_live(opening[1]))
+        carried = [*carried, _preset(opening[0], PAGES[opening[0]].without_live(opening[1]))]
+    # The file too holds each text once, and refers to it by number.
+    pages, numbers = {name: _describe(page) for name, page in PAGES.items()}, dict[str, int]()
+    for name, settings, texts in carried:
+        data = {key: numbers.setdefault(text, len(numbers)) for key, text in texts.items()}
+        pages[name]["computed"].append({"settings": asdict(settings), "data": data})
     content = {
-        "pages": {name: _describe(PAGES[name], carried.computed[name]) for name in PAGES},
-        "values": pack(f"[{','.join(carried.values)}]".encode()),
-        "scenes": {name: page.scene for name, page in tables.items()},
+        "pages": pages,
+        "values": pack(f"[{','.join(numbers)}]".encode()),
+        "scenes": {name: scene for name, (_, scene) in tables.items()},
         "opening": opening and [opening[0], asdict(opening[1])],
     }
     bodies = {name: _teaching_body(page) for name, page in PAGES.items()}
-    bodies |= {name: page.body for name, page in tables.items()}
+    bodies |= {name: body for name, (body, _) in tables.items()}
     page = offline_html("PU Lab", _frame(bodies), content, list(bodies), "lesson/lesson.js")
     return page.encode(errors="replace")
 
 
-def _describe(page: TeachingPage, computed: list[dict[str, Any]]) -> dict[str, Any]:
+def _describe(page: TeachingPage) -> dict[str, Any]:
     return {
         **page.described,
         "sidebar": page.sidebar,
@@ -120,7 +110,7 @@ def _describe(page: TeachingPage, computed: list[dict[str, Any]]) -> dict[str, A
         "live": page.live,
         "keptByReset": page.kept_by_reset,
         "kept": [name for name in page.link.kept if name in page.live],
-        "computed": computed,
+        "computed": [],
     }
 
 

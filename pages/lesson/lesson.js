@@ -19,6 +19,7 @@ import { nearest, offered } from "./presets.js";
  */
 
 const NOTICE_MS = 6000;
+const PRESETS_NOTE = "These controls step through computed presets. Other values need the app. ";
 
 /** @param {Content} content @param {Pictures} pictures */
 export async function start(content, pictures) {
@@ -58,7 +59,6 @@ class OfflineLesson {
     const [asked, query] = location.hash.slice(1).split("?");
     if (Object.hasOwn(this.scenes, asked)) {
       this.#turnTo(asked);
-      find(document, "#settings").hidden = true;
       return this.#draw(this.scenes[asked], () => {});
     }
     const name = Object.hasOwn(this.pages, asked) ? asked : Object.keys(this.pages)[0];
@@ -75,12 +75,9 @@ class OfflineLesson {
       this.#buildSidebar();
     }
     const choice = nearest(this.page, this.page.defaults, asked);
-    const other = this.#named([...choice.refused, ...choice.moved], choice.settings);
-    if (other || choice.refused.length) {
-      this.#tell(
-        `This link needs the app. The closest picture differs in ${other || "its points"}.`,
-      );
-    }
+    const named = this.#named([...choice.refused, ...choice.moved], choice.settings);
+    const other = choice.refused.length ? named || "its points" : named;
+    if (other) this.#tell(`This link needs the app. The closest picture differs in ${other}.`);
     this.revision++;
     this.#show(choice, prompted);
   }
@@ -89,10 +86,6 @@ class OfflineLesson {
   #current(name, names) {
     const settings = this.settings[name] ?? this.pages[name].defaults;
     return Object.fromEntries(names.map((each) => [each, settings[each]]));
-  }
-
-  #reset() {
-    this.#open(this.name, this.#current(this.name, [...this.page.keptByReset, ...this.page.kept]));
   }
 
   /** Change some of this page's settings, and stay in its view. @param {Values} asked */
@@ -132,8 +125,6 @@ class OfflineLesson {
       control.element.hidden = !this.#matters(setting, settings);
       control.value = settings[setting];
     }
-    const controls = Object.values(this.controls);
-    find(document, "#settings").hidden = controls.every(({ element }) => element.hidden);
 
     const own = Object.entries(data).map(([key, place]) => [key, this.values[place]]);
     const message = { ...page, ...Object.fromEntries(own), settings, revision, prompted };
@@ -146,6 +137,8 @@ class OfflineLesson {
 
   /** @param {object} data @param {Send} send */
   #draw(data, send) {
+    const controls = Object.values(this.page ? this.controls : {});
+    find(document, "#settings").hidden = controls.every(({ element }) => element.hidden);
     const message = /** @type {Message} */ ({ ...data, theme: this.theme, offline: true });
     const Picture = this.pictures[this.name].default;
     this.redraw = () => showPicture(find(this.main, ".picture"), Picture, message, send);
@@ -176,17 +169,15 @@ class OfflineLesson {
       group.flatMap((name) => this.controls[name]?.element ?? [])
     );
     const missing = names.filter((name) => !usable.includes(name));
-    const note = [
-      usable.some((name) => !page.live.includes(name)) &&
-      "These controls step through computed presets. Other values need the app.",
-      missing.length &&
-      `Only in the app: ${missing.map((n) => page.controls[n].label).join(", ")}.`,
-    ];
+    const only = missing.map((name) => page.controls[name].label).join(", ");
+    const hasPresets = usable.some((name) => !page.live.includes(name));
+    const kept = [...page.keptByReset, ...page.kept];
+    const reset = () => this.#open(this.name, this.#current(this.name, kept));
     find(document, "#settings .picture").replaceChildren(
       ...open,
       tag("details", { hidden: !folded.length }, tag("summary", {}, "More settings"), ...folded),
-      tag("button", { type: "button", onclick: () => this.#reset() }, "Reset"),
-      tag("p", {}, note.filter(Boolean).join(" ")),
+      tag("button", { onclick: reset }, "Reset"),
+      tag("p", {}, hasPresets ? PRESETS_NOTE : "", only && `Only in the app: ${only}.`),
     );
   }
 

@@ -4,19 +4,12 @@
  * @import { Description } from "../kit/static/controls.js"
  * @import { Values } from "../kit/static/settings.js"
  * @import { Teaching } from "../kit/static/teaching.js"
- * @typedef {{ settings: Values, data: Record<string, number> }} Computed
  *
- * @typedef {Pick<Teaching, "defaults" | "controls"> & Carried} Page
- *
- * What export.py sends of a TeachingPage, beside what its picture is told.
- * @typedef {object} Carried
- * @property {string[]} sidebar
- * @property {string[]} folded
- * @property {Record<string, [string, unknown[]]>} onlyWhen
- * @property {string[]} live
- * @property {string[]} keptByReset
- * @property {string[]} kept
- * @property {Computed[]} computed
+ * What export.py sends of a TeachingPage.
+ * @typedef {Pick<Teaching, "defaults" | "controls">
+ *   & Record<"sidebar" | "folded" | "live" | "keptByReset" | "kept", string[]>
+ *   & { onlyWhen: Record<string, [string, unknown[]]>,
+ *     computed: { settings: Values, data: Record<string, number> }[] }} Page
  */
 
 /**

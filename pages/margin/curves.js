@@ -7,13 +7,11 @@ import { theme } from "../kit/static/theme.js";
 import { degrees, errorOf } from "./narration.js";
 import { tiltAt } from "./run.js";
 
-/**
- * @import { Pen } from "../kit/static/pen.js"
- * @typedef {{ tilts: ArrayLike<number> }} Run
- */
+/** @typedef {{ tilts: ArrayLike<number> }} Run */
 
 // A square-root scale holds a flip to 180° and still shows the last few degrees.
 const ERROR_TICKS = [0, 5, 20, 45, 90, 180];
+export const AXES_MARGIN = { l: 38, r: 8, t: 4, b: 38 };
 const PINNED = 2; // the one run that is drawn whole
 
 const series = () => [
@@ -55,21 +53,15 @@ export class Curves {
         ticklabeloverflow: "allow",
         showgrid: true,
       },
-      margin: { l: 38, r: 8, t: 4, b: 38 },
+      margin: AXES_MARGIN,
       bleed: 8,
     });
     const shown = series().slice(0, PINNED);
     if (pinnedName) shown.push({ ...series()[PINNED], name: pinnedName });
-    drawLegend(
-      this.legend,
-      shown.map((style) => [style.name, (pen) => {
-        pen.path([[-1, 0], [1, 0]], { ...style, width: 3 });
-        pen.markers([[0, 0]], { ...style, size: 9, outline: theme.paper });
-      }]),
-    );
+    drawLegend(this.legend, shown.map((style) => [style.name, { ...style, width: 3, size: 9 }]));
   }
 
-  /** @param {Pen} pen */
+  /** @param {import("../kit/static/pen.js").Pen} pen */
   #paint(pen) {
     const { time } = this;
     pen.path([[time, 0], [time, pen.frame.y[1]]], { colour: theme.guide, width: 1 });
@@ -86,11 +78,9 @@ export class Curves {
 
   /** @param {number} t */
   #describe(t) {
-    const lines = this.runs.flatMap((run, i) =>
-      t <= this.time || i === PINNED
-        ? `${series()[i].name} ${degrees(errorOf(tiltAt(run, t)))}`
-        : []
+    const lines = this.runs.map((run, i) =>
+      `${series()[i].name} ${degrees(errorOf(tiltAt(run, t)))}`
     );
-    return [`Step ${t}`, ...lines].join("\n");
+    return [`Step ${t}`, ...lines.slice(t <= this.time ? 0 : PINNED)].join("\n");
   }
 }

@@ -1,18 +1,16 @@
 // Replays the runs that Python computed: the controls, two panels and their curves.
 
 import { find, namedControls, setText } from "../kit/static/dom.js";
-import { drawLegend } from "../kit/static/pen.js";
 import { Playback } from "../kit/static/playback.js";
 import { inWords } from "../kit/static/settings.js";
 import { Sharing } from "../kit/static/sharing.js";
 import { saveButtons } from "../kit/static/snapshot.js";
 import { withTeaching } from "../kit/static/teaching.js";
 import { reducedMotion } from "../kit/static/theme.js";
-import { Curves } from "./curves.js";
+import { AXES_MARGIN, Curves } from "./curves.js";
 import { bandName } from "./narration.js";
-import { readPin, writePin } from "./pin.js";
-import { Run, unpackReplay } from "./run.js";
-import { Scatter, scatterLegend } from "./scatter.js";
+import { readPin, Run, unpackReplay, writePin } from "./run.js";
+import { Scatter, showLegend } from "./scatter.js";
 
 /**
  * @import { Send } from "../kit/static/picture.js"
@@ -36,11 +34,11 @@ class Player {
   constructor(root, send) {
     this.root = root;
     this.sharing = new Sharing(root, SEND_DELAY_MS, () => send(this.#view));
-    this.controls = namedControls(root);
+    const { tau, reveal, pin } = this.controls = namedControls(root);
     this.panels = [...root.querySelectorAll(".panel")].map((section) => new Scatter(section));
     this.curves = new Curves(find(root, ".curves"), (t) => this.playback.seek(t));
     const nudgeTau = (/** @type {number} */ by) => () => {
-      this.controls.tau.stepUp(by);
+      tau.stepUp(by);
       this.#changeTau();
     };
     this.playback = new Playback(find(root, ".playback"), {
@@ -49,7 +47,14 @@ class Player {
       changed: () => this.sharing.soon(),
       keys: { "+": nudgeTau(1), "=": nudgeTau(1), "-": nudgeTau(-1) },
     });
-    this.#listen();
+    tau.oninput = () => this.#changeTau();
+    reveal.onchange = () => this.#layOut();
+    pin.onclick = () => {
+      this.pin = this.pinned ? "" : writePin(this.runs[1], this.data);
+      this.#layOut();
+    };
+    find(root, ".extras").onclick = () => this.sharing.soon();
+    pin.after(saveButtons(find(root, ".figure"), () => this.#pauseForImage()));
   }
 
   /** @param {Teaching<Settings> & Packed} data @param {boolean} opened */
@@ -67,29 +72,14 @@ class Player {
     }
     this.#chooseRuns();
     if (opened) playback.jump(data.settings.iteration);
+    this.#layOut();
     if (opened && data.prompted && !reducedMotion()) playback.play();
     // Fewer iterations can cut the run short of the step that the address holds.
     if (data.settings.iteration > iterations) this.sharing.soon();
-    this.#layOut();
   }
 
   get forPython() {
     return { iteration: this.playback.round };
-  }
-
-  #listen() {
-    const { tau, reveal, pin } = this.controls;
-    tau.oninput = () => this.#changeTau();
-    pin.after(saveButtons(find(this.root, ".figure"), () => this.#pauseForImage()));
-    pin.onclick = () => {
-      this.pin = this.pinned ? "" : writePin(this.runs[1], this.data);
-      this.#layOut();
-      this.sharing.soon();
-    };
-    reveal.onchange = () => {
-      this.#layOut();
-      this.sharing.soon();
-    };
   }
 
   #changeTau() {
@@ -99,23 +89,21 @@ class Player {
   }
 
   #chooseRuns() {
-    const tau = this.controls.tau.valueAsNumber;
-    this.runs = [false, true].map((truncated) => new Run(this.replay, tau, truncated));
-    const { balanced, noise } = this.replay;
+    const [{ root, replay }, tau] = [this, this.controls.tau.valueAsNumber];
+    this.runs = [false, true].map((truncated) => new Run(replay, tau, truncated));
     const positives = this.runs[1].points.some(([, y]) => y >= 0);
-    const band = balanced ? "positives lifted by τ" : `${bandName(noise)} of width τ`;
-    const subtitle = positives ? band : "no unlabelled positive left";
-    setText(find(this.root, ".panel + .panel small"), subtitle);
-    setText(find(this.root, "[data-reading=tau]"), `Margin τ = ${tau.toFixed(1)}`);
+    const band = replay.balanced ? "positives lifted by τ" : `${bandName(replay.noise)} of width τ`;
+    setText(find(root, ".panel + .panel small"), positives ? band : "no unlabelled positive left");
+    setText(find(root, ".margin .reading"), `Margin τ = ${tau.toFixed(1)}`);
   }
 
   #layOut() {
-    const { pin, reveal } = this.controls;
     this.pinned = readPin(this.pin, this.data);
-    setText(pin, this.pinned ? "Unpin" : "Pin this run");
-    drawLegend(find(this.root, ".marks"), scatterLegend(this.replay, reveal.checked));
+    setText(this.controls.pin, this.pinned ? "Unpin" : "Pin this run");
+    showLegend(find(this.root, ".marks"), this.replay, this.controls.reveal.checked);
     this.#draw();
-    for (const panel of this.panels) panel.layOut();
+    const [x, y] = [1, 2].map((i) => ({ title: `feature ${i}`, range: [-3.8, 3.8], dtick: 2 }));
+    for (const { stage } of this.panels) stage.setAxes({ x, y, equal: true, margin: AXES_MARGIN });
     this.curves.layOut(this.replay.iterations, this.pinned?.name);
   }
 
@@ -125,22 +113,15 @@ class Player {
     this.panels[1].show({ run: this.runs[1], time, reveal, pinned });
     this.curves.show(pinned ? [...this.runs, pinned] : this.runs, time);
     // A screen reader hears single steps, and is spared a stream of them.
-    const live = playing ? "off" : "polite";
-    for (const { narration } of this.panels) {
-      if (narration.ariaLive !== live) narration.ariaLive = live;
+    for (const words of this.root.querySelectorAll(".narration")) {
+      words.ariaLive = playing ? "off" : "polite";
     }
   }
 
   /** What the address holds. */
   get #view() {
-    const { playback, controls: { tau, reveal } } = this;
-    return {
-      tau: tau.valueAsNumber,
-      iteration: playback.round,
-      reveal: reveal.checked,
-      speed: playback.speed,
-      pinned: this.pin,
-    };
+    const { playback: { round: iteration, speed }, controls: { tau, reveal } } = this;
+    return { tau: tau.valueAsNumber, iteration, speed, reveal: reveal.checked, pinned: this.pin };
   }
 
   #pauseForImage() {

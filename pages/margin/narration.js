@@ -34,9 +34,8 @@ export function narrate(run, time) {
   }
 
   const { sampled, inBand } = run.step(Math.max(t, 1));
-  const share = `${inBand.length ? count(inBand.length) : "none"} of ${
-    count(sampled)
-  } sampled points`;
+  const held = inBand.length ? count(inBand.length) : "none";
+  const share = `${held} of ${count(sampled)} sampled points`;
   if (t === 0) {
     return `Start: the learner's band holds ${share}. Only points in it can turn the boundary.`;
   }

@@ -1,6 +1,7 @@
-// Looks up one run in what Python sent: its points, its boundaries and each step's sample.
+// One run of the player, as Python sent it or as it is pinned in the address.
 
 import { pairs, unpackFlags, unpackFloats } from "../kit/static/numbers.js";
+import { fromQuery, inWords, toQuery } from "../kit/static/settings.js";
 
 /**
  * @import { Point } from "../kit/static/numbers.js"
@@ -8,6 +9,8 @@ import { pairs, unpackFlags, unpackFloats } from "../kit/static/numbers.js";
  *   & Record<"retrain" | "balanced" | "reveal", boolean> & { learner_tau: number | null, pinned: string }} Settings
  * @typedef {Record<"points" | "known" | "knownHeights" | "tilts" | "spared" | "drawn", string>
  *   & { settings: Settings, taus: number[], experiment: string[] }} Packed
+ * @typedef {Pick<import("../kit/static/teaching.js").Teaching, "controls" | "defaults" | "settings">
+ *   & { experiment: string[] }} Shown
  * @typedef {ReturnType<typeof unpackReplay>} Replay
  */
 
@@ -81,4 +84,23 @@ export class Run {
     }
     return this.#steps[t];
   }
+}
+
+/** Write a run whole, so that it needs no server. @param {Run} run @param {Shown} shown */
+export function writePin({ gap, tilts }, { experiment, settings, defaults }) {
+  const values = Object.fromEntries(experiment.map((name) => [name, settings[name]]));
+  const text = Array.from(tilts, (tilt) => +tilt.toFixed(4)).join("_");
+  return toQuery({ tau: gap, ...values, tilts: text }, defaults);
+}
+
+/**
+ * Return a pinned run's tilts, and a name made of its τ and of how it differs from the run on show.
+ * @param {string} text @param {Shown} shown
+ */
+export function readPin(text, { experiment, settings, defaults, controls }) {
+  const tilts = new URLSearchParams(text).get("tilts")?.split("_").map(Number);
+  if (!tilts?.every(Number.isFinite)) return undefined;
+  const own = { ...defaults, ...fromQuery(text, controls).values };
+  const differences = inWords(controls, own, experiment.filter((n) => own[n] !== settings[n]));
+  return { tilts, name: [`Pinned: τ = ${Number(own.tau).toFixed(1)}`, ...differences].join(", ") };
 }

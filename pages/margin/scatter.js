@@ -2,6 +2,7 @@
 
 import { find, setText } from "../kit/static/dom.js";
 import { clamp } from "../kit/static/numbers.js";
+import { drawLegend } from "../kit/static/pen.js";
 import { Stage } from "../kit/static/stage.js";
 import { theme } from "../kit/static/theme.js";
 import { bandName, degrees, errorOf, narrate } from "./narration.js";
@@ -9,7 +10,7 @@ import { direction, tiltAt } from "./run.js";
 
 /**
  * @import { Point } from "../kit/static/numbers.js"
- * @import { Marker, Paint, Pen, Stroke } from "../kit/static/pen.js"
+ * @import { Pen, Stroke } from "../kit/static/pen.js"
  * @import { Replay, Run } from "./run.js"
  * @typedef {ReturnType<typeof stylesAt>} Styles
  *
@@ -44,57 +45,41 @@ function stylesAt(size) {
   };
 }
 
-/** @param {Replay} replay @param {boolean} reveal @returns {[string, Paint][]} */
-export function scatterLegend({ retrain, noise }, reveal) {
+/** @param {Element} list @param {Replay} replay @param {boolean} reveal */
+export function showLegend(list, { retrain, noise }, reveal) {
   const styles = stylesAt(7);
-  /** @type {(style: Marker) => Paint} */
-  const marker = (style) => (pen) => pen.markers([[0, 0]], { ...style, alpha: 1 });
-  /** @type {(style: Stroke) => Paint} */
-  const line = (style) => (pen) => pen.path([[-1, 0], [1, 0]], style);
-  /** @type {(style: Stroke) => Paint} */
-  const band = (style) => (pen) => pen.band([0, 1], -0.8, 0.8, style);
-  /** @type {[string, Paint, boolean][]} */
-  const entries = [
-    ["known positive", marker({ ...styles.known, size: 12 }), true],
-    ["unlabelled", marker(styles.unlabelled), !reveal],
-    ["hidden positive", marker(styles.positive), reveal],
-    ["negative", marker(styles.negative), reveal],
-    ["true boundary", line(styles.truth), true],
-    [bandName(noise), band(styles.gap), true],
-    ["learner", line(styles.learner), true],
-    ["its band", band(styles.band), !retrain],
-    ["sampled in its band", marker(styles.inBand), !retrain],
-    ["next turn", (pen) => pen.arrow([[-0.9, 0], [0.3, 0]], styles.push), !retrain],
-  ];
-  return entries.filter(([, , shown]) => shown).map(([words, paint]) => [words, paint]);
+  /** @type {Parameters<typeof drawLegend>[1]} */
+  const entries = [["known positive", { ...styles.known, size: 12 }]];
+  if (reveal) entries.push(["hidden positive", styles.positive], ["negative", styles.negative]);
+  else entries.push(["unlabelled", styles.unlabelled]);
+  entries.push(["true boundary", styles.truth], [bandName(noise), styles.gap]);
+  entries.push(["learner", styles.learner]);
+  if (!retrain) {
+    entries.push(["its band", styles.band], ["sampled in its band", styles.inBand]);
+    entries.push(["next turn", (pen) => pen.arrow([[-0.9, 0], [0.3, 0]], styles.push)]);
+  }
+  drawLegend(list, entries);
 }
 
 export class Scatter {
-  /** @type {Scene | undefined} */
-  scene;
+  scene = /** @type {Scene} */ ({});
 
   /** @param {Element} section */
   constructor(section) {
-    this.error = find(section, "strong");
-    this.narration = find(section, ".narration");
+    this.section = section;
     /** @type {Stage} */
     this.stage = new Stage(find(section, ".stage"), {
-      paint: (pen) => this.scene && this.#paint(pen, this.scene),
-      hover: (point) => this.scene && this.#describe(point, this.scene),
+      paint: (pen) => this.#paint(pen, this.scene),
+      hover: (point) => this.#describe(point, this.scene),
     });
   }
 
   /** @param {Scene} scene */
   show(scene) {
-    this.scene = scene;
-    setText(this.error, degrees(errorOf(tiltAt(scene.run, scene.time))));
-    setText(this.narration, narrate(scene.run, scene.time));
+    const { run, time } = this.scene = scene;
+    setText(find(this.section, "strong"), degrees(errorOf(tiltAt(run, time))));
+    setText(find(this.section, ".narration"), narrate(run, time));
     this.stage.draw();
-  }
-
-  layOut() {
-    const [x, y] = [1, 2].map((i) => ({ title: `feature ${i}`, range: [-3.8, 3.8], dtick: 2 }));
-    this.stage.setAxes({ x, y, equal: true, margin: { l: 38, r: 8, t: 4, b: 38 } });
   }
 
   /** @param {Pen} pen @param {Scene} scene */

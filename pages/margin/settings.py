@@ -33,7 +33,7 @@ class PlayerSettings(Experiment):
     iteration: int = 0
     reveal: bool = False
     speed: float = 1.0
-    pinned: str = ""  # a run's settings and tilts, as pin.js writes them
+    pinned: str = ""  # a run's settings and tilts, as run.js writes them
 
 
 def check_pinned(text: str) -> None:

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 
 import { bandName, degrees, errorOf, narrate } from "../../pages/margin/narration.js";
-import { readPin, writePin } from "../../pages/margin/pin.js";
-import { Run, tiltAt } from "../../pages/margin/run.js";
+import { readPin, Run, tiltAt, writePin } from "../../pages/margin/run.js";
 
 /** @import { Replay } from "../../pages/margin/run.js" */
 

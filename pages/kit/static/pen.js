@@ -239,19 +239,27 @@ function markerSprite(style, ratio) {
 }
 
 /**
- * Fill `list` with a legend. Each entry paints around [0, 0].
- * @param {Element} list @param {[words: string, paint: Paint][]} entries
+ * Fill `list` with a legend. Each entry has a style, or paints its own sample around [0, 0].
+ * @param {Element} list @param {[words: string, sample: Paint | Marker | Stroke][]} entries
  */
 export function drawLegend(list, entries) {
-  list.replaceChildren(
-    ...entries.map(([words, paint]) => tag("li", {}, drawSwatch(tag("canvas"), paint), words)),
-  );
+  const items = entries.map(([words, how]) => tag("li", {}, drawSwatch(tag("canvas"), how), words));
+  list.replaceChildren(...items);
 }
 
-/** Paint a legend's small sample, around [0, 0]. @param {HTMLCanvasElement} canvas @param {Paint} paint */
-export function drawSwatch(canvas, paint) {
-  const pen = new Pen(canvas);
-  pen.fit({ width: 24, height: 18 });
-  pen.repaint(paint);
+/**
+ * Paint a legend's sample. A style with a width is a line, with a size a marker, and else a strip.
+ * @param {HTMLCanvasElement} canvas @param {Paint | Stroke & Partial<Marker>} sample
+ */
+export function drawSwatch(canvas, sample) {
+  const swatch = new Pen(canvas);
+  swatch.fit({ width: 24, height: 18 });
+  swatch.repaint((pen) => {
+    if (typeof sample === "function") return sample(pen);
+    const { width, size } = sample;
+    if (width) pen.path([[-1, 0], [1, 0]], sample);
+    if (size) pen.markers([[0, 0]], { ...sample, size, alpha: 1 });
+    if (!width && !size) pen.band([0, 1], -0.8, 0.8, sample);
+  });
   return canvas;
 }

@@ -1,34 +1,18 @@
 """The kinds of setting that a page has.
 
-Each knows the values it allows, how to read one from an address, and its widget. `read` raises
-``ValueError`` for anything that the widget could not have produced.
+Each has ``options`` (its values, with the words for each), reads a value from an address, and draws
+its widget. `read` raises ``ValueError`` for anything that the widget could not have produced.
 """
 
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, Protocol
+from typing import Any, ClassVar, Literal
 
 import streamlit as st
 
 Change = Callable[[Any], None]
-
-
-class AnyControl(Protocol):
-    @property
-    def label(self) -> str: ...
-
-    @property
-    def help(self) -> str | None: ...
-
-    @property
-    def options(self) -> Mapping[Any, str]:
-        """Each value, with the words for it."""
-
-    def read(self, text: str) -> Any: ...
-
-    def draw(self, key: str, value: Any, change: Change) -> None: ...
 
 
 def write(value: object) -> str:
@@ -38,15 +22,6 @@ def write(value: object) -> str:
     if isinstance(value, bool):
         return str(int(value))
     return f"{value:.12g}" if isinstance(value, float) else str(value)
-
-
-def describe(control: AnyControl) -> dict[str, Any]:
-    """Return what ``static/controls.js`` needs to draw a control."""
-    look = "switch" if isinstance(control, Toggle) else "slider"
-    if isinstance(control, Choice) and control.look != "select_slider":
-        look = "buttons"
-    options = list(control.options.items())
-    return {"label": control.label, "help": control.help, "look": look, "options": options}
 
 
 def _holding(key: str, value: Any, change: Change) -> dict[str, Any]:
@@ -77,25 +52,13 @@ class Slider:
         return {value: (self.format or "%g") % value for value in values}
 
     def read(self, text: str) -> Any:
-        value = float(text)
-        if not self.low <= value <= self.high:
-            raise ValueError(text)
-        on_step = round(self.low + round((value - self.low) / self.step) * self.step, 9)
-        if abs(on_step - value) > 1e-9:
-            raise ValueError(text)
-        return type(self.step)(on_step)
+        values = list(self.options)
+        return values[values.index(round(float(text), 9))]
 
     def draw(self, key: str, value: Any, change: Change) -> None:
-        number = type(self.step)
-        st.slider(
-            self.label,
-            number(self.low),
-            number(self.high),
-            step=self.step,
-            help=self.help,
-            format=self.format,
-            **_holding(key, number(value), change),
-        )
+        low, high, value = map(type(self.step), (self.low, self.high, value))
+        look: dict[str, Any] = {"step": self.step, "help": self.help, "format": self.format}
+        st.slider(self.label, low, high, **look, **_holding(key, value, change))
 
 
 @dataclass(frozen=True)
@@ -119,10 +82,8 @@ class Auto:
         return None if text == write(None) else self.slider.read(text)
 
     def draw(self, key: str, value: Any, change: Change) -> None:
-        switch = _holding(
-            f"{key}.auto", value is None, lambda on: change(None if on else self.first)
-        )
-        st.toggle(self.switch, help=self.help, **switch)
+        switch = Toggle(self.switch, self.help)
+        switch.draw(f"{key}.auto", value is None, lambda on: change(None if on else self.first))
         if value is not None:
             self.slider.draw(key, value, change)
 
@@ -159,10 +120,7 @@ class Toggle:
 
     label: str
     help: str | None = None
-
-    @property
-    def options(self) -> Mapping[Any, str]:
-        return {False: "off", True: "on"}
+    options: ClassVar[Mapping[Any, str]] = {False: "off", True: "on"}
 
     def read(self, text: str) -> bool:
         return bool(["0", "1"].index(text))
@@ -183,10 +141,7 @@ class Number:
     high: float
     help: str | None = None
     placeholder: str = "Optional"
-
-    @property
-    def options(self) -> Mapping[Any, str]:
-        return {}
+    options: ClassVar[Mapping[Any, str]] = {}
 
     def read(self, text: str) -> float | None:
         if text in ("", write(None)):
@@ -218,10 +173,7 @@ class Text:
     kept: bool = False  # whether it outlasts Reset and the cards
     label: str = ""
     help: str | None = None
-
-    @property
-    def options(self) -> Mapping[Any, str]:
-        return {}
+    options: ClassVar[Mapping[Any, str]] = {}
 
     def read(self, text: str) -> str:
         self.check(text)
@@ -229,3 +181,15 @@ class Text:
 
     def draw(self, key: str, value: Any, change: Change) -> None:
         raise TypeError("A Text setting has no widget.")
+
+
+AnyControl = Slider | Auto | Choice | Toggle | Number | Text
+
+
+def describe(control: AnyControl) -> dict[str, Any]:
+    """Return what ``static/controls.js`` needs to draw a control."""
+    look = "switch" if isinstance(control, Toggle) else "slider"
+    if isinstance(control, Choice) and control.look != "select_slider":
+        look = "buttons"
+    options = list(control.options.items())
+    return {"label": control.label, "help": control.help, "look": look, "options": options}
