@@ -31,13 +31,9 @@ class Scene:
 
 def parse_drawing(text: str) -> tuple[np.ndarray, np.ndarray]:
     """Return X and the classes of points such as "p1.5y-2_n0y1": a positive, then a negative."""
-    rows = []
-    for point in text.split("_") if text else []:
-        if not (match := _DRAWN.fullmatch(point)):
-            raise ValueError(point)
-        rows.append([float(match[2]), float(match[3]), match[1] == "p"])
-    table = np.reshape(rows, (-1, 3))
-    if len(table) > MAX_DRAWN or np.any(np.abs(table[:, :2]) > EXTENT):
+    points = [_DRAWN.fullmatch(point) for point in text.split("_")] if text else []
+    table = np.reshape([(float(p[2]), float(p[3]), p[1] == "p") for p in points if p], (-1, 3))
+    if not all(points) or len(table) > MAX_DRAWN or np.any(np.abs(table[:, :2]) > EXTENT):
         raise ValueError(text)
     return table[:, :2], table[:, 2].astype(int)
 

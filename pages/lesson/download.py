@@ -9,6 +9,10 @@ from pages.kit.text import literal
 from pages.lesson import export
 from pu_core.studies.answer import Answer
 
+# These are the same for every visitor.
+_presets = st.cache_resource(lambda: in_worker(export.presets), show_spinner=False)
+_example_pages = st.cache_resource(lambda: in_worker(export.example_pages), show_spinner=False)
+
 
 def show_download(name: str) -> None:
     """Offer the lesson as a file that opens on the teaching page ``name``, as it is now set."""
@@ -46,13 +50,3 @@ def _chosen_answers() -> list[Answer]:
         seen.get(name) or cached_in_worker("Fitting your table…", study, task)
         for name, study in export.STUDIES.items()
     ]
-
-
-@st.cache_resource(show_spinner=False)
-def _presets() -> list[export.Preset]:
-    return in_worker(export.presets)
-
-
-@st.cache_resource(show_spinner=False)
-def _example_pages() -> dict[str, export.FittedPage]:
-    return in_worker(export.example_pages)

@@ -5,15 +5,20 @@ import { find, tag } from "../kit/static/dom.js";
 import { redrawForThemeAndPrint, unpack } from "../kit/static/offline.js";
 import { showPicture } from "../kit/static/picture.js";
 import { fromQuery, toQuery } from "../kit/static/settings.js";
-import { nearest, offered } from "./presets.js";
 
 /**
  * @import { Message, PictureClass, Send } from "../kit/static/picture.js"
  * @import { Values } from "../kit/static/settings.js"
- * @import { Page } from "./presets.js"
- * @typedef {{ default: PictureClass, subject?(named: Values): Values }[]} Pictures In page order.
+ * @import { Teaching } from "../kit/static/teaching.js"
+ * @typedef {{ default: PictureClass, subject?(named: Values): Values }} PictureModule
  *
- * What export.py sends. The teaching `pages` point to `values`; a table page has only its scene.
+ * What export.py sends of a TeachingPage.
+ * @typedef {Pick<Teaching, "defaults" | "controls">
+ *   & Record<"sidebar" | "folded" | "live" | "keptByReset" | "kept", string[]>
+ *   & { onlyWhen: Record<string, [string, unknown[]]>,
+ *     computed: { settings: Values, data: Record<string, number> }[] }} Page
+ *
+ * All that it sends. The teaching `pages` point to `values`; a table page has only its scene.
  * @typedef {{ pages: Record<string, Page>, values: string, scenes: Record<string, object>,
  *   opening: [string, Values] | null, theme: object }} Content
  */
@@ -21,13 +26,12 @@ import { nearest, offered } from "./presets.js";
 const NOTICE_MS = 6000;
 const PRESETS_NOTE = "These controls step through computed presets. Other values need the app. ";
 
-/** @param {Content} content @param {Pictures} pictures */
-export async function start(content, pictures) {
-  new OfflineLesson(content, JSON.parse(await unpack(content.values)), pictures);
+/** @param {Content} content @param {PictureModule[]} modules Those of its pages, in order. */
+export async function start(content, modules) {
+  new OfflineLesson(content, JSON.parse(await unpack(content.values)), modules);
 }
 
 class OfflineLesson {
-  main = find(document, "main");
   name = "";
   revision = 0;
   /** Each page's latest settings. @type {Record<string, Values>} */
@@ -36,14 +40,14 @@ class OfflineLesson {
   controls = {};
   redraw = () => {};
 
-  /** @param {Content} content @param {unknown[]} values @param {Pictures} pictures */
-  constructor({ pages, scenes, opening, theme }, values, pictures) {
+  /** @param {Content} content @param {unknown[]} values @param {PictureModule[]} modules */
+  constructor({ pages, scenes, opening, theme }, values, modules) {
     this.pages = pages;
     this.scenes = scenes;
     this.theme = theme;
     this.values = values;
     const names = Object.keys({ ...pages, ...scenes });
-    this.pictures = Object.fromEntries(names.map((name, i) => [name, pictures[i]]));
+    this.pictures = Object.fromEntries(names.map((name, i) => [name, modules[i]]));
     find(document, "#settings").toggleAttribute("open", innerWidth >= 768);
     addEventListener("hashchange", () => this.#follow());
     redrawForThemeAndPrint(() => this.redraw());
@@ -70,10 +74,7 @@ class OfflineLesson {
 
   /** Replace all of a page's settings. @param {string} name @param {Values} asked */
   #open(name, asked, prompted = false) {
-    if (name !== this.name) {
-      this.#turnTo(name);
-      this.#buildSidebar();
-    }
+    if (name !== this.name) this.#turnTo(name);
     const choice = nearest(this.page, this.page.defaults, asked);
     const named = this.#named([...choice.refused, ...choice.moved], choice.settings);
     const other = choice.refused.length ? named || "its points" : named;
@@ -137,11 +138,11 @@ class OfflineLesson {
 
   /** @param {object} data @param {Send} send */
   #draw(data, send) {
-    const controls = Object.values(this.page ? this.controls : {});
+    const controls = Object.values(this.controls);
     find(document, "#settings").hidden = controls.every(({ element }) => element.hidden);
     const message = /** @type {Message} */ ({ ...data, theme: this.theme, offline: true });
     const Picture = this.pictures[this.name].default;
-    this.redraw = () => showPicture(find(this.main, ".picture"), Picture, message, send);
+    this.redraw = () => showPicture(find(document, "main .picture"), Picture, message, send);
     this.redraw();
   }
 
@@ -149,22 +150,24 @@ class OfflineLesson {
   #turnTo(name) {
     this.name = name;
     const template = /** @type {HTMLTemplateElement} */ (find(document, `#${name}-page`));
-    this.main.replaceChildren(document.importNode(template.content, true));
-    document.title = `${find(this.main, "h1").textContent} · PU Lab`;
+    find(document, "main").replaceChildren(document.importNode(template.content, true));
+    document.title = `${find(document, "h1").textContent} · PU Lab`;
     for (const link of document.querySelectorAll("body > nav a")) {
       link.ariaCurrent = link.getAttribute("href") === `#${name}` ? "page" : null;
     }
     scrollTo(0, 0);
+    this.controls = {};
+    if (this.page) this.#buildSidebar();
   }
 
   #buildSidebar() {
     const { page } = this;
     const names = [...page.sidebar, ...page.folded];
     const usable = names.filter((name) => offered(page, name).options.length > 1);
-    this.controls = Object.fromEntries(usable.map((name) => {
+    for (const name of usable) {
       const input = (/** @type {unknown} */ value) => this.#change({ [name]: value });
-      return [name, new Control(offered(page, name), { input })];
-    }));
+      this.controls[name] = new Control(offered(page, name), { input });
+    }
     const [open, folded] = [page.sidebar, page.folded].map((group) =>
       group.flatMap((name) => this.controls[name]?.element ?? [])
     );
@@ -187,4 +190,33 @@ class OfflineLesson {
     find(document, "#notice").replaceChildren(notice);
     setTimeout(() => notice.remove(), NOTICE_MS);
   }
+}
+
+/**
+ * Return the carried settings that give most of what is `asked`, and then keep most of `current`.
+ * `refused` names the settings asked for in vain, and `moved` the others that had to change.
+ * @param {Pick<Page, "computed" | "live">} page @param {Values} current @param {Values} asked
+ */
+export function nearest({ computed, live }, current, asked) {
+  const wanted = { ...current, ...asked };
+  const applied = Object.fromEntries(live.map((name) => [name, wanted[name]]));
+  const choices = computed.map(({ settings: carried, data }) => {
+    const settings = { ...carried, ...applied };
+    const other = Object.keys(settings).filter((name) => settings[name] !== wanted[name]);
+    const refused = other.filter((name) => name in asked);
+    return { settings, data, refused, moved: other.filter((name) => !(name in asked)) };
+  });
+  choices.sort((a, b) => a.refused.length - b.refused.length || a.moved.length - b.moved.length);
+  return choices[0];
+}
+
+/**
+ * Return a control with only the options that work with no server.
+ * @param {Pick<Page, "computed" | "live" | "controls">} page @param {string} name
+ */
+export function offered({ computed, live, controls }, name) {
+  const options = controls[name].options.filter(([value]) =>
+    live.includes(name) || computed.some(({ settings }) => settings[name] === value)
+  );
+  return { ...controls[name], options };
 }

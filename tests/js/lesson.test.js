@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 
 import { fromQuery, toQuery } from "../../pages/kit/static/settings.js";
-import { nearest, offered } from "../../pages/lesson/presets.js";
+import { nearest, offered } from "../../pages/lesson/lesson.js";
 
 /** @param {...unknown} values @returns {import("../../pages/kit/static/controls.js").Description} */
 const control = (...values) => (

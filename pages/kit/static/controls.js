@@ -3,12 +3,9 @@
 import { setText, tag } from "./dom.js";
 
 /**
- * What `describe` in controls.py sends.
- * @typedef {object} Description
- * @property {string} label
- * @property {string | null} help
- * @property {"slider" | "buttons" | "switch"} look
- * @property {[unknown, string][]} options Each value, with the words for it.
+ * What `describe` in controls.py sends. An option is a value, with the words for it.
+ * @typedef {{ label: string, help: string | null, look: "slider" | "buttons" | "switch",
+ *   options: [unknown, string][] }} Description
  */
 
 /**

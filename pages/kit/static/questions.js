@@ -4,19 +4,8 @@ import { find, tag } from "./dom.js";
 
 /**
  * What questions.py sends.
- * @typedef {object} Question
- * @property {string} label
- * @property {string} text
- * @property {string[]} choices
- * @property {number} right
- * @property {string} why
- * @property {object | null} settings
- * @property {string | null} page
- */
-
-/**
- * How a card is tied to a picture. A guess sets the picture up, and is marked only on request.
- * @typedef {{ guess?: boolean, setUp?: (question: Question) => void }} CardOptions
+ * @typedef {Record<"label" | "text" | "why", string> &
+ *   { choices: string[], right: number, settings: object | null, page: string | null }} Question
  */
 
 /**
@@ -34,7 +23,10 @@ export function showQuestions(parent, questions) {
   if (root && !root.firstChild) root.append(...questions.map((question) => card(question, {})));
 }
 
-/** @param {Question} question @param {CardOptions} options */
+/**
+ * `setUp` ties the card to a picture. A guess calls it, and is marked only on request.
+ * @param {Question} question @param {{ guess?: boolean, setUp?(question: Question): void }} options
+ */
 export function card(question, { guess, setUp }) {
   const { label, text, choices, right, why } = question;
   const answer = answers.get(text) ?? { cards: [] };
@@ -62,14 +54,9 @@ export function card(question, { guess, setUp }) {
   answer.cards.push(draw);
   draw();
   const opener = setUp && !guess ? button("↑ Set up the picture", () => setUp(question)) : "";
-  return tag(
-    "div",
-    { role: "group", ariaLabel: label },
-    tag("b", {}, label),
-    tag("p", {}, text.replaceAll(" = ", "\u00a0=\u00a0")),
-    tag("div", { className: "answers" }, opener, ...buttons),
-    feedback,
-  );
+  const words = [tag("b", {}, label), tag("p", {}, text.replaceAll(" = ", "\u00a0=\u00a0"))];
+  const row = tag("div", { className: "answers" }, opener, ...buttons);
+  return tag("div", { role: "group", ariaLabel: label }, ...words, row, feedback);
 }
 
 /** @param {string} words @param {() => void} onclick */

@@ -6,7 +6,6 @@ import { toQuery } from "./settings.js";
 import { reducedMotion } from "./theme.js";
 
 /**
- * @import { Description } from "./controls.js"
  * @import { Message, Picture, Send } from "./picture.js"
  * @import { Question } from "./questions.js"
  * @import { Values } from "./settings.js"
@@ -21,7 +20,7 @@ import { reducedMotion } from "./theme.js";
  * `offered` gives a control with only the options that the file carries.
  * @template [Settings=Values]
  * @typedef {Message<Settings> & { name: string, defaults: Settings, query?: Values, python: string,
- *   prompts: Question[], exercises: Question[], offered?(name: string): Description }} Teaching
+ *   prompts: Question[], exercises: Question[], offered?(name: string): Message["controls"][string] }} Teaching
  */
 
 const CONNECTION = "data-test-connection-state";
@@ -90,9 +89,8 @@ class TeachingPicture {
     if (opened && data.query) this.#writeAddress();
     this.picture.update(data, opened);
     this.#showPython();
-    if (!opened) return;
-    this.#asked.replaceChildren();
-    if (!data.prompted || !cardInHand) return;
+    if (opened) this.#asked.replaceChildren();
+    if (!opened || !data.prompted || !cardInHand) return;
     this.#asked.append(cardInHand);
     cardInHand = undefined;
     find(this.#asked, ".feedback").focus({ preventScroll: true });

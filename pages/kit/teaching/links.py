@@ -56,19 +56,19 @@ class Link(Generic[S]):
         """Return the address parameters that reopen ``settings``."""
         return {name: write(getattr(settings, name)) for name in self.controls}
 
-    def parse(self, query: Mapping[str, str], base: S | None = None) -> S:
+    def parse(self, query: Mapping[str, Any], base: S | None = None) -> S:
         """Return ``base`` (the defaults unless given) with every valid value in ``query``."""
         return replace(base or self.defaults, **self._valid(query))
 
-    def invalid(self, query: Mapping[str, str]) -> list[str]:
+    def invalid(self, query: Mapping[str, Any]) -> list[str]:
         """Return the settings whose values in ``query`` their controls refuse."""
         return [name for name in query if name in self.controls and name not in self._valid(query)]
 
-    def _valid(self, query: Mapping[str, str]) -> dict[str, Any]:
+    def _valid(self, query: Mapping[str, Any]) -> dict[str, Any]:
         values = {}
         for name in self.controls.keys() & query.keys():
             with suppress(ValueError):
-                values[name] = self.controls[name].read(query[name])
+                values[name] = self.controls[name].read(write(query[name]))
         return values
 
     @property
@@ -105,15 +105,14 @@ class Link(Generic[S]):
     def change(self, values: Mapping[str, Any]) -> None:
         """In a callback, change some settings. Values that their controls refuse are ignored."""
         visit = self.visit
-        visit.settings = self.parse({k: write(v) for k, v in values.items()}, visit.settings)
+        visit.settings = self.parse(values, visit.settings)
         visit.edited = True
 
     def open(self, values: Mapping[str, Any], prompted: bool = False) -> None:
         """Before a run, replace the settings by ``values`` and the defaults, but for the kept."""
         last = self.visit
-        values = {**values, **{name: getattr(last.settings, name) for name in self.kept}}
-        settings = self.parse({name: write(value) for name, value in values.items()})
-        visit = Visit(settings, last.revision + 1, prompted, edited=True)
+        kept = {name: getattr(last.settings, name) for name in self.kept}
+        visit = Visit(self.parse({**values, **kept}), last.revision + 1, prompted, edited=True)
         self._store[f"{self.name}.visit"] = visit
 
     def widget(self, name: str) -> None:

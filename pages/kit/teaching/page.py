@@ -108,11 +108,8 @@ class TeachingPage(Generic[S]):
             st.switch_page(page(name))
 
     def _show_sidebar(self, settings: S) -> None:
-        hidden = {
-            name
-            for name, (other, values) in self.only_when.items()
-            if getattr(settings, other) not in values
-        }
+        rules = self.only_when.items()
+        hidden = {name for name, (other, on) in rules if getattr(settings, other) not in on}
         if not {*self.sidebar, *self.folded} - hidden:
             return
         with st.sidebar:
