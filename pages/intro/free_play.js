@@ -138,7 +138,7 @@ export class FreePlayView {
   #showAdvice() {
     const { fits, offline, settings, limits: { least, most } } = this.data;
     let advice = "Only some positives keep their label. Draw more, in any of the pictures.";
-    if (this.sketch.points.length >= most) {
+    if (this.sketch.full) {
       advice = `${most} points is the most. Undo or clear some.`;
     } else if (!fits.naive[0].answer) {
       advice = `Drag sideways across a picture to spray points: at least ${least} of each class.`;

@@ -32,22 +32,25 @@ export class Sketch {
     return this.points.map(([x1, x2, y]) => `${y ? "p" : "n"}${x1}y${x2}`).join("_");
   }
 
+  get full() {
+    return this.points.length >= this.limits.most;
+  }
+
   get stroking() {
     return this.#lastSprayed !== undefined;
   }
 
   /** Begin a stroke with a point, or carry it on to `at`. @param {Point} at @param {number} y */
   spray(at, y) {
-    if (this.points.length >= this.limits.most) return;
-    if (!this.#lastSprayed) {
-      this.#replace([...this.points]);
-      return this.#add(this.#lastSprayed = at, y);
-    }
-    const [from, way] = [this.#lastSprayed, at.map((to, i) => to - (this.#lastSprayed?.[i] ?? 0))];
+    if (this.full) return;
+    const from = this.#lastSprayed;
+    if (!from) return this.#replace([...this.points, this.#placed(this.#lastSprayed = at, y)]);
+    const way = at.map((to, i) => to - from[i]);
     const length = Math.hypot(...way);
-    for (let gone = SPACING; gone <= length; gone += SPACING) {
+    for (let gone = SPACING; gone <= length && !this.full; gone += SPACING) {
       this.#lastSprayed = from.map((start, i) => start + (way[i] * gone) / length);
-      this.#add(this.#lastSprayed.map((value) => value + SCATTER * (2 * Math.random() - 1)), y);
+      const scattered = this.#lastSprayed.map((value) => value + SCATTER * (2 * Math.random() - 1));
+      this.points.push(this.#placed(scattered, y));
     }
   }
 
@@ -90,11 +93,6 @@ export class Sketch {
   #replace(points) {
     this.#history.push(this.points);
     this.points = points;
-  }
-
-  /** @param {Point} at @param {number} y */
-  #add(at, y) {
-    if (this.points.length < this.limits.most) this.points.push(this.#placed(at, y));
   }
 
   /** @param {Point} at @param {number} y */

@@ -25,9 +25,7 @@ class Question:
     page: str | None = None  # whose settings those are, if not this page's
 
 
-# In a layer, this second copy of a picture's rules cannot override those of its page.
-_BUTTONS = f"@layer {{{assets.read('kit/static/picture.css')}}}"
-_CSS = _BUTTONS + assets.read("kit/static/questions.css")
+_CSS = assets.read("kit/static/questions.css")  # its buttons are styled by the page's picture
 _SCRIPT = f"""
     const [kit] = {assets.importing("kit/static/questions.js")};
     export default ({{ parentElement, data }}) => kit.showQuestions(parentElement, data);

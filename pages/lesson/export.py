@@ -85,7 +85,8 @@ def build(
     if opening:
         carried = [*carried, _preset(opening[0], PAGES[opening[0]].without_live(opening[1]))]
     # The file too holds each text once, and refers to it by number.
-    pages, numbers = {name: _describe(page) for name, page in PAGES.items()}, dict[str, int]()
+    numbers: dict[str, int] = {}
+    pages = {name: {**page.described, "computed": []} for name, page in PAGES.items()}
     for name, settings, texts in carried:
         data = {key: numbers.setdefault(text, len(numbers)) for key, text in texts.items()}
         pages[name]["computed"].append({"settings": asdict(settings), "data": data})
@@ -99,19 +100,6 @@ def build(
     bodies |= {name: body for name, (body, _) in tables.items()}
     page = offline_html("PU Lab", _frame(bodies), content, list(bodies), "lesson/lesson.js")
     return page.encode(errors="replace")
-
-
-def _describe(page: TeachingPage) -> dict[str, Any]:
-    return {
-        **page.described,
-        "sidebar": page.sidebar,
-        "folded": page.folded,
-        "onlyWhen": {name: [other, list(on)] for name, (other, on) in page.only_when.items()},
-        "live": page.live,
-        "keptByReset": page.kept_by_reset,
-        "kept": [name for name in page.link.kept if name in page.live],
-        "computed": [],
-    }
 
 
 def _frame(bodies: Mapping[str, str]) -> str:

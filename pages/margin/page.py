@@ -1,10 +1,16 @@
 """The landing page, "Why the margin matters": Figure 1 of Gong et al. as a player."""
 
 from itertools import product
+from typing import Any
+
+import numpy as np
 
 from pages.kit.teaching.page import Section, TeachingPage
-from pages.margin.experiment import SIZES
-from pages.margin.settings import EXERCISES, LINK, PROMPTS, PlayerSettings, is_long, replay
+from pages.margin.experiment import SIZES, TAUS, Experiment, draw_sample, known_heights, learn
+from pages.margin.python import python_of
+from pages.margin.settings import EXERCISES, EXPERIMENT_CONTROLS, LINK, PROMPTS, PlayerSettings
+from pu_core.plumbing.progress import Progress
+from pu_core.studies.packing import pack_flags, pack_floats
 
 # For the exported lesson: the three open controls together, and the others one at a time.
 COMPUTED = [
@@ -76,12 +82,41 @@ retraining**, around any classifier, which *Start here* shows.
     ),
 ]
 
+
+def replay(experiment: Experiment, progress: Progress = lambda share: None) -> dict[str, Any]:
+    """Return all that the browser needs to show the experiment at any τ and iteration."""
+    sample = draw_sample(experiment)
+    parts = []
+    # A large sample takes a few τ at a time, so that its arrays stay in the processor's cache.
+    for taus in np.array_split(TAUS, 1 + int(experiment.size * experiment.share) // 2500):
+        parts.append([learn(experiment, sample, taus, band) for band in (False, True)])
+        progress(taus[-1] / TAUS[-1])
+    w = np.concatenate(parts, axis=1)
+    return {
+        "taus": TAUS.tolist(),
+        "experiment": list(EXPERIMENT_CONTROLS),
+        "python": python_of(
+            'print("No margin", error(tau=$tau, steps=$iteration, noise=1).round(1))\n'
+            'print("With a margin", error(tau=$tau, steps=$iteration).round(1))',
+            error=experiment,
+        ),
+        "points": pack_floats(sample.points),
+        "spared": pack_flags(sample.spared),
+        "drawn": pack_flags(sample.drawn),
+        "known": pack_floats(sample.known),
+        "knownHeights": pack_floats(known_heights(experiment, sample, TAUS)),
+        # Radians anticlockwise from the truth, unwrapped so that each turn goes the short way.
+        "tilts": pack_floats(np.unwrap(np.arctan2(-w[..., 0], w[..., 1]))),
+    }
+
+
 PAGE = TeachingPage(
     link=LINK,
     lead="A few points are known positives; the rest have no label. Can a learner find the "
     "boundary? Only if a gap, the margin, gives it away.",
     data=replay,
-    is_long=is_long,
+    # These take over about a quarter of a second.
+    is_long=lambda asked: asked.retrain and asked.size * asked.iterations >= 200_000,
     prompts=PROMPTS,
     exercises=EXERCISES,
     sections=SECTIONS,

@@ -1,26 +1,12 @@
-"""The landing page's player: its settings, its prompts and the runs that it replays."""
+"""The landing page's player: its settings and its questions."""
 
 import re
 from dataclasses import dataclass, fields
-from typing import Any
-
-import numpy as np
 
 from pages.kit.questions import Question
 from pages.kit.teaching.controls import AnyControl, Auto, Choice, Slider, Text, Toggle
 from pages.kit.teaching.links import Link
-from pages.margin.experiment import (
-    N_SEEDS,
-    SIZES,
-    TAUS,
-    Experiment,
-    draw_sample,
-    known_heights,
-    learn,
-)
-from pages.margin.python import python_of
-from pu_core.plumbing.progress import Progress
-from pu_core.studies.packing import pack_flags, pack_floats
+from pages.margin.experiment import N_SEEDS, SIZES, TAUS, Experiment
 
 MAX_ITERATIONS = 60
 
@@ -81,12 +67,7 @@ EXPERIMENT_CONTROLS: dict[str, AnyControl] = {
         help="Turn this off to give the learner a τ of its own.",
     ),
     "share": Slider(
-        "Share sampled",
-        0.05,
-        1,
-        0.05,
-        "The share of the points that each step draws.",
-        "percent",
+        "Share sampled", 0.05, 1, 0.05, "The share of the points that each step draws.", "percent"
     ),
     "iterations": Slider("Steps in the run", 1, MAX_ITERATIONS, 1),
     "seed": Slider("Seed", 0, N_SEEDS - 1, 1, "Each seed gives another random sample."),
@@ -158,35 +139,3 @@ EXERCISES = [
         PlayerSettings(speed=0.5),
     ),
 ]
-
-
-def is_long(experiment: Experiment) -> bool:
-    """Say whether `replay` takes over about a quarter of a second."""
-    return experiment.retrain and experiment.size * experiment.iterations >= 200_000
-
-
-def replay(experiment: Experiment, progress: Progress = lambda share: None) -> dict[str, Any]:
-    """Return all that the browser needs to show the experiment at any τ and iteration."""
-    sample = draw_sample(experiment)
-    parts = []
-    # A large sample takes a few τ at a time, so that its arrays stay in the processor's cache.
-    for taus in np.array_split(TAUS, 1 + int(experiment.size * experiment.share) // 2500):
-        parts.append([learn(experiment, sample, taus, band) for band in (False, True)])
-        progress(taus[-1] / TAUS[-1])
-    w = np.concatenate(parts, axis=1)
-    return {
-        "taus": TAUS.tolist(),
-        "experiment": list(EXPERIMENT_CONTROLS),
-        "python": python_of(
-            'print("No margin", error(tau=$tau, steps=$iteration, noise=1).round(1))\n'
-            'print("With a margin", error(tau=$tau, steps=$iteration).round(1))',
-            error=experiment,
-        ),
-        "points": pack_floats(sample.points),
-        "spared": pack_flags(sample.spared),
-        "drawn": pack_flags(sample.drawn),
-        "known": pack_floats(sample.known),
-        "knownHeights": pack_floats(known_heights(experiment, sample, TAUS)),
-        # Radians anticlockwise from the truth, unwrapped so that each turn goes the short way.
-        "tilts": pack_floats(np.unwrap(np.arctan2(-w[..., 0], w[..., 1]))),
-    }

@@ -38,7 +38,7 @@ const TAP_PIXELS = { mouse: 4, finger: 10 };
 export class Stage {
   /** @type {Map<string, { pen: Pen, keys?: unknown[] }>} */
   #layers = new Map();
-  /** @type {Required<Axes> | undefined} */
+  /** @type {Axes | undefined} */
   #axes;
   #layoutKey = "";
   /** The pen that is painting: the canvas's own, or that of a saved image. */
@@ -69,8 +69,8 @@ export class Stage {
    * drawing may reach past the axes.
    * @param {Axes} axes
    */
-  setAxes({ x, y, equal = false, margin = { l: 46, r: 8, t: 6, b: 42 }, bleed = 0 }) {
-    this.#axes = { x, y, equal, margin, bleed };
+  setAxes(axes) {
+    this.#axes = axes;
     this.#layOut();
   }
 
@@ -110,7 +110,7 @@ export class Stage {
   #layOut() {
     const { clientWidth: width, clientHeight: height } = this.element;
     if (!this.#axes) return;
-    const { x, y, equal, margin } = this.#axes;
+    const { x, y, equal, margin = { l: 46, r: 8, t: 6, b: 42 } } = this.#axes;
     const spans = [width - margin.l - margin.r, height - margin.t - margin.b];
     const key = JSON.stringify([this.#axes, width, height, devicePixelRatio, theme.ink]);
     if (key === this.#layoutKey || Math.min(...spans) <= 0) return;
@@ -183,9 +183,7 @@ export class Stage {
       else if (thing !== undefined) handlers.drop?.(thing, point, moved);
       else if (!moved && event.type === "pointerup") handlers.tap?.(point);
     };
-    canvas.addEventListener("pointerleave", (event) => {
-      if (event.pointerType !== "touch") this.tip.hidden = true;
-    });
+    canvas.onpointerleave = (event) => this.tip.hidden ||= event.pointerType !== "touch";
     canvas.addEventListener("touchstart", (event) => {
       if (press?.thing !== undefined && !handlers.cancel) event.preventDefault();
     }, { passive: false });

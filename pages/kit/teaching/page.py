@@ -1,6 +1,6 @@
 """A teaching page, described once: the app draws it here, and pages/lesson/ exports it."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic
@@ -42,7 +42,7 @@ class TeachingPage(Generic[S]):
     sidebar: Sequence[str] = ()
     folded: Sequence[str] = ()
     # A control here is hidden unless another setting has one of some values.
-    only_when: Mapping[str, tuple[str, Collection[Any]]] = field(default_factory=dict)
+    only_when: Mapping[str, tuple[str, list[Any]]] = field(default_factory=dict)
     # The settings that the picture's script applies by itself, and so also with no server.
     live: Sequence[str] = ()
     # What the exported lesson carries, besides the defaults and the prompts.
@@ -56,13 +56,19 @@ class TeachingPage(Generic[S]):
 
     @cached_property
     def described(self) -> dict[str, Any]:
-        """What the picture is told at any settings."""
+        """What the picture, and the exported lesson's sidebar, are told at any settings."""
         return {
             "name": self.link.name,
             "defaults": asdict(self.link.defaults),
             "controls": {name: describe(one) for name, one in self.link.controls.items()},
             "prompts": [asdict(question) for question in self.prompts],
             "exercises": [asdict(question) for question in self.exercises],
+            "sidebar": self.sidebar,
+            "folded": self.folded,
+            "onlyWhen": self.only_when,
+            "live": self.live,
+            "keptByReset": self.kept_by_reset,
+            "kept": [name for name in self.link.kept if name in self.live],
         }
 
     def without_live(self, settings: S) -> S:
