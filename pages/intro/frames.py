@@ -10,9 +10,11 @@ from pu_core.errors import collecting_warnings
 from pu_core.retraining import PMPURetrainer
 from pu_core.shapes import GRID_X, GRID_Y, NeighbourVote
 from pu_core.studies.confusion import Confusion
-from pu_core.studies.packing import pack_bytes, pack_flags, pack_floats
+from pu_core.studies.packing import pack_bytes, pack_floats
 
 Frame = dict[str, Any]
+# How a point is drawn. probability_map.js lists them in the same order, from bottom to top.
+UNLABELLED, NEGATIVE, ALARM, MISSED, POSITIVE = range(5)
 ROUNDS = 8
 GRID = np.stack(np.meshgrid(GRID_X, GRID_Y), axis=-1).reshape(-1, 2)
 
@@ -34,27 +36,25 @@ for name, model in learners.items():
 
 def frame(y_true: np.ndarray, s: np.ndarray | None, probability: np.ndarray | None = None) -> Frame:
     """``s`` is None if every label is known. ``probability`` is of the points, then of ``GRID``."""
-    shown: Frame = {"known": None if s is None else pack_flags(s)}
+    known = y_true if s is None else s
+    marks = np.where(known, POSITIVE, NEGATIVE if s is None else UNLABELLED)
     if probability is None:
-        return shown
+        return {"marks": pack_bytes(marks)}
     score, surface = probability[: len(y_true)] - 0.5, probability[len(y_true) :]
+    # A mistake gives away the class that the learner could not see.
+    mistaken = (marks == UNLABELLED) & ((score > 0) != y_true)
+    marks = np.where(mistaken, np.where(y_true, MISSED, ALARM), marks)
     asked = slice(None) if s is None else s == 0
     counts = Confusion.of(y_true[asked], score[asked])
-    answer = {
-        "surface": pack_bytes(np.round(255 * surface)),
-        "flagged": pack_flags(score > 0),
-        "found": counts.tp,
-        "hidden": counts.tp + counts.fn,
-        "alarms": counts.fp,
-        "f1": counts.f1,
-    }
-    return {**shown, "answer": answer}
+    answer = {"found": counts.tp, "hidden": counts.tp + counts.fn, "alarms": counts.fp}
+    shading = pack_bytes(np.round(255 * surface))
+    return {"marks": pack_bytes(marks), "surface": shading, "answer": {**answer, "f1": counts.f1}}
 
 
 def learner_frames(scene: Scene) -> dict[str, Any]:
     """Return the points, and each learner's frames: one, or for PMPU one a round."""
     X, s, y_true = points_of(scene)
-    points = {"places": pack_floats(X), "positive": pack_flags(y_true)}
+    points = pack_floats(X)
     if np.bincount(y_true, minlength=2).min() < LEAST_OF_A_CLASS:
         waiting = dict.fromkeys(["naive", "elkan_noto", "pmpu"], (frame(y_true, None),))
         return {"points": points, "python": "# Draw more points first.", **waiting}

@@ -187,7 +187,7 @@ export class FreePlayView {
     const held = this.sketch.points[this.sketch.held ?? -1];
     if (held) pen.markers([held], { colour: theme.highlight, size: 24, hollow: true });
     // What Python has not yet seen.
-    for (const point of this.sketch.points.slice(unpackFloats(fits.points.places).length / 2)) {
+    for (const point of this.sketch.points.slice(unpackFloats(fits.points).length / 2)) {
       pen.markers([point], markStyle(point[2] ? "positive" : "negative"));
     }
   }

@@ -7,17 +7,17 @@ import { Stage } from "../kit/static/stage.js";
 import { withTeaching } from "../kit/static/teaching.js";
 import { theme } from "../kit/static/theme.js";
 import { FreePlayView } from "./free_play.js";
-import { axesOf, paintFrames, showLegend } from "./probability_map.js";
+import { axesOf, marksOf, paintFrames, showLegend } from "./probability_map.js";
 
 /**
  * @import { Teaching } from "../kit/static/teaching.js"
- * @import { Frame, Points } from "./probability_map.js"
+ * @import { Frame } from "./probability_map.js"
  * @typedef {Record<"name" | "title" | "text" | "action" | "result", string> &
  *   { frames: Frame[], margin?: { w: number[], b: number } }} Step
  * @typedef {Teaching<{ step: number, done: boolean, round: number, tau: number, shape: string,
  *   drawing: string, weighted: boolean, guard: boolean }> & {
- *   story: { points: Points, steps: Step[], python: string[] },
- *   fits: { points: Points, python: string, tau?: number, classSizes?: number[][] }
+ *   story: { points: string, steps: Step[], python: string[] },
+ *   fits: { points: string, python: string, tau?: number, classSizes?: number[][] }
  *     & Record<"naive" | "elkan_noto" | "pmpu", Frame[]>,
  *   grid: import("../kit/static/contours.js").Grid,
  *   limits: { extent: number[], most: number, least: number },
@@ -105,14 +105,15 @@ class Intro {
     setText(find(root, ".result"), time === rounds && !playing ? step.result : "");
     this.stage.draw();
 
-    const { known, answer } = step.frames[Math.round(time)];
-    const marks = known === null ? { positive: "fraud", negative: "honest" } : {
+    const frame = step.frames[Math.round(time)];
+    const used = new Set(marksOf(frame));
+    const marks = used.has("negative") ? { positive: "fraud", negative: "honest" } : {
       positive: "known fraud",
       unlabelled: "unlabelled",
-      ...(answer && answer.found < answer.hidden && { missed: "missed fraud" }),
-      ...(answer?.alarms && { alarm: "false alarm" }),
+      ...(used.has("missed") && { missed: "missed fraud" }),
+      ...(used.has("alarm") && { alarm: "false alarm" }),
     };
-    showLegend(find(root, ".story .legend"), marks, !!answer);
+    showLegend(find(root, ".story .legend"), marks, !!frame.answer);
   }
 
   /** @param {import("../kit/static/pen.js").Pen} pen */

@@ -2,7 +2,7 @@
 
 import { contours } from "../kit/static/contours.js";
 import { tag } from "../kit/static/dom.js";
-import { clamp, pairs, unpackBytes, unpackFlags, unpackFloats } from "../kit/static/numbers.js";
+import { clamp, pairs, unpackBytes, unpackFloats } from "../kit/static/numbers.js";
 import { drawLegend, Pen } from "../kit/static/pen.js";
 import { theme } from "../kit/static/theme.js";
 
@@ -10,16 +10,14 @@ import { theme } from "../kit/static/theme.js";
  * The shapes that frames.py sends.
  * @import { Grid } from "../kit/static/contours.js"
  * @import { Marker } from "../kit/static/pen.js"
- * @typedef {{ places: string, positive: string }} Points
- * @typedef {{ surface: string, flagged: string, found: number, hidden: number, alarms: number,
- *   f1: number }} Answer
- * @typedef {{ known: string | null, answer?: Answer }} Frame
- * @typedef {"positive" | "negative" | "unlabelled" | "missed" | "alarm"} Mark
+ * @typedef {{ marks: string, surface?: string,
+ *   answer?: Record<"found" | "hidden" | "alarms" | "f1", number> }} Frame
+ * @typedef {typeof MARKS[number]} Mark
  */
 
 const DEEPEST_SHADE = 0.44;
-/** @type {Mark[]} */
-const BOTTOM_TO_TOP = ["unlabelled", "negative", "alarm", "missed", "positive"];
+// As frames.py numbers them, from bottom to top.
+const MARKS = /** @type {const} */ (["unlabelled", "negative", "alarm", "missed", "positive"]);
 
 /** @param {Mark} mark @returns {Marker} */
 export function markStyle(mark, scale = 1) {
@@ -34,20 +32,8 @@ export function markStyle(mark, scale = 1) {
   return { ...style, size: style.size * scale };
 }
 
-/**
- * How a frame shows point `i`. A mistake gives away the class that the learner could not see.
- * @param {Points} points @param {Frame} frame @returns {(i: number) => Mark}
- */
-export function marksOf(points, { known, answer }) {
-  const positive = unpackFlags(points.positive);
-  if (known === null) return (i) => (positive(i) ? "positive" : "negative");
-  const [labelled, flagged] = [unpackFlags(known), answer ? unpackFlags(answer.flagged) : positive];
-  return (i) => {
-    if (labelled(i)) return "positive";
-    if (flagged(i) === positive(i)) return "unlabelled";
-    return positive(i) ? "missed" : "alarm";
-  };
-}
+/** Return how a frame shows each point. @param {Frame} frame */
+export const marksOf = (frame) => [...unpackBytes(frame.marks)].map((number) => MARKS[number]);
 
 /**
  * Name each of `marks`, and if a learner has `answered` also its shading and its boundary.
@@ -72,24 +58,22 @@ export function axesOf(extent, titles = []) {
 
 /**
  * Draw frame number `time`, or a blend of the two frames that it lies between.
- * @param {Pen} pen @param {Grid} grid @param {Points} points @param {Frame[]} frames
+ * @param {Pen} pen @param {Grid} grid @param {string} points @param {Frame[]} frames
  * @param {number} time
  */
 export function paintFrames(pen, grid, points, frames, time) {
   const [from, to, share] = [frames[Math.floor(time)], frames[Math.ceil(time)], time % 1];
   const blank = new Uint8Array(grid.x.length * grid.y.length);
-  const [before, after] = [from, to].map(({ answer }) =>
-    answer ? unpackBytes(answer.surface) : blank
-  );
+  const [before, after] = [from, to].map(({ surface }) => surface ? unpackBytes(surface) : blank);
   const probabilities = [...before].map((byte, i) => (byte + share * (after[i] - byte)) / 255);
   shade(pen, grid, probabilities);
 
   const scale = clamp(pen.xScale / 65, 0.8, 1.35);
-  const places = pairs(unpackFloats(points.places));
-  const [was, is] = [from, to].map((frame) => marksOf(points, frame));
+  const places = pairs(unpackFloats(points));
+  const [was, is] = [from, to].map(marksOf);
   // The points change one after another, in an order that looks random.
-  const marks = places.map((_, i) => ((i * 0.618) % 1 < share ? is(i) : was(i)));
-  for (const mark of BOTTOM_TO_TOP) {
+  const marks = places.map((_, i) => ((i * 0.618) % 1 < share ? is[i] : was[i]));
+  for (const mark of MARKS) {
     pen.markers(places.filter((_, i) => marks[i] === mark), markStyle(mark, scale));
   }
   // Log-odds change evenly across the boundary, so it traces smoothly on a coarse grid.

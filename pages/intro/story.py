@@ -17,7 +17,8 @@ def story(scene: Scene = FAIR) -> dict[str, Any]:
     """Return the points and the steps. A step's action plays its frames from first to last."""
     X, s, y_true = points_of(scene)
     full = frame(y_true, None, NeighbourVote().fit(X, y_true).predict_proba(np.r_[X, GRID])[:, 1])
-    fair, biased = learner_frames(scene), learner_frames(replace(scene, obvious=True))
+    obvious = replace(scene, obvious=True)
+    fair, biased = learner_frames(scene), learner_frames(obvious)
     [naive], [corrected], [fooled] = fair["naive"], fair["elkan_noto"], biased["elkan_noto"]
     frauds, known, c = y_true.sum(), s.sum(), fair["labelFrequency"]
     widest = PenaltySVC("uniform", C=1000).fit(X, y_true)
@@ -30,7 +31,7 @@ def story(scene: Scene = FAIR) -> dict[str, Any]:
             "share of them that are fraud, and above 50% it raises a flag.",
             "action": "Train the classifier",
             "result": f"It flags everything inside the green boundary, and "
-            f"{_outcome(full)}. With every label, this is easy.",
+            f"{_outcome(full, 'frauds')}. With every label, this is easy.",
             "frames": [frame(y_true, None), full],
         },
         {
@@ -84,7 +85,7 @@ def story(scene: Scene = FAIR) -> dict[str, Any]:
             "action": "Play the rounds",
             "result": f"The boundary spreads until the gap stops it, and "
             f"{_outcome(biased['pmpu'][-1])}. The bet does not always pay: try to break it.",
-            "frames": [{"known": fooled["known"]}, *biased["pmpu"]],
+            "frames": [frame(y_true, points_of(obvious).s), *biased["pmpu"]],
             "margin": {"w": widest.coef_[0].tolist(), "b": float(widest.intercept_[0])},
         },
     ]
@@ -93,9 +94,8 @@ def story(scene: Scene = FAIR) -> dict[str, Any]:
     return {"points": fair["points"], "steps": steps, "python": code}
 
 
-def _outcome(shown: Frame) -> str:
+def _outcome(shown: Frame, frauds: str = "hidden frauds") -> str:
     found, hidden, alarms = (shown["answer"][name] for name in ("found", "hidden", "alarms"))
     count = "all" if found == hidden else f"{found or 'none'} of the"
-    frauds = "hidden frauds" if shown["known"] else "frauds"
-    cost = f", with {alarms} false alarm{'s' * (alarms > 1)}" if alarms else ""
+    cost = f", with {alarms} false alarm{'s' if alarms > 1 else ''}" if alarms else ""
     return f"finds {count} {hidden} {frauds}{cost}"

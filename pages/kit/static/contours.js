@@ -5,7 +5,6 @@ import { clamp } from "./numbers.js";
 /**
  * @import { Point } from "./numbers.js"
  * @typedef {{ x: number[], y: number[] }} Grid Values on it run along `x` first.
- * @typedef {{ point: Point, joined: Crossing[] }} Crossing
  */
 
 /**
@@ -13,53 +12,39 @@ import { clamp } from "./numbers.js";
  * @param {Grid} grid @param {ArrayLike<number>} values @param {number} level
  */
 export function contours(grid, values, level) {
-  // Curves that leave the grid are walked first, from one end; what remains is closed.
-  const starts = crossingsOf(grid, values, level).sort((a, b) => a.joined.length - b.joined.length);
-  const seen = new Set();
-  const curves = [];
-  for (const start of starts) {
-    if (seen.has(start)) continue;
-    const curve = [];
-    /** @type {Crossing | undefined} */
-    let at = start;
-    for (; at; at = at.joined.find((next) => !seen.has(next))) {
-      seen.add(at);
-      curve.push(at.point);
-    }
-    curves.push(start.joined.length === 2 ? [...curve, start.point] : curve);
-  }
-  return curves;
-}
-
-/** @param {Grid} grid @param {ArrayLike<number>} values @param {number} level */
-function crossingsOf(grid, values, level) {
-  const width = grid.x.length;
-  /** By the edge of the grid that each lies on. @type {Map<number, Crossing>} */
-  const crossings = new Map();
+  const [width, n] = [grid.x.length, values.length];
   const above = (/** @type {number} */ i) => values[i] > level;
   const placeOf = (/** @type {number} */ i) => [grid.x[i % width], grid.y[Math.floor(i / width)]];
-  /** @param {number[]} edge */
-  const crossing = ([a, b]) => {
-    const key = Math.min(a, b) * values.length + Math.max(a, b);
+  // An edge that a curve crosses is one number, made of its end above the level and its end below.
+  const edgeOf = (/** @type {number[]} */ [a, b]) => above(a) ? a * n + b : b * n + a;
+  const crossingOn = (/** @type {number} */ edge) => {
+    const [a, b] = [Math.floor(edge / n), edge % n];
     const share = (level - values[a]) / (values[b] - values[a]);
-    const point = placeOf(a).map((from, axis) => from + share * (placeOf(b)[axis] - from));
-    const found = crossings.get(key) ?? { point, joined: [] };
-    crossings.set(key, found);
-    return found;
+    return placeOf(a).map((from, axis) => from + share * (placeOf(b)[axis] - from));
   };
 
-  for (let i = 0; i < values.length - width; i++) {
-    const side = above(i);
-    const whole = side === above(i + 1) && side === above(i + width) &&
-      side === above(i + 1 + width);
-    if (whole || i % width === width - 1) continue;
+  // From the edge by which a curve enters a cell, to that by which it leaves.
+  const onward = new Map();
+  for (let i = 0; i < n - width; i++) {
+    const count = +above(i) + +above(i + 1) + +above(i + width) + +above(i + 1 + width);
+    if (count === 0 || count === 4 || i % width === width - 1) continue;
     const cut = [i, i + 1, i + 1 + width, i + width]
       .map((corner, k, corners) => [corner, corners[(k + 1) % 4]])
-      .filter(([a, b]) => above(a) !== above(b))
-      .map(crossing);
-    cut.forEach((end, k) => end.joined.push(cut[k ^ 1]));
+      .filter(([a, b]) => above(a) !== above(b));
+    cut.forEach((ends, k) => above(ends[0]) && onward.set(edgeOf(ends), edgeOf(cut[k ^ 1])));
   }
-  return [...crossings.values()];
+
+  // Curves that leave the grid are walked first, from their start; what remains is closed.
+  const reached = new Set(onward.values());
+  const starts = [...onward.keys()].sort((a, b) => +reached.has(a) - +reached.has(b));
+  return starts.flatMap((start) => {
+    const edges = [start];
+    while (onward.has(edges.at(-1))) {
+      edges.push(onward.get(edges.at(-1)));
+      onward.delete(edges.at(-2));
+    }
+    return edges.length > 1 ? [edges.map(crossingOn)] : [];
+  });
 }
 
 /**
