@@ -32,7 +32,7 @@ def test_one_button_leads_through_the_story_to_the_free_play(page, url):
 
 def test_the_link_and_the_code_keep_the_round_and_the_story_gets_its_room_back(page, url):
     page.goto(f"{url}/intro?step=7&shape=rings&labelled=0.1&tau=0.7&round=3")
-    expect(page.locator(".intro .playback .reading")).to_have_text("Round 3")
+    expect(page.locator(".free-play .reading")).to_have_text("Round 3")
     page.get_by_role("slider", name="Margin τ").press("ArrowRight")
     expect(page).to_have_url(re.compile("tau=0.75&.*round=8"))
     f1 = page.locator("[data-learner=pmpu] strong")

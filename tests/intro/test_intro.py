@@ -1,10 +1,11 @@
+from base64 import b64decode
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from pages.intro.frames import learner_frames
+from pages.intro.frames import frame, learner_frames
 from pages.intro.points import Scene, points_of
 from pages.intro.settings import FREE_PLAY, LINK, PROMPTS, SHAPES, IntroSettings
 from pages.intro.story import FAIR, story
@@ -13,12 +14,12 @@ from pu_core import InputError, NeighbourVote, make_shapes
 SEEDS = range(8)
 
 
-def recall(frame):
-    return frame["answer"]["found"] / frame["answer"]["hidden"]
+def recall(shown):
+    return shown["answer"]["found"] / shown["answer"]["hidden"]
 
 
-def f1(frame):
-    return frame["answer"]["f1"]
+def f1(shown):
+    return shown["answer"]["f1"]
 
 
 CLAIMS = {
@@ -41,6 +42,17 @@ def test_each_card_holds_as_shown_and_for_most_other_seeds(prompt):
     assert held[prompt.settings.seed]
     assert sum(held) >= 6
     assert LINK.parse(LINK.query(prompt.settings)) == prompt.settings
+
+
+def test_a_hidden_class_shows_only_where_the_learner_is_wrong():
+    y_true, s, flagged = np.array([[1, 1, 1, 0, 0], [1, 0, 0, 0, 0], [0, 1, 0, 1, 0]])
+    names = ["unlabelled", "negative", "alarm", "missed", "positive"]
+    frames = [frame(y_true, None), frame(y_true, s), frame(y_true, s, flagged)]
+    assert [" ".join(names[mark] for mark in b64decode(one["marks"])) for one in frames] == [
+        "positive positive positive negative negative",
+        "positive unlabelled unlabelled unlabelled unlabelled",
+        "positive unlabelled missed alarm unlabelled",
+    ]
 
 
 def story_holds(scene):

@@ -4,19 +4,9 @@ import { marksOf } from "../../pages/intro/probability_map.js";
 import { Sketch } from "../../pages/intro/sketch.js";
 import { pressOnPoints } from "../../pages/kit/static/point_keys.js";
 
-/** @param {string} bits */
-const flags = (bits) => btoa(String.fromCharCode(parseInt(bits.padEnd(8, "0"), 2)));
-
-Deno.test("a hidden class shows only where the learner is wrong", () => {
-  const points = { places: "", positive: flags("11100") };
-  const answer = { surface: "", flagged: flags("01010"), found: 1, hidden: 2, alarms: 1, f1: 0.5 };
-  const shown = [{ known: null }, { known: flags("1") }, { known: flags("1"), answer }]
-    .map((frame) => [0, 1, 2, 3, 4].map(marksOf(points, frame)).join(" "));
-  assert.deepEqual(shown, [
-    "positive positive positive negative negative",
-    "positive unlabelled unlabelled unlabelled unlabelled",
-    "positive unlabelled missed alarm unlabelled",
-  ]);
+Deno.test("marks are named as Python numbers them", () => {
+  const marks = marksOf({ marks: btoa("\x04\x01\x00\x03\x02") });
+  assert.deepEqual(marks, ["positive", "negative", "unlabelled", "missed", "alarm"]);
 });
 
 Deno.test("a stroke stays within the limits, and is undone whole", () => {

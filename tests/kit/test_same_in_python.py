@@ -12,7 +12,7 @@ from pages.intro.frames import learner_frames
 from pages.intro.points import Scene
 from pages.intro.story import story
 from pages.margin.experiment import Experiment, errors
-from pages.margin.settings import replay
+from pages.margin.page import replay
 from tests.kit.printing import numbers, printed
 
 DRAWING = "_".join(f"{'np'[i % 2]}{i % 2 * 2 - 1}y{i / 10 - 1:.1f}" for i in range(24))

@@ -134,8 +134,7 @@ def test_the_playgrounds_answers():
 
 
 def test_the_command_puts_a_table_in_the_lesson_and_says_so(tmp_path, capsys, monkeypatch):
-    nothing = export.Presets({name: [] for name in PAGES}, {})
-    monkeypatch.setattr(export, "presets", lambda progress: nothing)
+    monkeypatch.setattr(export, "presets", lambda progress: [])
     monkeypatch.delitem(export.STUDIES, "your_margin")  # the browser's test has both
     source, out = write_table(tmp_path / "wards.csv", 150, 4), tmp_path / "lesson.html"
     assert main(["lesson", "--table", str(source), "--label", "label", "--out", str(out)]) == 0

@@ -31,7 +31,7 @@ export function contours(grid, values, level) {
     const cut = [i, i + 1, i + 1 + width, i + width]
       .map((corner, k, corners) => [corner, corners[(k + 1) % 4]])
       .filter(([a, b]) => above(a) !== above(b));
-    cut.forEach((ends, k) => above(ends[0]) && onward.set(edgeOf(ends), edgeOf(cut[k ^ 1])));
+    cut.forEach((ends, k) => above(ends[1]) && onward.set(edgeOf(ends), edgeOf(cut[k ^ 1])));
   }
 
   // Curves that leave the grid are walked first, from their start; what remains is closed.
