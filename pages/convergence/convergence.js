@@ -11,6 +11,8 @@ import { degrees } from "../margin/narration.js";
 
 /**
  * @import { Figure } from "../kit/static/chart.js"
+ * @import { Send } from "../kit/static/picture.js"
+ * @import { Teaching } from "../kit/static/teaching.js"
  * @import { Values } from "../kit/static/settings.js"
  * @typedef {{ tau: number, error: number, watch: Values | null }} Cell `watch` opens its run.
  * @typedef {{ title: string, rows: [label: string, cells: Cell[]][] }} ErrorMap
@@ -21,30 +23,29 @@ import { degrees } from "../margin/narration.js";
 const [PALEST, DARKEST] = [0.3, 60]; // the map's errors, in degrees
 
 class Convergence {
-  /** @type {Record<string, Control>} */
-  controls = {};
   labels = { heading: "", name: "", settings: [""] };
 
-  /** @param {HTMLElement} root @param {import("../kit/static/picture.js").Send} send */
-  constructor(root, send) {
+  /** @param {HTMLElement} root @param {Send} send @param {Teaching} data */
+  constructor(root, send, { controls }) {
     this.root = root;
     this.send = send;
+    this.choices = ["view", "map", "failure"].map((name) => {
+      const control = new Control(controls[name], { change: (value) => this.#ask(name, value) });
+      find(root, ".figure").before(control.element);
+      return { name, control };
+    });
     this.charts = [...find(root, ".charts").querySelectorAll("div")].map((e) => new ThemedChart(e));
     find(root, ".toolbar").append(saveButtons(find(root, ".figure"), () => this.labels));
   }
 
-  /** @param {import("../kit/static/teaching.js").Teaching & View} data */
+  /** @param {Teaching & View} data */
   update({ settings, controls, defaults, offline, charts = [], map, watch, ...view }) {
     const { root } = this;
     this.settings = settings;
     root.ariaBusy = "false";
-    for (const name of ["view", "map", "failure"]) {
-      if (!this.controls[name]) {
-        this.controls[name] = new Control(controls[name], { change: (to) => this.#ask(name, to) });
-        find(root, ".figure").before(this.controls[name].element);
-      }
-      this.controls[name].value = settings[name];
-      this.controls[name].element.hidden = name !== "view" && name !== settings.view;
+    for (const { name, control } of this.choices) {
+      control.value = settings[name];
+      control.element.hidden = name !== "view" && name !== settings.view;
     }
 
     find(root, ".charts").hidden = !charts.length;
@@ -65,10 +66,6 @@ class Convergence {
     setText(buttons.more, `Run all ${defaults.runs} samples`);
     const fixed = inWords(controls, settings, view.fixed);
     this.labels = { heading: view.heading, name: `pu-lab-${settings.view}`, settings: fixed };
-  }
-
-  destroy() {
-    for (const chart of this.charts) chart.destroy();
   }
 
   /** @param {string} name @param {unknown} value */

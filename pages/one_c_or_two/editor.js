@@ -13,8 +13,6 @@ const ON_A_POINT_PIXELS = 5;
 
 export class DotEditor {
   sample = new EditedSample();
-  /** How many points may be added or moved. */
-  limit = 0;
   /** Whether the last edit was refused for want of room. */
   full = false;
   dragging = false;
@@ -23,11 +21,12 @@ export class DotEditor {
   #tool = buttonGroup("A click", [[1, "adds ▲"], [0, "adds ■"], ["delete", "deletes"]]);
 
   /**
-   * @param {HTMLElement} root
+   * @param {HTMLElement} root @param {number} limit How many points may be added or moved.
    * @param {{ paint: import("../kit/static/pen.js").Paint, describe(dot?: Dot): string | undefined,
    *   changed(settings?: object): void }} owner `changed` hears any settings that Undo brings back.
    */
-  constructor(root, { paint, describe, changed }) {
+  constructor(root, limit, { paint, describe, changed }) {
+    this.limit = limit;
     this.changed = changed;
     /** @type {Stage<Dot>} */
     this.stage = new Stage(find(root, ".stage"), {

@@ -16,6 +16,7 @@ import { figures, ScoreTable, whyNoBoundary } from "./score_table.js";
 import { SolveWatcher } from "./watch.js";
 
 /**
+ * @import { Send } from "../kit/static/picture.js"
  * @import { Teaching } from "../kit/static/teaching.js"
  * @import { Clouds, Dot } from "./clouds.js"
  * @import { Fitting } from "./rules.js"
@@ -32,23 +33,23 @@ const FITTED = [...SIDEBAR, "C", "kernel"];
 class Playground {
   /** What is on show. The link follows it. */
   settings = /** @type {Settings} */ ({});
-  /** The latest message, with the settings that the link holds. */
-  #data = /** @type {Data} */ ({});
   solver = new RuleSolver();
   /** @type {Record<string, Control>} */
   #controls = {};
   #frame = 0;
 
-  /** @param {HTMLElement} root @param {import("../kit/static/picture.js").Send} send */
-  constructor(root, send) {
+  /** @param {HTMLElement} root @param {Send} send @param {Data} data */
+  constructor(root, send, data) {
     this.root = root;
+    /** The latest message, with the settings that the link holds. */
+    this.data = data;
     this.buttons = namedControls(root);
     this.sharing = new Sharing(root, SEND_DELAY_MS, () => {
-      const linked = this.#data.settings;
+      const linked = this.data.settings;
       const changes = Object.entries(this.#edited).filter(([name, now]) => now !== linked[name]);
       if (changes.length) send(Object.fromEntries(changes));
     });
-    this.editor = new DotEditor(root, {
+    this.editor = new DotEditor(root, data.maxAdded, {
       paint: (pen) => this.#paint(pen),
       describe: (dot) => this.#describe(dot),
       changed: (settings) => settings ? this.#set(settings) : this.#changed(),
@@ -57,13 +58,21 @@ class Playground {
     this.watcher = new SolveWatcher(find(root, ".watching"), () => this.#requestFrame());
     this.buttons.watch.onclick = () => this.#toggleWatch();
     find(root, ".foot").append(saveButtons(find(root, ".figure"), () => this.#labels));
+    for (const name of ["C", "kernel", "ratio"]) {
+      const input = (/** @type {unknown} */ value) => this.#set({ [name]: value });
+      this.#controls[name] = new Control(data.controls[name], { input });
+      find(root, `[data-control=${name}]`).append(this.#controls[name].element);
+    }
+    for (const { label, settings } of data.presets) {
+      const button = tag("button", { type: "button", onclick: () => this.#open(settings) }, label);
+      find(root, ".presets").append(button);
+    }
   }
 
   /** @param {Data} data @param {boolean} opened */
   update(data, opened) {
-    if (!this.#data.settings) this.#build(data);
-    const [before, now] = [this.#data.settings ?? {}, data.settings];
-    this.#data = data;
+    const [before, now] = [this.data.settings, data.settings];
+    this.data = data;
     if (opened) this.#open(now);
     // Only the sidebar's settings are news. Anything else is an echo, and may be old.
     const moved = SIDEBAR.filter((name) =>
@@ -78,26 +87,6 @@ class Playground {
   get forPython() {
     const { deleted, added } = this.editor.sample;
     return { deleted, added: added.map(({ at, y }) => [...at, y]) };
-  }
-
-  destroy() {
-    cancelAnimationFrame(this.#frame);
-    this.sharing.destroy();
-    this.editor.stage.destroy();
-  }
-
-  /** @param {Data} data */
-  #build({ controls, presets, maxAdded }) {
-    this.editor.limit = maxAdded;
-    for (const name of ["C", "kernel", "ratio"]) {
-      const input = (/** @type {unknown} */ value) => this.#set({ [name]: value });
-      this.#controls[name] = new Control(controls[name], { input });
-      find(this.root, `[data-control=${name}]`).append(this.#controls[name].element);
-    }
-    for (const { label, settings } of presets) {
-      const button = tag("button", { type: "button", onclick: () => this.#open(settings) }, label);
-      find(this.root, ".presets").append(button);
-    }
   }
 
   /** Replace all the settings and edits, in a way that can be undone. @param {Settings} settings */
@@ -134,7 +123,7 @@ class Playground {
 
   get #labels() {
     const heading = `One C or two (rule: ${RULE_NAMES[this.settings.rule].toLowerCase()})`;
-    const settings = inWords(this.#data.controls, this.settings, FITTED);
+    const settings = inWords(this.data.controls, this.settings, FITTED);
     if (this.editor.sample.text) settings.push("Some points were edited");
     return { heading, name: "pu-lab-one-c-or-two", settings };
   }
@@ -148,7 +137,7 @@ class Playground {
 
   #requestFrame() {
     cancelAnimationFrame(this.#frame);
-    this.#frame = requestAnimationFrame((now) => this.#tick(now));
+    this.#frame = requestAnimationFrame((now) => this.root.isConnected && this.#tick(now));
   }
 
   /** One frame: solve a little further, and show how far that is. @param {number} now */
@@ -178,7 +167,7 @@ class Playground {
 
     // A preset's words are only known to be true of its own points, fitted in its own way.
     const now = this.#edited;
-    const preset = this.#data.presets.find(({ settings }) =>
+    const preset = this.data.presets.find(({ settings }) =>
       [...FITTED, "edits"].every((name) => settings[name] === now[name])
     );
     for (const button of find(root, ".presets").children) {
