@@ -74,7 +74,8 @@ def repeat(
     progress: Progress | None = None,
 ) -> Runs:
     """Run the experiment on data with a band, from its own seed and from those that follow."""
-    seeds, weights = seeds_of(experiment, n_runs), []
+    seeds = seeds_of(experiment, n_runs)
+    weights: list[NDArray] = []
     height = max(1, STACKED_NUMBERS // (experiment.size * (dimension + len(taus))))
     for first in range(0, n_runs, height):
         some = [replace(experiment, seed=seed) for seed in seeds[first : first + height]]

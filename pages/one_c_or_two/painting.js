@@ -14,8 +14,8 @@ import { CLASS_NAMES, EXTENT } from "./clouds.js";
 
 // Curves are traced on a grid that covers the picture at any shape of window. A plane needs only
 // its corners.
-const STEPS = Array.from({ length: 71 }, (_, i) => 0.3 * (i - 35));
-const FINE = gridOf(STEPS, STEPS.slice(10, -10));
+const GRID_LINES = Array.from({ length: 71 }, (_, i) => 0.3 * (i - 35));
+const FINE = gridOf(GRID_LINES, GRID_LINES.slice(10, -10));
 const CORNERS = gridOf([-40, 40], [-40, 40]);
 
 /** @param {number[]} x @param {number[]} y */
