@@ -2,7 +2,6 @@
 
 import { Control } from "../kit/static/controls.js";
 import { find, namedControls, setText, tag } from "../kit/static/dom.js";
-import { drawLegend } from "../kit/static/pen.js";
 import { inWords } from "../kit/static/settings.js";
 import { Sharing } from "../kit/static/sharing.js";
 import { saveButtons } from "../kit/static/snapshot.js";
@@ -10,7 +9,7 @@ import { withTeaching } from "../kit/static/teaching.js";
 import { theme } from "../kit/static/theme.js";
 import { CLASS_NAMES, EXTENT, freshPoints } from "./clouds.js";
 import { DotEditor } from "./editor.js";
-import { legendOf, paintBoundary, paintDots, paintExtremes } from "./painting.js";
+import { paintBoundary, paintDots, paintExtremes, showLegend } from "./painting.js";
 import { RULE_NAMES, RULES, RuleSolver } from "./rules.js";
 import { figures, ScoreTable, whyNoBoundary } from "./score_table.js";
 import { SolveWatcher } from "./watch.js";
@@ -106,7 +105,7 @@ class Playground {
     if (values.rule) this.watcher.stop();
     for (const [name, control] of Object.entries(this.#controls)) control.value = settings[name];
     this.#controls.ratio.element.hidden = settings.rule !== "free";
-    drawLegend(find(this.root, ".marks"), legendOf(settings.rule));
+    showLegend(find(this.root, ".marks"), settings.rule);
     this.#changed();
   }
 

@@ -2,11 +2,12 @@
 
 import { closestOn, contours } from "../kit/static/contours.js";
 import { clamp } from "../kit/static/numbers.js";
+import { drawLegend } from "../kit/static/pen.js";
 import { theme } from "../kit/static/theme.js";
 import { CLASS_NAMES, EXTENT } from "./clouds.js";
 
 /**
- * @import { Marker, Paint, Pen } from "../kit/static/pen.js"
+ * @import { Pen } from "../kit/static/pen.js"
  * @import { Dot } from "./clouds.js"
  * @import { RuleSolver } from "./rules.js"
  * @import { Smo } from "./smo.js"
@@ -40,19 +41,18 @@ function ringStyle(size) {
   return { colour: "transparent", outline: theme.ink, size: 1.55 * size, alpha: 0.6 };
 }
 
-/** @param {string} rule @returns {[string, Paint][]} */
-export function legendOf(rule) {
-  /** @param {Marker[]} styles @returns {Paint} */
-  const marker = (...styles) => (pen) => styles.forEach((style) => pen.markers([[0, 0]], style));
+/** @param {Element} list @param {string} rule */
+export function showLegend(list, rule) {
   const neutral = { colour: theme.guide, symbol: theme.symbols.negative };
-  return [
-    ["positive", marker({ ...classStyle(1), size: 10 })],
-    ["negative", marker({ ...classStyle(0), size: 10 })],
-    ["support vector", marker({ ...neutral, size: 14 })],
-    ["α at C+ or C−", marker({ ...neutral, size: 8 }, ringStyle(9))],
+  const ringed = [{ ...neutral, size: 8 }, ringStyle(9)];
+  drawLegend(list, [
+    ["positive", { ...classStyle(1), size: 10 }],
+    ["negative", { ...classStyle(0), size: 10 }],
+    ["support vector", { ...neutral, size: 14 }],
+    ["α at C+ or C−", (pen) => ringed.forEach((style) => pen.markers([[0, 0]], style))],
     ["margin", (pen) => pen.line([1, 0], 0, { colour: ruleStyle(rule).colour, width: 1.2 })],
-    ["slack", (pen) => pen.line([0, 1], 0, { ...classStyle(1), width: 1.2 })],
-  ];
+    ["slack", { colour: theme.positive, width: 1.2 }],
+  ]);
 }
 
 /**

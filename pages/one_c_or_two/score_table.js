@@ -25,7 +25,7 @@ export class ScoreTable {
     setText(find(element, ".fresh"), FRESH_ROWS.toLocaleString("en"));
     this.rows = RULES.map((rule) => {
       const name = tag("ul", { className: "legend" });
-      drawLegend(name, [[RULE_NAMES[rule], (pen) => pen.line([0, 1], 0, ruleStyle(rule))]]);
+      drawLegend(name, [[RULE_NAMES[rule], ruleStyle(rule)]]);
       const button = tag("button", { type: "button", onclick: () => choose(rule) }, name);
       const cells = Array.from({ length: 4 }, () => tag("td"));
       const row = tag("tr", {}, tag("th", { scope: "row" }, button), ...cells);

@@ -109,10 +109,11 @@ def test_a_preset_can_be_undone_and_the_last_card_leads_to_where_the_papers_meet
     expect(page).to_have_url(re.compile("positives=5&.*C=3&.*edits=d1_n2y2$"))
 
     page.get_by_role("button", name="Guessed negatives swamp").click()
-    expect(page.locator(".intro .sizes")).to_be_in_viewport()
+    sizes = page.locator(".intro .training p").first
+    expect(sizes).to_be_in_viewport()
     expect(page.locator(".asked")).to_contain_text("PMPU retraining shrinks")
     page.get_by_role("slider", name="Round").fill("8")
-    expect(page.locator(".intro .sizes")).to_have_text("Fits 10 positives, 203 negatives")
+    expect(sizes).to_have_text("Fits 10 positives, 203 negatives")
     page.get_by_label("Class weights").check()
     expect(page.locator("[data-learner=pmpu] strong")).to_have_text("F1 0.98")
 
