@@ -11,7 +11,7 @@ from benchmarks.data import PUBLIC_DATA
 from pu_core.plumbing.sampling import in_class_shares
 from pu_core.studies.confusion import Confusion
 from pu_core.studies.practice import hide_positives
-from pu_core.studies.your_margin.methods import METHODS
+from pu_core.studies.your_margin.trials import METHODS
 from pu_core.tables import Task, make_task, read_table
 
 TABLES: list[tuple[str, str | int, str]] = [  # file, label, positive value

@@ -79,12 +79,6 @@ export default class Penalties {
     }
   }
 
-  destroy() {
-    clearTimeout(this.#listing);
-    this.rows.swarm.destroy();
-    this.rules.curve.destroy();
-  }
-
   /** @param {number} score */
   #nearest(score) {
     const gaps = this.scene.thresholds.map((threshold) => Math.abs(threshold - score));

@@ -36,7 +36,6 @@ EXERCISE = Question(
     "These classes overlap, so a wide band leaves out most of the likely positives. Each round "
     "then learns from fewer of them, until almost no row is flagged. A narrower band keeps enough.",
 )
-_TWO_COLUMNS = "To watch the boundary turn in your own axes, keep two numeric *Columns*."
 
 
 @dataclass(frozen=True)
@@ -98,7 +97,8 @@ def _show_shares(task: Task, sample: Sample) -> None:
 
 
 def _show_method(task: Task) -> None:
-    st.markdown(f"{words.METHOD}\n\n{_TWO_COLUMNS}")
+    st.markdown(words.METHOD)
+    st.markdown("To watch the boundary turn in your own axes, keep just two numeric *Columns*.")
     show_exercises("your_margin-exercise", [EXERCISE], task.table, example="churn")
 
 

@@ -87,8 +87,9 @@ export default class YourMargin {
         this.sharing.soon();
       };
     }
-    find(root, ".foot").append(saveButtons(root, () => ({
+    find(root, ".foot").append(saveButtons(find(root, ".columns"), () => ({
       heading: `${this.run.guard ? "PMPU" : "PMPU as published"} at round ${this.playback.round}`,
+      settings: [`${controls.tau.ariaValueText}`, find(root, ".said").innerText],
       name: `pmpu-round-${this.playback.round}`,
     })));
   }
@@ -107,10 +108,6 @@ export default class YourMargin {
     this.playback.rounds = runs[0].rounds.length - 1;
     this.#layOut();
     if (opened) this.playback.jump(settings.round);
-  }
-
-  destroy() {
-    for (const part of [this.sharing, this.playback, this.swarm, this.curve]) part.destroy();
   }
 
   get #revealed() {

@@ -17,10 +17,9 @@ from pu_core.studies.practice import hide_positives
 from pu_core.studies.report import html_report
 from pu_core.studies.your_margin import rounds
 from pu_core.studies.your_margin.compare import answer_of, compare_pu_methods
-from pu_core.studies.your_margin.methods import METHODS, by_classifier
 from pu_core.studies.your_margin.sample import sample_of
 from pu_core.studies.your_margin.scene import scene
-from pu_core.studies.your_margin.trials import leaders_of
+from pu_core.studies.your_margin.trials import METHODS, by_classifier, leaders_of
 from tests.your_margin.test_rounds import blobs, task_of
 
 SEARCH = "logistic regression + random forest"

@@ -106,9 +106,8 @@ export class Swarm {
     this.#lanes.style.left = `${left + 1}px`;
     this.#looks = this.owner.looks(nRows > 600 ? 5 : 7);
     for (const count of this.root.querySelectorAll("[data-count]")) {
-      const look = { ...this.#looks[count.getAttribute("data-count") ?? ""], size: 11 };
       const canvas = /** @type {HTMLCanvasElement} */ (find(count, "canvas"));
-      drawSwatch(canvas, (pen) => pen.markers([[0, 0]], look));
+      drawSwatch(canvas, { ...this.#looks[count.getAttribute("data-count") ?? ""], size: 11 });
     }
   }
 
@@ -153,11 +152,6 @@ export class Swarm {
     this.#groups = new Map(Object.values(this.#looks).map((look) => [look, []]));
     this.#points.forEach((point, row) => this.#groups.get(this.#looks[lookOf(row)])?.push(point));
     this.#choose(areOthers ? undefined : this.#chosen);
-  }
-
-  destroy() {
-    cancelAnimationFrame(this.#frame);
-    this.stage.destroy();
   }
 
   /** Ring a row and show its card, or none. @param {number | undefined} row */

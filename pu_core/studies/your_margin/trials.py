@@ -1,29 +1,70 @@
-"""Score every method on several draws of the known positives, see which lead, and chart them."""
+"""The PU methods, and how they score over several draws. To add one, add it to ``METHODS``."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import cycle, product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import stats
+from sklearn.base import clone
 from sklearn.metrics import average_precision_score
 from threadpoolctl import threadpool_limits
 
+from pu_core.elkan_noto import ElkanNoto
 from pu_core.errors import InputError, collecting_warnings
+from pu_core.penalty import PenaltySVC
 from pu_core.plumbing.progress import Progress
+from pu_core.retraining import PMPURetrainer
 from pu_core.studies.confusion import Confusion
+from pu_core.studies.find import find_positives
 from pu_core.studies.practice import unlabel
 from pu_core.studies.theme import SERIES, new_figure
-from pu_core.studies.your_margin.methods import METHODS
 from pu_core.studies.your_margin.sample import sample_of
 from pu_core.tables import Task
 
 HELD_OUT = 0.2  # of the known positives, where there is no truth
 SHARES_HIDDEN = (0.9, 0.75, 0.5, 0.25)
 _LEAST_LEAD = 0.01  # A smaller difference is a tie, however steady.
+
+ScoresAndFlags = tuple[np.ndarray, np.ndarray]
+# Learns from ``task.y`` and the encoded rows, and judges them all. It may raise ``InputError``.
+Method = Callable[[Task, Any], ScoresAndFlags]
+
+
+def by_classifier(classifier: Any, task: Task, X: Any) -> ScoresAndFlags:
+    scores = clone(classifier).fit(X, task.y).decision_function(X)
+    return scores, scores > 0
+
+
+def _by_elkan_noto(task: Task, X: Any) -> ScoresAndFlags:
+    model = ElkanNoto().fit(X, task.y)
+    # Its own probabilities are capped at 1, which would tie the best rows.
+    return model.estimator_.predict_proba(X)[:, 1], model.predict(X) == 1
+
+
+def _by_search(task: Task, X: Any) -> ScoresAndFlags:
+    if not task.y[~task.own].all():
+        raise InputError("A search ranks only the table's own rows.")
+    findings = find_positives(task)
+    if findings.verdict == "too_few_positives":
+        raise InputError("A search needs more known positives.")
+    rows = np.where(task.own, task.rows, 0)  # The others are known, and so not judged.
+    return np.nan_to_num(findings.scores[rows]), findings.ranks[rows] <= findings.n_flagged
+
+
+METHODS: dict[str, Method] = {
+    "PMPU": partial(by_classifier, PMPURetrainer(random_state=0)),
+    "PMPU as published": partial(by_classifier, PMPURetrainer(guard=False, random_state=0)),
+    "PMPU's start": partial(by_classifier, PMPURetrainer(n_rounds=0, random_state=0)),
+    "SVM with count weights": partial(by_classifier, PenaltySVC("count")),
+    "SVM with density weights": partial(by_classifier, PenaltySVC("density")),
+    "Elkan-Noto": _by_elkan_noto,
+    "logistic regression + random forest": _by_search,
+}
 
 
 def run_trials(

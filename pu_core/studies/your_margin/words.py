@@ -5,10 +5,9 @@ import pandas as pd
 
 from pu_core.retraining import PMPURetrainer
 from pu_core.studies.code import Program
-from pu_core.studies.your_margin.methods import METHODS
 from pu_core.studies.your_margin.rounds import Position
 from pu_core.studies.your_margin.sample import Sample
-from pu_core.studies.your_margin.trials import HELD_OUT, is_higher, leaders_of, summarise
+from pu_core.studies.your_margin.trials import HELD_OUT, METHODS, is_higher, leaders_of, summarise
 
 METHOD = (
     "PMPU starts from a linear SVM that learns the known positives against as many unlabelled "
