@@ -41,7 +41,7 @@ def notes(tmp_path_factory):
 @pytest.fixture(scope="module")
 def url(notes):
     command = [sys.executable, "-c", WATCHED.format(folder=str(notes))]
-    settings = {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "9", "PU_LAB_MEMORY_MB": "1400"}
+    settings = {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "6", "PU_LAB_MEMORY_MB": "1400"}
     with serve(command, **settings) as server:
         yield server.url
 
@@ -89,9 +89,9 @@ def test_a_download_outlasts_a_busy_class_and_nothing_outlasts_the_visit(page, b
     settle(page)
     assert list(notes.glob("alive-*"))
 
-    # The idle server sweeps four times a second here, as the runs of a class would.
+    # The idle server sweeps six times a second here, as the runs of a class would.
     address = download(page).url
-    time.sleep(1)
+    time.sleep(0.5)
     with browser.new_context() as other:
         assert other.request.get(address).ok
         page.close()
