@@ -1,23 +1,31 @@
-"""Fits the three learners. A frame is the points as labelled, with one learner's answer on them."""
+"""The free play's points, and the three learners' fits to them, as frames for the picture.
 
+A frame is the points as labelled, with one learner's answer on them.
+"""
+
+import re
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from pages.intro.points import LEAST_OF_A_CLASS, Scene, points_of
 from pu_core.elkan_noto import ElkanNoto
 from pu_core.errors import collecting_warnings
 from pu_core.retraining import PMPURetrainer
-from pu_core.shapes import GRID_X, GRID_Y, NeighbourVote
+from pu_core.shapes import EXTENT, GRID_X, GRID_Y, NeighbourVote, make_shapes, with_labels
 from pu_core.studies.confusion import Confusion
 from pu_core.studies.packing import pack_bytes, pack_floats
+from pu_core.toys import Toy
 
 Frame = dict[str, Any]
 # How a point is drawn. probability_map.js lists them in the same order, from bottom to top.
 UNLABELLED, NEGATIVE, ALARM, MISSED, POSITIVE = range(5)
+MAX_DRAWN = 300
+LEAST_OF_A_CLASS = 10  # so that at any share some positives are hidden
 ROUNDS = 8
 GRID = np.stack(np.meshgrid(GRID_X, GRID_Y), axis=-1).reshape(-1, 2)
 
+_DRAWN = re.compile(r"([pn])(-?[0-9](?:\.[0-9]{1,2})?)y(-?[0-9](?:\.[0-9]{1,2})?)")
 # The picture fills in the round.
 _PYTHON = """from sklearn.metrics import f1_score
 from pu_core import ElkanNoto, NeighbourVote, PMPURetrainer, make_shapes
@@ -32,6 +40,40 @@ learners = {{"Naive": vote, "Elkan-Noto": ElkanNoto(vote, cv=3), "PMPU retrainin
 for name, model in learners.items():
     flags, hidden = model.fit(X, s).predict(X[s == 0]), y_true[s == 0]
     print(name, f"F1 {{f1_score(hidden, flags):.2f}}: finds", flags @ hidden, "of", sum(hidden))"""
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that decides the points and the fits. The names are parameters of the page's link."""
+
+    shape: str = "moons"
+    gap: float = 0.7  # from 0, where the classes overlap, to 1
+    labelled: float = 0.4  # the share of the positives
+    obvious: bool = False
+    tau: float = 0.25  # a quantile of the positive scores
+    guard: bool = False
+    seed: int = 0
+    drawing: str = ""
+    weighted: bool = False  # whether each round of PMPU retraining has count weights
+
+
+def parse_drawing(text: str) -> tuple[np.ndarray, np.ndarray]:
+    """Return X and the classes of points such as "p1.5y-2_n0y1": a positive, then a negative."""
+    points = [_DRAWN.fullmatch(point) for point in text.split("_")] if text else []
+    table = np.reshape([(float(p[2]), float(p[3]), p[1] == "p") for p in points if p], (-1, 3))
+    if not all(points) or len(table) > MAX_DRAWN or np.any(np.abs(table[:, :2]) > EXTENT):
+        raise ValueError(text)
+    return table[:, :2], table[:, 2].astype(int)
+
+
+def points_of(scene: Scene) -> Toy:
+    """Return X (n, 2), what is observed (s, 1 for a known positive) and the hidden class."""
+    share, obvious, seed = scene.labelled, scene.obvious, scene.seed
+    if scene.shape == "drawn":
+        return with_labels(*parse_drawing(scene.drawing), share, obvious, seed)
+    return make_shapes(
+        scene.shape, gap=scene.gap, labelled=share, obvious=obvious, random_state=seed
+    )
 
 
 def frame(y_true: np.ndarray, s: np.ndarray | None, probability: np.ndarray | None = None) -> Frame:

@@ -4,8 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.intro.frames import ROUNDS, learner_frames
-from pages.intro.points import LEAST_OF_A_CLASS, MAX_DRAWN
+from pages.intro.frames import LEAST_OF_A_CLASS, MAX_DRAWN, ROUNDS, learner_frames
 from pages.intro.settings import COMPUTED, EXERCISES, FREE_PLAY, LINK, PROMPTS, IntroSettings
 from pages.intro.story import story
 from pages.kit.teaching.page import Section, TeachingPage

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from pages.intro.frames import ROUNDS
-from pages.intro.points import Scene, parse_drawing
+from pages.intro.frames import ROUNDS, Scene, parse_drawing
 from pages.kit.questions import Question
 from pages.kit.teaching.controls import Choice, Slider, Text, Toggle
 from pages.kit.teaching.links import Link

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pages.intro.frames import GRID, Frame, frame, learner_frames
-from pages.intro.points import Scene, points_of
+from pages.intro.frames import GRID, Frame, Scene, frame, learner_frames, points_of
 from pu_core.penalty import PenaltySVC
 from pu_core.shapes import NeighbourVote
 

@@ -5,7 +5,6 @@
 """
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from typing import Any
 
 import streamlit as st
@@ -31,21 +30,18 @@ class Picture:
         self.name = name
         self.html = assets.read(f"{name}/{name}.html")
         self.css = assets.read("kit/static/picture.css", *styles, f"{name}/{name}.css")
-
-    @cached_property
-    def _mount(self) -> Callable[..., Any]:
-        script = script_of(f"{self.name}/{self.name}.js", ".picture")
-        # Plotly's styles do not reach into a shadow root.
-        return st.components.v2.component(
-            f"pu_lab_{self.name}", html=self.html, css=self.css, js=script, isolate_styles=False
-        )
+        self.js = script_of(f"{name}/{name}.js", ".picture")
 
     def show(self, data: Mapping[str, Any], changed: Callable[[dict], object]) -> list | None:
         """Draw the picture from ``data`` (JSON). ``changed`` hears the settings that it sends.
 
         Return another page's name and settings, if the picture has asked to go there.
         """
-        return self._mount(
+        # Plotly's styles do not reach into a shadow root.
+        mount = st.components.v2.component(
+            f"pu_lab_{self.name}", html=self.html, css=self.css, js=self.js, isolate_styles=False
+        )
+        return mount(
             key=self.name,
             data={**data, "theme": THEME, "offline": False},
             on_settings_change=lambda: changed(st.session_state[self.name]["settings"] or {}),

@@ -78,9 +78,8 @@ export class Curves {
 
   /** @param {number} t */
   #describe(t) {
-    const lines = this.runs.map((run, i) =>
-      `${series()[i].name} ${degrees(errorOf(tiltAt(run, t)))}`
-    );
+    const errors = this.runs.map((run) => degrees(errorOf(tiltAt(run, t))));
+    const lines = errors.map((error, i) => `${series()[i].name} ${error}`);
     return [`Step ${t}`, ...lines.slice(t <= this.time ? 0 : PINNED)].join("\n");
   }
 }

@@ -13,7 +13,6 @@ import { readPin, Run, unpackReplay, writePin } from "./run.js";
 import { Scatter, showLegend } from "./scatter.js";
 
 /**
- * @import { Send } from "../kit/static/picture.js"
  * @import { Teaching } from "../kit/static/teaching.js"
  * @import { Packed, Replay, Settings } from "./run.js"
  */
@@ -30,7 +29,7 @@ class Player {
   /** On the plain Gaussian, then on the truncated one. @type {Run[]} */
   runs = [];
 
-  /** @param {HTMLElement} root @param {Send} send */
+  /** @param {HTMLElement} root @param {import("../kit/static/picture.js").Send} send */
   constructor(root, send) {
     this.root = root;
     this.sharing = new Sharing(root, SEND_DELAY_MS, () => send(this.#view));

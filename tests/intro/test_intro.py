@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from pages.intro.frames import frame, learner_frames
-from pages.intro.points import Scene, points_of
+from pages.intro.frames import Scene, frame, learner_frames, points_of
 from pages.intro.settings import FREE_PLAY, LINK, PROMPTS, SHAPES, IntroSettings
 from pages.intro.story import FAIR, story
 from pu_core import InputError, NeighbourVote, make_shapes

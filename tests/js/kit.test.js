@@ -30,7 +30,7 @@ Deno.test("equal ranges widen the axis with room to spare, about its middle", ()
 
 Deno.test("a listener ends for good once its element has left the page", () => {
   const [element, heard] = [{ isConnected: true }, /** @type {boolean[]} */ ([])];
-  whileOnPage(/** @type {Element} */ (element), "ping", () => heard.push(element.isConnected));
-  for (element.isConnected of [true, false, true]) dispatchEvent(new Event("ping"));
+  whileOnPage(/** @type {Element} */ (element), "resize", () => heard.push(element.isConnected));
+  for (element.isConnected of [true, false, true]) dispatchEvent(new Event("resize"));
   assert.deepEqual(heard, [true]);
 });

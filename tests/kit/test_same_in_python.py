@@ -8,8 +8,7 @@ import pytest
 
 from pages.convergence import runs, views
 from pages.convergence.settings import FAILURES, ConvergenceSettings, runs_of
-from pages.intro.frames import learner_frames
-from pages.intro.points import Scene
+from pages.intro.frames import Scene, learner_frames
 from pages.intro.story import story
 from pages.margin.experiment import Experiment, errors
 from pages.margin.page import replay

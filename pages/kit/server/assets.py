@@ -1,9 +1,7 @@
 """Files that the app serves itself, so that the browser loads nothing from outside."""
 
 import hashlib
-from pathlib import Path
 
-import plotly
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -15,11 +13,10 @@ from pu_core.studies.offline import read as read
 STATIC = PAGES / "kit" / "static"
 # Each JavaScript module by its path under pages/, which is also how the others import it.
 MODULES = {path.relative_to(PAGES).as_posix(): path for path in sorted(PAGES.rglob("*.js"))}
+MODULES["plotly.min.js"] = PLOTLY_JS
 
 # Any change to a script changes every script's address, so a browser may keep them for ever.
-_digest = hashlib.sha256(
-    b"".join([plotly.__version__.encode(), *map(Path.read_bytes, MODULES.values())])
-)
+_digest = hashlib.sha256(b"".join(path.read_bytes() for path in MODULES.values()))
 SCRIPTS_URL = f"pu-lab/{_digest.hexdigest()[:12]}"
 
 
@@ -30,7 +27,7 @@ def importing(*names: str) -> str:
 
 
 def _script(request: Request) -> Response:
-    path = {**MODULES, "plotly.min.js": PLOTLY_JS}.get(request.path_params["name"])
+    path = MODULES.get(request.path_params["name"])
     return compressed(request, path) if path else Response(status_code=404)
 
 

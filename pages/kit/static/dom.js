@@ -36,12 +36,12 @@ export function setText(element, text) {
 
 /**
  * Listen to the window for as long as `element` is on the page, so that nothing needs taking down.
- * @template {Event} Heard
- * @param {Element} element @param {string} type @param {(event: Heard) => void} listener
+ * @template {keyof WindowEventMap} Type
+ * @param {Element} element @param {Type} type @param {(event: WindowEventMap[Type]) => void} listener
  */
 export function whileOnPage(element, type, listener) {
   addEventListener(type, function hear(event) {
-    if (element.isConnected) listener(/** @type {Heard} */ (event));
+    if (element.isConnected) listener(event);
     else removeEventListener(type, hear);
   });
 }

@@ -6,8 +6,6 @@ import { theme } from "./theme.js";
 /**
  * @import { Point } from "./numbers.js"
  * @typedef {{ l: number, r: number, t: number, b: number }} Margin
- * @typedef {{ width: number, height: number, x: number[], y: number[], margin: Margin,
- *   ratio: number }} Frame
  * @typedef {(pen: Pen) => void} Paint
  *
  * Dashes and symbols have Plotly's names, so that theme.ruleDashes and theme.symbols apply.
@@ -31,7 +29,6 @@ const NO_MARGIN = { l: 0, r: 0, t: 0, b: 0 };
 export const painters = new WeakMap();
 
 export class Pen {
-  /** @type {Frame} */
   frame = { width: 0, height: 0, x: [-1, 1], y: [-1, 1], margin: NO_MARGIN, ratio: 1 };
   xScale = 0;
   yScale = 0;
@@ -44,7 +41,7 @@ export class Pen {
 
   /**
    * Size the canvas, and map the data ranges `x` and `y` onto the part inside `margin`.
-   * @param {Partial<Frame>} frame
+   * @param {Partial<Pen["frame"]>} frame
    */
   fit(frame) {
     this.frame = { ...this.frame, ratio: devicePixelRatio, ...frame };

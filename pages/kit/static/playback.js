@@ -66,11 +66,7 @@ export class Playback {
     element.classList.add("playback");
     element.replaceChildren(this.#toggle, ...steps, this.#reading, this.#slider, this.#speed);
     const picture = element.closest(".picture") ?? element;
-    whileOnPage(
-      element,
-      "keydown",
-      (/** @type {KeyboardEvent} */ key) => this.#press(key, picture),
-    );
+    whileOnPage(element, "keydown", (event) => this.#press(event, picture));
   }
 
   /** The last round; the first is 0. Setting it keeps the place, and a run that is playing. */
