@@ -64,6 +64,11 @@ def test_a_report_opens_on_the_users_settings_is_live_and_prints(page, result, t
         > axes.bounding_box()["width"]
         == pytest.approx(canvas.bounding_box()["width"], abs=1)
     )
+    # No script runs once the printer has its sheet, so that sheet must not resize the canvas.
+    on_paper, window = canvas.bounding_box()["width"], page.viewport_size
+    page.set_viewport_size({"width": 800, "height": 1100})
+    assert canvas.bounding_box()["width"] == on_paper
+    page.set_viewport_size(window)
     page.evaluate("dispatchEvent(new Event('afterprint'))")
     assert axes.bounding_box()["width"] == on_screen
 
