@@ -59,7 +59,7 @@ def load_beside(args: argparse.Namespace, role: str, first: Table, use: Callable
     option = f"{role}_sheet"
 
     def read(sheet: str | None) -> Table:
-        own = {"sheet": sheet, "kinds": None}
+        own: dict[str, Any] = {"sheet": sheet, "kinds": None}
         return read_table(getattr(args, role), **reading_choices(args) | own)
 
     try:

@@ -37,7 +37,8 @@ def set_role(file: OpenFile, task: Task | None, name: str, role: str) -> None:
 
 def _set_kind(file: OpenFile, task: Task | None, name: str, kind: str) -> None:
     # A task may have retyped a column, as when it finds that numbers are codes.
-    tables = filter(None, [file.table, task and task.table])
+    assert file.table is not None
+    tables = [file.table, task.table] if task else [file.table]
     if any(table.column(name).kind != kind for table in tables):
         file.extend("kinds", {name: kind})
 
