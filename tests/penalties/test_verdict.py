@@ -10,7 +10,7 @@ from sklearn.metrics import precision_recall_curve
 from pu_core import compare_penalties, make_task, read_table
 from pu_core.penalty import RULES
 from pu_core.studies.penalties import words
-from pu_core.studies.penalties.candidates import Candidate, Contest
+from pu_core.studies.penalties.candidates import Candidate, Leaderboard
 from pu_core.studies.penalties.decision import recommend, verdict_on
 from tests.penalties.made_up import decided, frame, task_of
 
@@ -35,10 +35,10 @@ def judged(y, flags, miss_cost=None, group_ids=None):
     kinds = [(rule, tuned) for tuned in (False, True) for rule in RULES]
     six = [Candidate(fits, k[0], f - 0.5, 0, k[1]) for k, f in zip(kinds, flags, strict=True)]
     candidates = {candidate.name: candidate for candidate in six}
-    contest = Contest(fits, miss_cost, candidates)
-    best = recommend(contest)
-    merits = {name: contest.merit(candidate) for name, candidate in candidates.items()}
-    return " ".join(verdict_on(contest, best)), best, merits
+    leaderboard = Leaderboard(fits, miss_cost, candidates)
+    best = recommend(leaderboard)
+    merits = {name: leaderboard.merit(candidate) for name, candidate in candidates.items()}
+    return " ".join(verdict_on(leaderboard, best)), best, merits
 
 
 def test_the_sentences_agree_with_each_other_and_with_the_counts():

@@ -115,7 +115,7 @@ def format_measure(confusion: Confusion, miss_cost: float | None) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Contest:
+class Leaderboard:
     """The ``candidates`` by name, compared by F1 or, if a miss has a cost, by that."""
 
     fits: Fits

@@ -14,7 +14,7 @@ from pu_core.plumbing.sampling import from_each_class
 from pu_core.studies.importance import ROWS_PER_FOLD, Driver, find_drivers
 from pu_core.studies.penalties.candidates import (
     Candidate,
-    Contest,
+    Leaderboard,
     beats_chance,
     candidates_of,
     format_threshold,
@@ -29,8 +29,8 @@ ThresholdSetting: TypeAlias = float | Literal["tuned"] | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Decision(Contest):
-    """The contest, with what was chosen from it.
+class Decision(Leaderboard):
+    """The leaderboard, with what was chosen from it.
 
     ``recommended`` is None if no rule beats chance. ``by_hand`` is the user's own setting, if any.
     ``trees`` are the boosted trees' scores, once they have been fitted.
@@ -72,9 +72,9 @@ def decide(
     trees: np.ndarray | None = None,
 ) -> Decision:
     """Tune the thresholds and recommend a candidate. A ratio or a threshold overrules it."""
-    contest = Contest(fits, miss_cost, candidates := candidates_of(fits, miss_cost))
-    best = recommend(contest) if beats_chance(fits) else None
-    verdict = verdict_on(contest, best) if best else verdict_without_signal(fits, trees)
+    leaderboard = Leaderboard(fits, miss_cost, candidates := candidates_of(fits, miss_cost))
+    best = recommend(leaderboard) if beats_chance(fits) else None
+    verdict = verdict_on(leaderboard, best) if best else verdict_without_signal(fits, trees)
     # Of rules that show no signal, the count rule's scores are the least likely to be all alike.
     fit, by_hand = ratio_fit or fits.rules[best.rule if best else "count"], None
     if threshold == "tuned":
@@ -87,22 +87,24 @@ def decide(
     return Decision(fits, miss_cost, candidates, best, by_hand, fit, trees, *verdict)
 
 
-def recommend(contest: Contest) -> Candidate:
+def recommend(leaderboard: Leaderboard) -> Candidate:
     """Return the simplest candidate that no other seems ahead of.
 
     It must do better than no model if any does. Weights or tuning should also be a gain.
     """
-    plain, trivial = contest.candidates["uniform"], contest.trivial_baseline()
-    has_density = contest.fits.density_is_defined
-    usable = [c for c in contest.candidates.values() if c.rule != "density" or has_density]
-    tied = [one for one in usable if not any(contest.seems_ahead(other, one) for other in usable)]
-    useful = [one for one in tied if contest.merit(one) > contest.merit(trivial)] or tied
-    return next((c for c in useful if c is plain or contest.seems_ahead(c, plain)), useful[0])
+    plain, trivial = leaderboard.candidates["uniform"], leaderboard.trivial_baseline()
+    has_density = leaderboard.fits.density_is_defined
+    usable = [c for c in leaderboard.candidates.values() if c.rule != "density" or has_density]
+    tied = [
+        one for one in usable if not any(leaderboard.seems_ahead(other, one) for other in usable)
+    ]
+    useful = [one for one in tied if leaderboard.merit(one) > leaderboard.merit(trivial)] or tied
+    return next((c for c in useful if c is plain or leaderboard.seems_ahead(c, plain)), useful[0])
 
 
-def verdict_on(contest: Contest, best: Candidate) -> tuple[str, str]:
+def verdict_on(leaderboard: Leaderboard, best: Candidate) -> tuple[str, str]:
     """Return the headline, and the rest: what to use, and density against count weights."""
-    plain, trivial = contest.candidates["uniform"], contest.trivial_baseline()
+    plain, trivial = leaderboard.candidates["uniform"], leaderboard.trivial_baseline()
     action = rule_label(best.rule)
     if best.tuned:
         action += f" with the threshold at {format_threshold(best.threshold)}"
@@ -111,14 +113,14 @@ def verdict_on(contest: Contest, best: Candidate) -> tuple[str, str]:
         other = "the usual threshold" if best.rule == "uniform" else "no weighting"
         theirs = f"{plain.confusion.tp:,} with {plain.confusion.fp:,}"
         advice += f", where {other} finds {theirs if plain.flags.any() else 'none'}"
-    last = density_vs_count(contest, best.tuned)
-    if not contest.is_ahead(best, trivial):
-        headline = f"No rule clearly beats {trivial.label} ({contest.figures(best, trivial)})."
+    last = density_vs_count(leaderboard, best.tuned)
+    if not leaderboard.is_ahead(best, trivial):
+        headline = f"No rule clearly beats {trivial.label} ({leaderboard.figures(best, trivial)})."
         return headline, f"If you need one, use {advice}. {last}"
-    if separating := contest.fits.task.separating:
+    if separating := leaderboard.fits.task.separating:
         headline = f"{quote(separating[0])} alone separates the classes."
         return headline, f"Use {advice}. Leave that column out unless it is known in advance."
-    return _finding(contest, best), f"Use {advice}. {last}"
+    return _finding(leaderboard, best), f"Use {advice}. {last}"
 
 
 def verdict_without_signal(fits: Fits, trees: np.ndarray | None) -> tuple[str, str]:
@@ -137,18 +139,18 @@ def verdict_without_signal(fits: Fits, trees: np.ndarray | None) -> tuple[str, s
     return "No rule beats chance here.", support
 
 
-def density_vs_count(contest: Contest, tuned: bool) -> str:
+def density_vs_count(leaderboard: Leaderboard, tuned: bool) -> str:
     """Answer the paper's question, with both thresholds tuned if the recommended one is."""
-    if not contest.fits.density_is_defined:
-        return f"There are no density weights, as {why_undefined(contest.fits)}."
+    if not leaderboard.fits.density_is_defined:
+        return f"There are no density weights, as {why_undefined(leaderboard.fits)}."
     ending, opening = (", tuned", "Tuned likewise, ") if tuned else ("", "")
-    pair = [contest.candidates[f"{rule}{ending}"] for rule in ("density", "count")]
-    first, second = sorted(pair, key=contest.merit, reverse=True)
+    pair = [leaderboard.candidates[f"{rule}{ending}"] for rule in ("density", "count")]
+    first, second = sorted(pair, key=leaderboard.merit, reverse=True)
     claim = f"{first.rule} and {second.rule} weights do about as well"
-    if contest.seems_ahead(first, second):
-        verb = "do" if contest.is_ahead(first, second) else "may do"
+    if leaderboard.seems_ahead(first, second):
+        verb = "do" if leaderboard.is_ahead(first, second) else "may do"
         claim = f"{rule_label(first.rule)} {verb} better here than {rule_label(second.rule)}"
-    return f"{(opening + claim).capitalize()} ({contest.figures(first, second)})."
+    return f"{(opening + claim).capitalize()} ({leaderboard.figures(first, second)})."
 
 
 def why_undefined(fits: Fits) -> str:
@@ -161,17 +163,17 @@ def why_undefined(fits: Fits) -> str:
     return f"the unweighted model scores the {'negatives' if narrower else 'positives'} all alike"
 
 
-def _finding(contest: Contest, best: Candidate) -> str:
+def _finding(leaderboard: Leaderboard, best: Candidate) -> str:
     """Say whether it is the weights or the threshold that helps."""
-    plain, moved = contest.candidates["uniform"], contest.candidates["uniform, tuned"]
+    plain, moved = leaderboard.candidates["uniform"], leaderboard.candidates["uniform, tuned"]
     if best is plain:
         return "Weighting the classes brings no clear gain."
-    helps = "helps" if contest.is_ahead(best, plain) else "may help"
+    helps = "helps" if leaderboard.is_ahead(best, plain) else "may help"
     if best is moved:
         return f"Moving the threshold {helps}, and needs no class weights."
     if best.tuned:
         return f"Weighting the classes {helps}, if you also move the threshold."
-    if contest.seems_ahead(moved, plain) and not contest.seems_ahead(best, moved):
+    if leaderboard.seems_ahead(moved, plain) and not leaderboard.seems_ahead(best, moved):
         return f"Weighting the classes {helps}, though moving the threshold does as well."
     return f"Weighting the classes {helps}."
 

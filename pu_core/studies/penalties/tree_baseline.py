@@ -14,7 +14,7 @@ from pu_core.errors import collecting_warnings
 from pu_core.plumbing.progress import Progress
 from pu_core.plumbing.sampling import in_class_shares
 from pu_core.studies.folds import N_FOLDS
-from pu_core.studies.penalties.candidates import Candidate, Contest, beats_chance
+from pu_core.studies.penalties.candidates import Candidate, Leaderboard, beats_chance
 from pu_core.studies.penalties.fits import Fits
 
 # The trees learn from this much at most, so that they take about as long as the rules did.
@@ -39,11 +39,11 @@ def fit_trees(fits: Fits, progress: Progress | None = None, every_fold: bool = F
     return odds
 
 
-def tree_candidate(contest: Contest, odds: np.ndarray) -> Candidate:
+def tree_candidate(leaderboard: Leaderboard, odds: np.ndarray) -> Candidate:
     """Balanced weights already price a miss at the count ratio, so the threshold allows for it."""
-    by_count = contest.fits.rules["count"].ratio
-    threshold = float(np.log(by_count / (contest.miss_cost or by_count)))
-    return Candidate(contest.fits, "boosted trees", odds, threshold)
+    by_count = leaderboard.fits.rules["count"].ratio
+    threshold = float(np.log(by_count / (leaderboard.miss_cost or by_count)))
+    return Candidate(leaderboard.fits, "boosted trees", odds, threshold)
 
 
 def _trail(fits: Fits, odds: np.ndarray) -> bool:
