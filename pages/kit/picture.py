@@ -32,7 +32,7 @@ class Picture:
         self.css = assets.read("kit/static/picture.css", *styles, f"{name}/{name}.css")
         self.js = script_of(f"{name}/{name}.js", ".picture")
 
-    def show(self, data: Mapping[str, Any], changed: Callable[[dict], object]) -> list | None:
+    def show(self, data: Mapping[str, Any], changed: Callable[[dict], None]) -> list | None:
         """Draw the picture from ``data`` (JSON). ``changed`` hears the settings that it sends.
 
         Return another page's name and settings, if the picture has asked to go there.

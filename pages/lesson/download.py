@@ -10,8 +10,8 @@ from pages.lesson import export
 from pu_core.studies.answer import Answer
 
 # These are the same for every visitor.
-_presets = st.cache_resource(lambda: in_worker(export.presets), show_spinner=False)
-_example_pages = st.cache_resource(lambda: in_worker(export.example_pages), show_spinner=False)
+_presets = st.cache_resource(show_spinner=False)(lambda: in_worker(export.presets))
+_example_pages = st.cache_resource(show_spinner=False)(lambda: in_worker(export.example_pages))
 
 
 def show_download(name: str) -> None:

@@ -28,8 +28,6 @@ export class ThemedChart {
     this.#draw();
   }
 
-  destroy() {}
-
   #draw() {
     const width = this.#width = this.element.clientWidth;
     if (!this.#figure || !width) return;

@@ -127,8 +127,6 @@ export class Playback {
     this.#runTo(this.#time, false);
   }
 
-  destroy() {}
-
   /** @param {number} by */
   #step(by) {
     const from = this.playing ? (by > 0 ? Math.floor : Math.ceil)(this.#time) : this.#target;

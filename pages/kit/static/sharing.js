@@ -25,6 +25,4 @@ export class Sharing {
   cancel() {
     clearTimeout(this.#timer);
   }
-
-  destroy() {}
 }

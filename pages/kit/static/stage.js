@@ -105,8 +105,6 @@ export class Stage {
     return found;
   }
 
-  destroy() {}
-
   #layOut() {
     const { clientWidth: width, clientHeight: height } = this.element;
     if (!this.#axes) return;
