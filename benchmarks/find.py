@@ -19,7 +19,7 @@ from pu_core import ElkanNoto, PMPURetrainer
 from pu_core.counting.prior import Quality
 from pu_core.studies.find import find_positives
 from pu_core.studies.find.conclusion import conclude
-from pu_core.studies.find.counting import CHECKS, draw_checks
+from pu_core.studies.find.draws import CHECKS
 from pu_core.studies.find.findings import search_with_sheets
 from pu_core.studies.find.search import learn
 from pu_core.studies.practice import hide_positives
@@ -152,7 +152,7 @@ def check(task: Task, keep_obvious: bool, seed: int) -> Iterator[dict[str, Any]]
     for sheet in range(-1, SHEETS):
         findings = before
         if sheet >= 0:
-            checks = draw_checks(before.search, before.count, CHECKS, seed + sheet)
+            checks = before.draw(CHECKS, seed + sheet)
             checks = checks.assign(answer=1.0 * classes[checks.row], time=before.count.time)
             findings = conclude(learn(before.search, checks, lambda done: None), checks)
         count, stated = findings.hidden, findings.quality

@@ -15,11 +15,10 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.data import PUBLIC_DATA
 from benchmarks.find import FIRST_SEED, OTHERS, TUNED_ON, Row, generated, load
-from pu_core.studies.find.answers import latest
+from pu_core.studies.find.answers import REVIEW, latest, make_answers
 from pu_core.studies.find.conclusion import Conclusion, conclude
-from pu_core.studies.find.counting import REVIEWS, draw_checks, likeliest
-from pu_core.studies.find.findings import search_with_sheets
-from pu_core.studies.find.output import review_sheet
+from pu_core.studies.find.draws import REVIEWS
+from pu_core.studies.find.findings import Findings, search_with_sheets
 from pu_core.studies.find.ranking import Features
 from pu_core.studies.find.search import Search, learn
 from pu_core.tables import Task
@@ -44,8 +43,8 @@ class Reviewer:
     truth: np.ndarray
 
     def step(self, findings: Conclusion, kind: str, n: int, seed: int = 0) -> Conclusion:
-        state = findings.search, findings.count, n
-        rows = likeliest(*state) if kind == "review" else draw_checks(*state, seed)
+        top = findings.search.order[findings.count.unchecked][:n]  # Reasons would be slow.
+        rows = make_answers(top, round=REVIEW) if kind == "review" else findings.draw(n, seed)
         given = rows.assign(answer=1.0 * self.truth[rows.row], time=findings.count.time)
         checks = latest(findings.count.lines, given)
         return conclude(learn(self.first, checks, lambda done: None), checks)
@@ -143,9 +142,9 @@ def _speed() -> Row:
     task, truth = generated(5_000)
     start = time.process_time()
     findings = first_search(task)
-    review_sheet(findings, REVIEWS)
+    Findings(findings).to_review()
     middle = time.process_time()
-    review_sheet(Reviewer(findings.search, truth).step(findings, "review", REVIEWS), REVIEWS)
+    Findings(Reviewer(findings.search, truth).step(findings, "review", REVIEWS)).to_review()
     taken = time.process_time() - middle
     measured = f"{taken / (middle - start):.2f} ({taken:.1f} s of CPU)"
     return "from the last answer to the next list ÷ the first search, 5,000 × 50", "0.5", measured

@@ -82,9 +82,14 @@ export function showRows({ parentElement, data, setStateValue }) {
   );
   let { time } = data;
   let trouble = "";
-  const showStatus = () => {
+  const body = table.createTBody();
+  const showAnswers = () => {
     const [no, yes] = [0, 1].map((answer) => answers.filter((given) => given === answer).length);
     status.textContent = `${no + yes} of ${answers.length} answered, ${yes} yes. ${trouble}`;
+    answers.forEach((answer, i) => {
+      const [yesButton, noButton] = body.rows[i].querySelectorAll("button");
+      [yesButton.ariaPressed, noButton.ariaPressed] = [`${answer === 1}`, `${answer === 0}`];
+    });
   };
   const give = (/** @type {number} */ i, /** @type {number} */ answer) => {
     answers[i] = answer;
@@ -96,36 +101,28 @@ export function showRows({ parentElement, data, setStateValue }) {
     } catch {
       trouble = "This browser cannot keep your answers. Download the sheet to keep them.";
     }
-    showStatus();
+    showAnswers();
   };
 
-  const body = table.createTBody();
   data.rows.forEach((cells, i) => {
     const row = body.insertRow();
     const choice = add(row, "th", "");
-    const buttons = BUTTONS.map(([word, answer]) => {
+    for (const [word, answer] of BUTTONS) {
       const button = add(choice, "button", answer === WITHDRAWN ? "×" : word);
       button.ariaLabel = button.title = `${word}, row ${i + 1}`;
-      button.onclick = () => choose(answer);
-      return button;
-    });
-    const mark = () => [1, 0].forEach((yes, k) => buttons[k].ariaPressed = `${answers[i] === yes}`);
-    const choose = (/** @type {number} */ answer) => {
-      give(i, answer);
-      mark();
-    };
+      button.onclick = () => give(i, answer);
+    }
     row.onkeydown = (event) => {
       const answer = KEYS[event.key.toLowerCase()];
       if (answer === undefined || event.ctrlKey || event.metaKey || event.repeat) return;
-      choose(answer);
+      give(i, answer);
       row.nextElementSibling?.querySelector("button")?.focus();
     };
-    mark();
     cells.forEach((text, j) => {
       const cell = add(row, "td", text);
       cell.classList.toggle("long", text.length > 40);
       cell.dataset.name = data.names[j];
     });
   });
-  showStatus();
+  showAnswers();
 }

@@ -11,8 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pu_core.studies.find.answers import latest, make_answers, next_time
-from pu_core.studies.find.keys import KeyColumns, find_keys, key_columns, keys_of
+from pu_core.studies.find import answers
 from pu_core.studies.find.sheet import write_sheet
 from pu_core.tables import Task, migrations
 
@@ -44,18 +43,17 @@ class Store:
 
     def part(self, task: Task, lines: pd.DataFrame) -> "Store":
         """Return some lines of this task as a copy to merge, with one key for each."""
-        columns = key_columns(task)
+        columns = answers.key_columns(task)
         name = f"{_question(task)}.{_digest(columns)}"
-        keys = np.where(lines.row < 0, lines.key, keys_of(task, lines.row.to_numpy()))
+        keys = answers.keys_of(task, lines)
         values = lines[_STORED].astype(object).where(lines.notna(), None).to_numpy().tolist()
         names = (f"{name} {key} {round}" for key, round in zip(keys, lines["round"], strict=True))
-        tables = {name: [columns.identifier, *columns.others]}
-        return Store(self.epoch, tables, dict(zip(names, values, strict=True)))
+        return Store(self.epoch, {name: columns}, dict(zip(names, values, strict=True)))
 
     def add_sheet(self, task: Task, lines: pd.DataFrame) -> int:
         """Take a sheet's lines, and return how many of its answers give way to later ones."""
         known = self.answers(task)
-        lines = lines.fillna({"time": next_time(known)})
+        lines = lines.fillna({"time": answers.next_time(known)})
         before = known[known.row >= 0].set_index("row").reindex(lines.row).set_axis(lines.index)
         differs = lines.answer.notna() & (lines.answer != before.answer)
         # A sheet that comes again with a correction has the same time, and must still stand.
@@ -70,26 +68,23 @@ class Store:
             kept = {k: line for k, line in self.lines.items() if k.startswith(f"{name} ")}
             records = [[*key.split(" ", 2)[1:], *line] for key, line in kept.items()]
             stored = pd.DataFrame(records, columns=["key", "round", *_STORED], dtype=object)
-            identifier, *others = self.tables[name]
-            rows = find_keys(task, stored.key, KeyColumns(identifier, tuple(others)))
-            lines = make_answers(rows, **stored)
+            rows = answers.find_keys(task, stored.key, self.tables[name])
+            lines = answers.make_answers(rows, **stored)
             parts.append(lines := lines.dropna(subset=["answer", "chance"], how="all"))
-            if not identifier and not others:  # Move an old release's answers to today's keys.
+            if self.tables[name] == [""]:  # Move an old release's answers to today's keys.
                 found = lines[lines.row >= 0]
                 self.merge(self.part(task, found))
                 for key in np.array(list(kept))[found.index]:
                     self.lines[key] = [None, kept[key][1] + 1, None, ""]
-        return latest(*parts)
+        return answers.latest(*parts)
 
     def sheet(self, task: Task, first: pd.DataFrame) -> pd.DataFrame:
         """Return one sheet with some blank lines ``first``, and then every other answer."""
-        answers = self.answers(task)
-        lines = latest(first, answers)
+        known = self.answers(task)
+        lines = answers.latest(first, known)
         lines["turn"] = lines.row.map(pd.Series(range(len(first)), first.row))
         lines = lines.dropna(subset=["turn", "answer", "chance"], how="all")
-        lines = lines.sort_values("turn", kind="stable")
-        added = {"pu_reasons": lines.reasons.array} if "reasons" in lines else {}
-        return write_sheet(task, lines, next_time(answers), **added)
+        return write_sheet(task, lines.sort_values("turn", kind="stable"), answers.next_time(known))
 
     def forget(self, task: Task | None) -> "Store":
         """Drop the answers on this task's table, or on all tables, and return what undoes that."""

@@ -13,9 +13,8 @@ from pu_core.cli.terminal import showing_progress
 from pu_core.errors import InputError
 from pu_core.studies.confusion import check_miss_cost
 from pu_core.studies.find.conclusion import Conclusion
-from pu_core.studies.find.counting import CHECKS, REVIEWS
-from pu_core.studies.find.findings import Findings, search_with_sheets
-from pu_core.studies.find.output import answer_of
+from pu_core.studies.find.draws import CHECKS, REVIEWS
+from pu_core.studies.find.findings import Findings, answer_of, search_with_sheets
 from pu_core.studies.find.sheet import as_file, our_columns, read_sheet
 from pu_core.tables import read_table
 from pu_core.tables.messages import count
@@ -42,7 +41,7 @@ def run(args: argparse.Namespace) -> None:
             sheets.append(_sheet(args.to_review, findings.to_review(args.reviews or REVIEWS)))
         if args.to_check:
             sheets.append(_sheet(args.to_check, findings.to_check(args.checks or CHECKS)))
-        answer = answer_of(result, new=new, sheets=args.checked)
+        answer = answer_of(result, result.n_flagged, args.checked, new)
         written = render.write_files(args, answer, *sheets)
     render.print_answer(args, answer, written)
     if not args.json and result.n_unchecked and not sheets:
@@ -78,8 +77,6 @@ def _has_answers(path: Path) -> bool:
 
 
 def _sheet(path: Path, sheet: pd.DataFrame) -> render.OutputFile:
-    then = (
-        f"Write yes or no under pu_checked for its {count(len(sheet), 'row')}, from the top, "
-        f"then add --checked {shlex.quote(str(path))} to any that you have."
-    )
-    return render.OutputFile(path, as_file(sheet, path.name), then)
+    fill = f"Write yes or no under pu_checked for its {count(len(sheet), 'row')}, from the top"
+    advice = f"{fill}, then add --checked {shlex.quote(str(path))} to any that you have."
+    return render.OutputFile(path, as_file(sheet, path.name), advice)

@@ -5,10 +5,7 @@ equations (Biometrika 1986). At 0 every row counts, and at 1 every group counts 
 numbered from 0.
 """
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import isotonic_regression
 from scipy.signal import correlate
 from scipy.stats import rankdata
@@ -20,7 +17,7 @@ _LEAST_LIKENESS, _STANDARD_ERRORS = 0.05, 4.5
 _FADED = 0.25  # A run's length is the lag by which this share of that likeness is left.
 
 
-def agreement(y: NDArray[Any], group: Indices) -> float:
+def agreement(y: np.ndarray, group: Indices) -> float:
     """Return the correlation between the labels, 1 or 0, of two rows of a group.
 
     >>> agreement(np.array([1, 1, 0, 0]), np.array([0, 0, 1, 1]))
@@ -34,12 +31,12 @@ def agreement(y: NDArray[Any], group: Indices) -> float:
     return float(max(1 - within / y.var(ddof=1), 0))
 
 
-def row_weights(y: NDArray[Any], group: Indices) -> NDArray[np.float64]:
+def row_weights(y: np.ndarray, group: Indices) -> np.ndarray:
     """Return the share of an independent row that each row is worth."""
     return 1 / (1 + (np.bincount(group)[group] - 1) * agreement(y, group))
 
 
-def rank_sum_z(scores: NDArray[Any], y: NDArray[Any], group: Indices) -> float:
+def rank_sum_z(scores: np.ndarray, y: np.ndarray, group: Indices) -> float:
     """Return by how many standard errors the positives outrank the other rows."""
     if np.ptp(scores) == 0 or np.ptp(y) == 0:
         return 0.0
@@ -50,7 +47,7 @@ def rank_sum_z(scores: NDArray[Any], y: NDArray[Any], group: Indices) -> float:
     return float(rank @ y / np.sqrt(max(share * (1 - share) * spread, 1e-9)))
 
 
-def run_length(y: NDArray[Any]) -> int:
+def run_length(y: np.ndarray) -> int:
     """Return about how many rows in a row share their label, or 1 if neighbours are not alike.
 
     A share of positives that only rises, or only falls, is a trend that a model may learn.

@@ -93,6 +93,9 @@ class Hidden:
     def chances(self) -> Floats:
         return np.diff(self.found)
 
+    def to_dict(self) -> dict[str, int]:
+        return {"estimate": self.estimate, "low": self.low, "high": self.high}
+
     def quality(self, flagged: int) -> Quality:
         """Estimate the quality of the list of the top ``flagged`` unlabelled rows."""
         return Quality.of(self.found[flagged], flagged, self.found[-1])
@@ -110,9 +113,8 @@ def has_signal(scores: Floats, s: NDArray[Any], group: Indices | None = None) ->
 
     A rank-sum test of held-out ``scores`` (n_rows,) against ``s`` (n_rows,), at the 1% level.
     """
-    return (
-        rank_sum_z(scores, 1 * s, np.arange(len(s)) if group is None else group) > SIGNAL_THRESHOLD
-    )
+    group = np.arange(len(s)) if group is None else group
+    return rank_sum_z(scores, s.astype(int), group) > SIGNAL_THRESHOLD
 
 
 def estimate_hidden(scores: Floats, s: NDArray[Any], group: Indices | None = None) -> Hidden:
@@ -165,19 +167,15 @@ def estimate_hidden(scores: Floats, s: NDArray[Any], group: Indices | None = Non
     lower, upper = np.quantile(counts, CENTRAL, method="nearest")
     central = (lower <= counts) & (counts <= upper)
     typical = chance[central].mean(axis=0)
-    found_below = np.minimum(
-        below[central].mean() * _share_reached(rest), typical[-1] * np.arange(1, room + 1)
-    )
+    # They lie as the known positives there do, but never more thickly than in the last stretch.
+    reached = _share_reached(rest) * below[central].mean()
+    found_below = np.minimum(reached, typical[-1] * np.arange(1, room + 1))
     chances = np.r_[np.repeat(typical, n_unlabelled), np.diff(found_below, prepend=0)]
     return Hidden.of(chances, *np.quantile(counts, RANGE, method="nearest"))
 
 
 def _plausible_curves(
-    n_known: NDArray[Any],
-    n_unlabelled: NDArray[Any],
-    rest: NDArray[Any],
-    copies: float,
-    rng: np.random.Generator,
+    n_known: Indices, n_unlabelled: Indices, rest: Indices, copies: float, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
     """Draw c (n_draws,) and purity (n_draws, n_stretches) from their posterior on a grid.
 
@@ -200,18 +198,13 @@ def _plausible_curves(
     purity = curves(np.r_[0, np.cumsum(sizes)])
     levels = np.geomspace(LOWEST_LEVEL * n_known.sum() / n_top, 1, LEVELS)
     weight = 1 / (copies + n_known / MAX_EVIDENCE)
-    log_likelihood = np.array(
-        [
-            np.log(level * purity) @ (weight * n_known)
-            + np.log1p(-level * purity) @ (weight * n_unlabelled)
-            for level in levels
-        ]
-    )
+    known, unlabelled = weight * n_known, weight * n_unlabelled
+    fits = [np.log(c * purity) @ known + np.log1p(-c * purity) @ unlabelled for c in levels]
     # A long stretch below with hardly a known positive rules out the gentle curves.
     edges, seen = np.geomspace(n_top, n_rows, STRETCHES), rest.sum()
     expected = np.outer(levels, curves(edges) @ np.diff(edges))
     expected = np.maximum(expected - (TAIL_TOLERANCE - 1) * seen, seen)
-    log_likelihood += (xlogy(seen, expected) - expected) / (copies + seen / MAX_EVIDENCE)
+    log_likelihood = fits + (xlogy(seen, expected) - expected) / (copies + seen / MAX_EVIDENCE)
 
     draws = rng.choice(log_likelihood.size, DRAWS, p=softmax(log_likelihood).ravel())
     level, curve = np.unravel_index(draws, log_likelihood.shape)

@@ -1,4 +1,4 @@
-"""Count the positives in a ranking by checking a random sample of its rows.
+"""Count the positives in a ranking, and give each row its chance, from answers to some rows.
 
 Rows are drawn with known, unequal chances, and each answer stands for as many rows as its chance
 implies (Horvitz and Thompson, 1952). That holds however the known positives came to be labelled
@@ -14,12 +14,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import gammainc, gammaincinv, ndtri
-from scipy.stats import rankdata
+from scipy.optimize import brentq, isotonic_regression
+from scipy.special import expit, gammainc, gammaincinv, logit, ndtri
+from scipy.stats import mannwhitneyu
+from sklearn.linear_model import LogisticRegression
 
-from pu_core.counting.prior import RANGE, Floats, Hidden
-from pu_core.counting.yields import share_curve, summing_to
+from pu_core.counting.prior import JEFFREYS, RANGE, Floats, Hidden
 from pu_core.plumbing.sampling import Indices
 
 # Added to √score, so that every row can be drawn and no answer stands for too many.
@@ -28,6 +28,10 @@ CHANCE_FLOOR = 0.02
 STRETCH = 10
 # How often a sheet that was part filled in its shuffled order may be taken for a selective one.
 FALSE_ALARMS = 0.005
+# A list yields much as the one before it did. That has this weight against the curve's word, and
+# its pull fades over this many rows.
+RECENT_WEIGHT, RECENT_REACH = 0.85, 300
+_ANCHORS, _LEAST_REACH = 5, 100
 
 
 class Drawn(NamedTuple):
@@ -38,7 +42,7 @@ class Drawn(NamedTuple):
     shares: Floats  # for each, its round's share of all the rows drawn
 
 
-def draw(scores: Floats, n: int, rng: np.random.Generator) -> tuple[Indices, Floats]:
+def draw_places(scores: Floats, n: int, rng: np.random.Generator) -> tuple[Indices, Floats]:
     """Return ``n`` places in a ranking, and the chance that each had of being drawn.
 
     ``scores`` fall, from at most 1 to at least 0. Chances follow their square roots, and rows are
@@ -127,11 +131,7 @@ def bounds_from_checks(answers: Floats, drawn: Drawn, later: float = 0) -> Hidde
 
 
 def with_answers(
-    answers: Floats,
-    chances: Floats,
-    low: float,
-    high: float,
-    counted: NDArray[np.bool_] | None = None,
+    answers: Floats, chances: Floats, low: float, high: float, counted: np.ndarray | None = None
 ) -> Hidden:
     """Add the confirmed positives to the unchecked rows' ``chances`` and to their range.
 
@@ -150,16 +150,64 @@ def checks_to_halve(n_answered: int, n_unchecked: int) -> int:
     return round(4 * n_answered * n_rows / (n_rows + 3 * n_answered)) - n_answered
 
 
-def telling_column(columns: Floats, answered: NDArray[np.bool_]) -> int | None:
+def telling_column(columns: Floats, answered: np.ndarray) -> int | None:
     """Return the column of (n_rows, n_columns) that tells which rows were answered, if one does.
 
     A rank-sum test on each column, which catches a sheet sorted or filtered and then part filled.
     """
-    ranks = rankdata(columns, axis=0)
-    ranks -= ranks.mean(axis=0)
-    spread = np.sqrt(np.sum(ranks**2, axis=0) * answered.var(ddof=1))
-    z = np.abs(answered @ ranks) / np.where(spread > 0, spread, np.inf)
-    return int(z.argmax()) if z.max() > -ndtri(FALSE_ALARMS / 2 / len(z)) else None
+    test = mannwhitneyu(columns[answered], columns[~answered], False, method="asymptotic")
+    p = np.nan_to_num(test.pvalue, nan=1)  # A constant column tells nothing.
+    return int(p.argmin()) if p.min() < FALSE_ALARMS / len(p) else None
+
+
+def share_curve(places: Indices, y: Floats, weights: Floats | None, n_rows: int) -> Floats:
+    """Return the share of positives at every place in the ranking.
+
+    A logistic curve in the normal score of the rank is too stiff and an isotonic fit too jumpy.
+    Their mean cuts better than either. With no ``weights`` the first is used alone.
+    """
+    z = -ndtri((np.arange(n_rows)[:, None] + 0.5) / n_rows)
+    # A trace of the opposite answer keeps the fit finite when all answers agree.
+    model = LogisticRegression(C=10).fit(
+        z[np.r_[places, places]], np.r_[y, 1 - y], np.repeat([1, 0.003], len(y))
+    )
+    smooth = expit(model.decision_function(z))
+    if weights is None:
+        return smooth
+    steps = isotonic_regression(y, weights=weights + 1, increasing=False).x
+    return (smooth + np.interp(np.arange(n_rows), places, steps)) / 2
+
+
+def extrapolated(answers: Floats) -> Floats:
+    """Return the curve through answers near the top, if the ranking's lower half holds nothing.
+
+    Answers that are all yes would promise yes far down, so the curve also fades over about as many
+    rows again as have been answered.
+    """
+    anchors = np.linspace(len(answers) // 2, len(answers) - 1, _ANCHORS).astype(int)
+    places = np.union1d(np.flatnonzero(~np.isnan(answers)), anchors)
+    curve = share_curve(places, np.nan_to_num(answers[places]), np.ones(len(places)), len(answers))
+    return curve * np.exp(-np.cumsum(np.isnan(answers)) / max(len(places), _LEAST_REACH))
+
+
+def at_recent_yield(chances: Floats, recent: Floats) -> Floats:
+    """Move the first of the open rows' ``chances`` towards the ``recent`` answers to a list.
+
+    A ranking that learns keeps turning up new kinds of positive, or runs out of them, and no curve
+    through its past answers foresees either.
+    """
+    head = np.arange(len(chances)) < len(recent)
+    share = (recent.sum() + JEFFREYS) / (len(recent) + 2 * JEFFREYS)
+    total = RECENT_WEIGHT * share * head.sum() + (1 - RECENT_WEIGHT) * chances[head].sum()
+    return summing_to(total, chances, head, np.exp(-np.arange(len(chances)) / RECENT_REACH))
+
+
+def summing_to(total: float, curve: Floats, rows: np.ndarray, pull: Floats | float = 1) -> Floats:
+    """Shift a curve's log-odds, each row by its ``pull``, until those ``rows`` sum to ``total``."""
+    odds, total = logit(np.clip(curve, 1e-6, 1 - 1e-6)), np.clip(total, 1e-3, rows.sum() - 1e-3)
+    chosen, pulls = odds[rows], np.broadcast_to(pull, odds.shape)[rows]
+    shift = brentq(lambda by: expit(chosen + by * pulls).sum() - total, -50, 50, xtol=1e-7)
+    return expit(odds + shift * pull)
 
 
 def _weights(drawn: Drawn) -> tuple[Indices, Floats]:
@@ -191,24 +239,17 @@ def _range(y: Floats, weights: Floats, later: float) -> tuple[float, float]:
     # The ends allow for one more miss and one more hit, or a sample with none would look certain.
     miss = weights.min() * y.mean()
     low = _gamma_quantile(total - miss, variance + miss**2, RANGE[0])
-    high = _upper_end(total, variance, weights, 0 if flipped else later)
-    if flipped:
-        low, high = weights.sum() - high, weights.sum() - low
-    return low - later, high - later
-
-
-def _upper_end(total: float, variance: float, weights: Floats, at_least: float) -> float:
-    """Return the upper end for a count of hits that is known to be ``at_least`` so many.
-
-    The one more hit may be any row, and so has the weight that stands for the average row. The
-    plain mean of the weights (Tiwari, Clegg and Zou, 2006) is too little where the ranking misses a
-    kind of positive, and the largest (Fay and Feuer, 1997) doubles the range.
-    """
-    hit = np.sum(weights**2) / weights.sum()
+    # The one more hit may be any row, and so has the weight that stands for the average row. The
+    # plain mean of the weights (Tiwari, Clegg and Zou, 2006) is too little where the ranking misses
+    # a kind of positive, and the largest (Fay and Feuer, 1997) doubles the range.
+    hit, at_least = np.sum(weights**2) / weights.sum(), 0 if flipped else later
     mean, variance = total + hit, variance + hit**2
     ruled_out = gammainc(mean**2 / variance, at_least * mean / variance)
     level = min(1 - (1 - RANGE[1]) * (1 - ruled_out), 1 - 1e-9)
-    return max(_gamma_quantile(mean, variance, level), at_least + hit)
+    high = max(_gamma_quantile(mean, variance, level), at_least + hit)
+    if flipped:
+        low, high = weights.sum() - high, weights.sum() - low
+    return low - later, high - later
 
 
 def _gamma_quantile(mean: float, variance: float, level: float) -> float:

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy import sparse
 from scipy.stats import mannwhitneyu
 
@@ -32,26 +31,18 @@ class Driver:
 
 def find_drivers(
     X: Any,
-    y: NDArray[Any],
+    y: np.ndarray,
     encoder: Encoder,
     folds: Iterable[tuple[Scorer, Indices]],
-    coef: NDArray[Any],
-    usage: NDArray[Any] | None = None,
+    coef: np.ndarray,
+    usage: np.ndarray | None = None,
 ) -> tuple[Driver, ...]:
     """Return the columns whose shuffling costs the most held-out AUC, the largest loss first.
 
-    Parameters
-    ----------
-    X, y
-        Rows as ``encoder`` encodes them, dense or sparse, and 1 or 0 for each.
-    encoder : fitted Encoder
-    folds : iterable of (callable, ndarray)
-        For each model, its function from encoded rows to scores, and the rows it has not seen.
-    coef : ndarray of shape (n_features,)
-        A linear model's weights, which choose the words to name.
-    usage : ndarray of shape (n_features,), optional
-        How much the models use each feature; by default the size of ``coef``. Only the most used
-        columns are shuffled.
+    ``X`` holds rows as the fitted ``encoder`` encodes them, and ``y`` is 1 or 0 for each. ``folds``
+    pairs each model's scoring function with the rows that it has not seen. A linear model's weights
+    ``coef`` choose the words to name. Only the columns with the most ``usage`` by the models are
+    shuffled, which is by default the size of ``coef``.
     """
     sources, features = np.array(encoder.sources_, dtype=object), encoder.features_
     by_column = pd.Series(np.abs(coef) if usage is None else usage).groupby(sources).sum()
@@ -82,13 +73,13 @@ def find_drivers(
     return tuple(sorted(drivers, key=lambda driver: -driver.loss)[:SHOWN])
 
 
-def _shuffled(X: Any, mask: NDArray[np.bool_], order: Indices) -> Any:
+def _shuffled(X: Any, mask: np.ndarray, order: Indices) -> Any:
     if sparse.issparse(X):
         return (X + (X[order] - X).multiply(mask)).tocsr()
     return np.where(mask, X[order], X)
 
 
-def _direction(gap: NDArray[Any], features: list[Feature]) -> str:
+def _direction(gap: np.ndarray, features: list[Feature]) -> str:
     """Describe the feature of a column, or the words, in which the positives differ most."""
     if len(words := np.flatnonzero(of_kind(features, "word") & (gap > 0))):
         commoner = words[np.argsort(-gap[words])[:WORDS]]

@@ -1,10 +1,8 @@
 """Reasons for a row's high score, in the terms of its own columns."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,8 +17,9 @@ from pu_core.tables.encoding.encoder import Encoder
 from pu_core.tables.encoding.features import Feature, of_kind
 from pu_core.tables.formats.grid import as_text
 from pu_core.tables.labelling.summary import in_words
-from pu_core.tables.messages import count, quote
+from pu_core.tables.messages import quote
 from pu_core.tables.reading.dates import DAY, read_durations
+from pu_core.tables.task import take_rows
 
 Scorer = Callable[[Any], np.ndarray]
 
@@ -37,8 +36,7 @@ _SMALL_WORDS = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Reasons:
+class Reasons(NamedTuple):
     """A line for each row, and the columns that raise these rows most, best first."""
 
     text: list[str]
@@ -63,6 +61,8 @@ def explain(task: Task, encoder: Encoder, score: Scorer, X: Any) -> Reasons:
     lifts["column"], lifts["word"] = (units.get_level_values(i)[lifts["unit"]] for i in (0, 1))
 
     words = lifts[lifts["word"] != ""]
+    # A kind of word, such as "4 digits in a row", is not a quotation.
+    words = words.assign(word=[word if " " in word else quote(word) for word in words["word"]])
     by_column = lifts.groupby(["row", "column"], as_index=False)["lift"].sum()
     chosen = _strongest(by_column.sort_values("lift", ascending=False, kind="stable"))
     said = np.empty(len(chosen), dtype=object)
@@ -70,31 +70,14 @@ def explain(task: Task, encoder: Encoder, score: Scorer, X: Any) -> Reasons:
         rows = chosen["row"].to_numpy()[places]
         if len(own := words[words["column"] == name]):
             listed = _strongest(own).groupby("row")["word"].agg(list)[rows]
-            said[places] = [f"{name} has {', '.join(map(_quoted, some))}" for some in listed]
+            said[places] = [f"{name} has {', '.join(some)}" for some in listed]
         else:
-            said[places] = _phrases(
-                task, name, X[rows] if sparse.issparse(X) else X.iloc[rows], others
-            )
+            said[places] = _phrases(task, name, take_rows(X, rows), others)
     lines: list[list[str]] = [[] for _ in range(X.shape[0])]
     for row, phrase in zip(chosen["row"], said, strict=True):
         lines[row].append(phrase)
     columns = lifts.groupby("column")["lift"].sum().sort_values(ascending=False).index
     return Reasons(["; ".join(line) for line in lines], tuple(columns))
-
-
-def with_groups(reasons: Reasons, task: Task, table: Table, rows: np.ndarray) -> Reasons:
-    """Add, for some rows of ``table``, how many known positives are of their group."""
-    if (groups := task.groups) is None or groups.in_time:
-        return reasons
-    known = Counter(groups.of(task.rows[task.y == 1]))
-    codes = groups.codes if table is task.table else groups.find(table)
-    text = [
-        f"{line}; same {groups.column} as {count(known[code], 'known positive')}".removeprefix("; ")
-        if code >= 0 and known[code]
-        else line
-        for line, code in zip(reasons.text, codes[rows], strict=True)
-    ]
-    return replace(reasons, text=text)
 
 
 def _lifts(
@@ -112,13 +95,11 @@ def _lifts(
     for start in range(0, X.shape[0], size):
         heartbeat()
         Z = encoder.transform(X[start : start + size])
-        excess = (sparse.csr_array(Z) - typical[np.zeros(Z.shape[0], int)]) @ counted
-        excess = excess.tocoo()
+        excess = ((sparse.csr_array(Z) - typical[np.zeros(Z.shape[0], int)]) @ counted).tocoo()
         # An extreme value is a candidate even where the imitation sees no slope.
         promise = (excess.data * slope[excess.col]).clip(0) + abs(excess.data) * least_slope
-        pairs, pair = np.unique(
-            excess.row * np.int64(len(unit)) + unit[excess.col], return_inverse=True
-        )
+        row_and_unit = excess.row * np.int64(len(unit)) + unit[excess.col]
+        pairs, pair = np.unique(row_and_unit, return_inverse=True)
         tries = pd.DataFrame({"row": pairs // len(unit), "unit": pairs % len(unit)})
         tries = tries.iloc[np.argsort(-np.bincount(pair, promise), kind="stable")]
         tries = tries.groupby("row").head(CANDIDATES)
@@ -152,10 +133,6 @@ def _typical(Z: Any, features: list[Feature]) -> sparse.csr_array:
 def _strongest(lifts: pd.DataFrame) -> pd.DataFrame:
     best = lifts.groupby("row")["lift"].transform("max")
     return lifts[lifts["lift"] >= LEAST_SHARE * best].groupby("row").head(MOST_REASONS)
-
-
-def _quoted(word: str) -> str:
-    return word if " " in word else quote(word)
 
 
 def _phrases(task: Task, name: str, X: Any, others: Any) -> list[str]:

@@ -2,7 +2,6 @@
 
 import io
 import re
-from collections.abc import Mapping
 
 import pandas as pd
 import pyarrow as pa
@@ -31,10 +30,10 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
-def to_xlsx(frame: pd.DataFrame, choices: Mapping[str, list[str]]) -> bytes:
+def to_xlsx(frame: pd.DataFrame) -> bytes:
     """Return the frame as a workbook of text cells, which a spreadsheet neither runs nor respells.
 
-    The columns named in ``choices`` offer those values in a list.
+    The cells under ``pu_checked`` offer yes and no in a list.
     """
     with xlsxwriter.Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
         sheet, as_text = book.add_worksheet(), book.add_format({"num_format": "@"})
@@ -48,8 +47,8 @@ def to_xlsx(frame: pd.DataFrame, choices: Mapping[str, list[str]]) -> bytes:
             for i, cell in enumerate(cells):
                 if cell:
                     sheet.write_string(i, j, cell)
-            if name in choices:
-                rule = {"validate": "list", "source": choices[name]}
+            if name == "pu_checked":
+                rule = {"validate": "list", "source": ["yes", "no"]}
                 sheet.data_validation(1, j, len(frame), j, rule)
     return file.getvalue()
 

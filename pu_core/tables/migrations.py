@@ -62,15 +62,16 @@ def old_browser_name(task: Task) -> str:
     return hashlib.sha256(about.encode()).hexdigest()[:16]
 
 
-def find_old_keys(task: Task, keys: pd.Series, whole_row: Any, order: Any) -> np.ndarray:
+def find_old_keys(task: Task, keys: pd.Series, whole_row: Any, labelled: Any) -> np.ndarray:
     """Return the row that each old key names, or -1.
 
     Old keys ignore the order of a row's cells. One that fits rows with different ``whole_row``
-    hashes holds only on the very table that it came from, where it numbers them in this ``order``.
+    hashes holds only on the very table that it came from, and numbers ``labelled`` rows last.
     """
     parts = keys.str.extract(r"^r([0-3][0-9a-f]{15})(?:\.(\w+))?$")
     if parts[0].isna().all():
         return np.full(len(keys), -1)
+    order = np.argsort(np.isin(np.arange(len(whole_row)), labelled), kind="stable")
     hashes = pd.Series(_old_hashes(task)[order])
     numbered = pd.Index(hashes + 1 + hashes.groupby(hashes).cumcount())
     found = numbered.get_indexer([int(digits, 16) for digits in parts[0].fillna("0")])

@@ -6,10 +6,9 @@ import numpy as np
 import openpyxl
 import pytest
 
-from pu_core.studies.find.answers import latest, with_new_labels
+from pu_core.studies.find.answers import keys_of, latest, make_answers, with_new_labels
 from pu_core.studies.find.conclusion import conclude
 from pu_core.studies.find.findings import Findings
-from pu_core.studies.find.keys import keys_of
 from pu_core.studies.find.search import Search
 from pu_core.studies.find.sheet import as_file, read_sheet
 from pu_core.tables import make_task, read_table
@@ -159,8 +158,8 @@ def test_the_workbook_holds_only_text_and_offers_yes_and_no(later, find):
 def test_keys_keep_their_meaning():
     """Sheets and browsers hold these, so they must not change with a library."""
     rows = b"name,a,b,label\nab,1,5,\nab,5,1,\ncd,2.5,,yes\nab,1,5,\n"
-    keys = keys_of(make_task(read_table(rows), "label"), range(4))
-    assert keys == [
+    keys = keys_of(make_task(read_table(rows), "label"), make_answers(range(4)))
+    assert list(keys) == [
         "k0000000000e75af1d62380798dae2790da5510d10000000000-0",
         "k0000000000e75af1d62390da5510d180798dae270000000000-0",
         "k00000000008c4eaadb4905b0b9e2b200000000000000000000-0",

@@ -9,7 +9,7 @@ from pu_core.counting.sample_estimate import (
     Drawn,
     bounds_from_checks,
     count_from_checks,
-    draw,
+    draw_places,
     telling_column,
 )
 
@@ -31,7 +31,7 @@ def rounds(scores, truth, rng, sizes=(100,), filled=1.0, picked=()):
     answers[list(picked)] = truth[list(picked)]
     for size in sizes:
         left = np.flatnonzero(np.isnan(answers))
-        places, chances = draw(scores[left], size, rng)
+        places, chances = draw_places(scores[left], size, rng)
         kept = rng.permutation(size)[: round(filled * size)]
         answers[left[places[kept]]] = truth[left[places[kept]]]
         parts.append([left[places[kept]], chances[kept], np.full(len(kept), size / sum(sizes))])
@@ -63,7 +63,7 @@ def test_each_row_is_drawn_as_often_as_its_chance_says(n):
     scores, rng = np.linspace(1, 0, 30) ** 4, np.random.default_rng(0)
     times, stated = np.zeros(30), np.zeros(30)
     for _ in range(2000):
-        places, stated_now = draw(scores, n, rng)
+        places, stated_now = draw_places(scores, n, rng)
         assert len(set(places)) == n
         times[places] += 1
         stated[places] = stated_now

@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 
 from pu_core.studies.find.answers import latest, make_answers
-from pu_core.studies.find.conclusion import conclude
-from pu_core.studies.find.counting import draw_checks, likeliest
+from pu_core.studies.find.conclusion import Conclusion, conclude
 from pu_core.studies.find.search import learn, search_rows
 
 
@@ -39,8 +38,8 @@ def test_a_few_answers_bring_a_new_kind_of_positive_to_the_top(two_kinds):
 def test_what_is_found_after_a_draw_comes_off_a_count_that_learning_leaves_alone(two_kinds):
     first, kind = two_kinds
     findings, totals = conclude(first, make_answers([])), []
-    for step, n in (draw_checks, 80), (likeliest, 40), (likeliest, 40):
-        rows = step(findings.search, findings.count, n)
+    for step, n in (Conclusion.draw, 80), (Conclusion.likeliest, 40), (Conclusion.likeliest, 40):
+        rows = step(findings, n)
         given = {"answer": 1.0 * (kind[rows.row] > 0), "time": findings.count.time}
         checks = latest(findings.count.lines, rows.assign(**given))
         findings = conclude(learn(first, checks, quiet), checks)

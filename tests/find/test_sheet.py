@@ -9,9 +9,8 @@ import pytest
 
 from pu_core.errors import InputError
 from pu_core.studies.find import find_positives, words
-from pu_core.studies.find.answers import latest
+from pu_core.studies.find.answers import latest, make_answers
 from pu_core.studies.find.conclusion import conclude
-from pu_core.studies.find.counting import draw_checks
 from pu_core.studies.find.findings import Findings
 from pu_core.studies.find.sheet import read_sheet, write_sheet
 from pu_core.tables import make_task, read_table, to_csv
@@ -253,15 +252,23 @@ def test_all_the_rows_given_back_as_a_sheet_keep_their_draw(again, sheet):
 def test_a_sheet_tells_nothing_of_which_other_rows_are_known(obvious):
     """Two tables differ in which rows are known positives, and their sheets do not."""
     frame, _, findings = obvious
-    search, count = findings._result.search, findings._result.count
-    lines = draw_checks(search, count, 50)
+    search, lines = findings._result.search, findings._result.draw(50)
     others = frame.index.difference(lines.row)
     swapped = frame.assign(known=frame.known[others].set_axis(others[::-1])).fillna(0)
     task = make_task(read_table(swapped.astype({"known": int})), "known")
     assert not np.array_equal(task.y, search.task.y)
-    theirs = draw_checks(replace(search, task=task), count, 50)
+    theirs = conclude(replace(search, task=task), make_answers()).draw(50)
     assert write_sheet(task, theirs, 1).equals(write_sheet(search.task, lines, 1))
     assert len(lines["round"][0]) < 60
+
+
+def test_the_reasons_on_a_sheet_tell_nothing_of_a_customers_other_rows(make_table, task_of):
+    frame, _ = make_table(300)
+    frame = frame.sort_values("x0").assign(customer=[f"C{i // 3}" for i in range(300)])
+    findings = find_positives(task_of(frame, group="customer"))
+    assert findings.to_frame(reasons=True).pu_reasons.str.contains("same customer as").any()
+    reasons = findings.to_review(findings.n_flagged).pu_reasons
+    assert reasons.str.contains("x0").any() and not reasons.str.contains("known positive").any()
 
 
 def changed(name, value):

@@ -1,4 +1,4 @@
-"""Random draws: which rows each was made from, and how several are pooled into one sample."""
+"""Random draws: how one is made, what it stands for, and how several are pooled."""
 
 import re
 from dataclasses import dataclass
@@ -8,13 +8,16 @@ import numpy as np
 import pandas as pd
 
 from pu_core.counting.prior import Floats
-from pu_core.counting.sample_estimate import STRETCH, Drawn
-from pu_core.studies.find.answers import REVIEW
-from pu_core.studies.find.keys import joined, key_columns, key_hashes
+from pu_core.counting.sample_estimate import STRETCH, Drawn, draw_places, telling_column
+from pu_core.plumbing.sampling import Indices
+from pu_core.studies.find.answers import REVIEW, joined, key_columns, key_hashes, make_answers
 from pu_core.studies.find.search import Search
 from pu_core.tables import Task
 
+CHECKS, REVIEWS = 100, 25  # rows to a draw and to a list, unless more or fewer are asked for
 MIN_ANSWERS = STRETCH
+ONLY_YES = "pu_checked"  # what a selection follows, if it holds no other answer
+_COLUMNS_TESTED = 100
 
 
 class Draw(NamedTuple):
@@ -48,11 +51,20 @@ class Round:
     is_stale: bool  # whether the rows to search have changed since, in a way that cannot be told
 
 
+def draw_rows(search: Search, among: Indices, n: int, seed: int = 0) -> pd.DataFrame:
+    """Return blank lines for ``n`` of those rows, drawn at random and shuffled."""
+    rng = np.random.default_rng([seed, n, len(among)])
+    places, chances = draw_places(np.nan_to_num(search.scores[among]), n, rng)
+    shuffled = rng.permutation(len(places))
+    rounded = [float(f"{chance:.6g}") for chance in chances[shuffled]]
+    return make_answers(among[places[shuffled]], chance=rounded)
+
+
 def checksum(task: Task, rows: slice = slice(None)) -> int:
     """Sum the hashes of the rows' identifiers, or else of their cells."""
     columns = key_columns(task)
     hashes = key_hashes(task.table, columns)[rows]
-    return int(joined(hashes[:, :1] if columns.identifier else hashes).sum() % 10**9)
+    return int(joined(hashes[:, :1] if columns[0] else hashes).sum() % 10**9)
 
 
 def rounds_of(search: Search, lines: pd.DataFrame, answers: Floats) -> list[Round]:
@@ -62,24 +74,20 @@ def rounds_of(search: Search, lines: pd.DataFrame, answers: Floats) -> list[Roun
     times = np.full(len(answers), np.nan)
     times[timed.place[timed.place >= 0]] = timed.time[timed.place >= 0].round()
     rounds: list[Round] = []
-    sheets = dict(list(lines.dropna(subset="chance").groupby("round")))
-    for name in sorted(sheets, key=lambda name: draws[name] or ()):
-        if sheets[name].query("place >= 0").answer.count():
-            rounds.append(_round(search, sheets[name], draws[name], answers, times, rounds))
+    sheets = lines.dropna(subset="chance").groupby("round")
+    for _, sheet in sorted(sheets, key=lambda named: draws[named[0]] or ()):
+        if sheet.query("place >= 0").answer.count():
+            rounds.append(_round(search, sheet, answers, times, rounds))
     if len(parts := [one for one in rounds if one.lacks_rows and not one.draw]) > 1:
-        whole = _round(search, pd.concat(one.lines for one in parts), None, answers, times, [])
+        whole = _round(search, pd.concat(one.lines for one in parts), answers, times, [])
         rounds = [whole, *(one for one in rounds if one not in parts)]
     return rounds
 
 
 def _round(
-    search: Search,
-    sheet: pd.DataFrame,
-    draw: Draw | None,
-    answers: Floats,
-    times: Floats,
-    earlier: list[Round],
+    search: Search, sheet: pd.DataFrame, answers: Floats, times: Floats, earlier: list[Round]
 ) -> Round:
+    draw = Draw.read(sheet["round"].iloc[0])
     lines, among = sheet[sheet.place >= 0], np.where(np.isnan(answers), 1, np.nan)
     n_rows = np.nansum(among) + lines.answer.count()
     if (zero := lines.chance == 0).any():
@@ -116,6 +124,38 @@ def _rows_at(draw: Draw, task: Task, drawn: pd.Series) -> np.ndarray | None:
         if not draw.n_rows or (checksum(task, rows) == draw.checksum and was_there[drawn].all()):
             return was_there
     return None
+
+
+def selected_by(search: Search, answers: Floats, one: Round) -> str | None:
+    """Return what the answered rows of a part-filled sheet were chosen by, if not by chance."""
+    # A top that was checked by hand has no unanswered rows left to compare with.
+    below = one.lines[one.lines.place > np.isnan(answers).argmax()]
+    sheet = below if below.answer.count() >= MIN_ANSWERS / 2 else one.lines
+    order = sheet.chance
+    if one.lacks_rows:
+        # Deleted rows are gone, but a fresh draw looks as they did.
+        among = np.setdiff1d(np.flatnonzero(one.among != 0), one.lines.place)
+        fresh = draw_rows(search, search.order[among], max(2 * len(sheet), CHECKS))
+        sheet = pd.concat([sheet, fresh])
+        order = pd.Series(search.scores[sheet.row]).fillna(0)
+    answered = sheet.answer.notna().to_numpy()
+    if answered.all():
+        return None
+    if sheet.answer.min() == 1:
+        return ONLY_YES
+    rows, table = sheet.row.to_numpy(), search.task.table
+    # A filter on one value would leave many rows of it, and rarer values raise false alarms.
+    many = max(np.bincount(answered).min() / 2, MIN_ANSWERS)
+    columns = [("pu_chance", order.to_numpy()), ("pu_row", rows)]
+    for column in table.columns[:_COLUMNS_TESTED]:
+        if (name := column.name) != search.task.label and name in table.their_columns:
+            cells = table.written(name).array if column.values is None else column.values
+            codes = pd.factorize(cells[rows], sort=True)[0]
+            common = np.flatnonzero(np.bincount(codes + 1) >= many) - 1
+            columns += [(name, codes), *((name, codes == code) for code in common)]
+    names, values = zip(*columns, strict=True)
+    telling = telling_column(np.column_stack(values), answered)
+    return None if telling is None else names[telling]
 
 
 def pooled(rounds: list[Round], answers: Floats, at_random: bool) -> tuple[Drawn, Floats]:

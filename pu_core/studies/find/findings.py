@@ -1,30 +1,34 @@
-"""`find_positives`, and the result that it returns."""
+"""`find_positives`, and its result as `Findings` for Python and as an `Answer` for the rest."""
 
 import warnings
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.utils import check_scalar
 
 from pu_core.errors import InputError
 from pu_core.plumbing.progress import Progress, check_progress
+from pu_core.studies import theme
+from pu_core.studies.answer import Answer, Download, csv_of, rows_download
+from pu_core.studies.code import Program
 from pu_core.studies.confusion import check_miss_cost
 from pu_core.studies.display import as_html, as_text
-from pu_core.studies.find import output, words
-from pu_core.studies.find.answers import latest, with_new_labels
+from pu_core.studies.find import words
+from pu_core.studies.find.answers import latest, unmatched, with_new_labels
 from pu_core.studies.find.conclusion import Conclusion, conclude
-from pu_core.studies.find.counting import CHECKS, REVIEWS, draw_checks
-from pu_core.studies.find.search import learn, search_rows, to_reopen
-from pu_core.studies.find.sheet import read_sheet, write_sheet
-from pu_core.tables import Task
+from pu_core.studies.find.draws import CHECKS, REVIEWS
+from pu_core.studies.find.search import Search, learn, search_rows, to_reopen
+from pu_core.studies.find.sheet import answer_columns, read_sheet, write_sheet
+from pu_core.studies.reasons import Reasons
+from pu_core.studies.scored import ScoredRows, named_after
 from pu_core.tables.messages import Note, count
-from pu_core.tables.task import check_task
-
-if TYPE_CHECKING:
-    import plotly.graph_objects as go
+from pu_core.tables.task import NewRows, Task, check_task
 
 
 class Findings:
@@ -65,32 +69,57 @@ class Findings:
         self.n_known, self.n_unlabelled = int(search.task.y.sum()), len(result.listed)
         self.hidden, self.left, self.assumed = result.hidden, result.left, result.assumed
         self.n_flagged, self.quality, self.ranks = result.n_flagged, result.quality, result.ranks
-        self.basis, self.warnings = result.count.basis, tuple(self.to_dict()["warnings"])
+        self.basis = result.count.basis
+        self.warnings = tuple(note for note in words.notes(result) if note.warning)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the counts and warnings as plain data: the JSON of ``pu-lab find``."""
-        return output.as_dict(self._result)
+        result, counted = self._result, self._result.count
+        return {
+            "verdict": self.verdict,
+            "basis": self.basis,
+            "hidden": self.hidden and self.hidden.to_dict(),
+            "left": self.left and self.left.to_dict(),
+            "quality": self.quality and self.quality._asdict(),
+            "unlabelled": self.n_unlabelled,
+            "flagged": self.n_flagged,
+            "assumed": self.assumed and self.assumed.to_dict(),
+            "checks": {
+                "answered": result.n_answered,
+                "confirmed": result.n_found,
+                "more_to_halve": result.more_checks,
+                "not_covered": counted.n_uncovered,
+                "unmatched": len(unmatched(counted.lines)),
+                "table_changed": counted.is_stale,
+            },
+            "group": result.search.task.group,
+            "warnings": list(self.warnings),
+        }
 
     def columns(self, n_flagged: int | None = None) -> dict[str, Any]:
         """Return ``pu_score``, ``pu_rank`` and ``pu_flag``, with ``n_flagged`` rows flagged."""
-        return output.rank_columns(self._result, self._list_length(n_flagged))
+        n = self.n_flagged if n_flagged is None else check_scalar(n_flagged, "n_flagged", Integral)
+        ranks = pd.array(self.ranks, dtype="Int64")
+        flags = (self.ranks <= n).astype(int) if self.verdict == "ok" else ranks.copy()
+        return {"pu_score": self.scores, "pu_rank": ranks, "pu_flag": flags}
 
     def to_frame(self, n_flagged: int | None = None, *, reasons: bool = False) -> pd.DataFrame:
         """Return the table as written, with :meth:`columns` and, if asked, ``pu_reasons``.
 
         Once there are answers, ``pu_checked`` holds them, and the frame can serve as a sheet.
         """
-        return output.own_rows(self._result, self._list_length(n_flagged)).to_frame(reasons)
+        return _own_rows(self._result, self.columns(n_flagged)).to_frame(reasons)
 
     def to_review(self, n: int = REVIEWS) -> pd.DataFrame:
         """Return a sheet of the ``n`` likeliest unanswered rows, with their reasons.
 
         Fill ``pu_checked``, and pass it as ``checked``: the ranking learns from the answers.
         """
-        self._check_size(n, REVIEWS)
-        if self.verdict != "ok":
-            raise InputError(f"There is no ranking to review. {words.refusal(self._result)}")
-        return output.review_sheet(self._result, n)
+        self._check_size(n)
+        self._check_ranked()
+        lines = self._result.likeliest(n)
+        scored = {"pu_score": self.scores[lines.row], "pu_rank": self.ranks[lines.row].astype(int)}
+        return write_sheet(self._result.search.task, lines, self._result.count.time, **scored)
 
     def to_check(self, n: int = CHECKS) -> pd.DataFrame:
         """Return a sheet of ``n`` unanswered rows drawn at random, to count what is left.
@@ -98,35 +127,53 @@ class Findings:
         Fill ``pu_checked``, and pass it as ``checked``. If rows were added to an end of the table
         since an earlier draw, this one is from those.
         """
-        self._check_size(n, CHECKS)
-        search, count = self._result.search, self._result.count
-        return write_sheet(search.task, draw_checks(search, count, n), count.time)
+        self._check_size(n)
+        return write_sheet(self._result.search.task, self._result.draw(n), self._result.count.time)
 
     def predict(self, source: Any, *, reasons: bool = False) -> pd.DataFrame:
         """Return the rows of a frame or file with ``pu_score``, ``pu_flag`` and any reasons."""
         if self.verdict != "ok":
             warnings.warn(words.refusal(self._result), stacklevel=2)
         new = self._result.search.task.new_rows(source)
-        return output.new_rows(self._result, new).predicted(reasons)
+        return _new_rows(self._result, new).predicted(reasons)
 
-    def plot(self) -> "go.Figure":
-        """Return the page's chart: positives found, and to expect, against rows reviewed."""
-        if self.verdict != "ok":
-            raise InputError(f"There is no ranking to plot. {words.refusal(self._result)}")
-        return output.plot(self._result)
+    def plot(self) -> Any:
+        """Return the page's Plotly chart: positives found, and to expect, against rows reviewed."""
+        self._check_ranked()
+        result, left, done = self._result, self.left, self._result.n_answered
+        assert left is not None
+        found = np.cumsum(np.r_[0, result.count.lines.query("place >= 0").answer.dropna()])
+        ahead = min(result.n_unchecked, max(100, done // 2, 3 * left.estimate // 2))
+        x, more = (np.unique(np.linspace(0, last, 400).astype(int)) for last in (done, ahead))
+        expected, dashed = found[-1] + left.found[more], {"color": theme.GUIDE, "dash": "dash"}
+        figure = theme.new_figure("Rows reviewed", "Positives found", 230, showlegend=True)
+        figure.add_scatter(x=x, y=found[x], name="Found", line_color=theme.POSITIVE, line_width=4)
+        name = "Expected" if self.basis == "checks" else "A guess"
+        figure.add_scatter(x=done + more, y=expected, name=name, line=dashed)
+        figure.update_traces(mode="lines", hovertemplate="%{y:,.0f} in %{x:,} rows")
+        dot, top = {"color": theme.POSITIVE, "size": 10}, max(expected[-1], 5)
+        figure.add_scatter(x=[done], y=found[-1:], marker=dot, showlegend=False, hoverinfo="skip")
+        if self.basis == "checks":
+            band = {"fillcolor": theme.BAND, "line_width": 0, "layer": "below"}
+            low, high = found[-1] + left.low, found[-1] + left.high
+            figure.add_hrect(low, high, name="In all (90% range)", showlegend=True, **band)
+            top = max(top, min(high, 4 * top))
+        figure.update_traces(cliponaxis=False).update_xaxes(range=[0, done + ahead])
+        return figure.update_yaxes(range=[0, 1.05 * top], nticks=5)
 
     def __repr__(self) -> str:
-        return as_text(output.answer_of(self._result))
+        return as_text(answer_of(self._result, self.n_flagged))
 
     def _repr_html_(self) -> str:
-        return as_html(output.answer_of(self._result))
+        return as_html(answer_of(self._result, self.n_flagged))
 
-    def _list_length(self, n_flagged: int | None) -> int:
-        return self.n_flagged if n_flagged is None else _whole_number("n_flagged", n_flagged)
+    def _check_ranked(self) -> None:
+        if self.verdict != "ok":
+            raise InputError(f"There is no ranking. {words.refusal(self._result)}")
 
-    def _check_size(self, n: int, usual: int) -> None:
-        if _whole_number("n", n) < 1:
-            raise InputError(f"A sheet needs at least 1 row, not {n}. Try {usual}.")
+    def _check_size(self, n: int) -> None:
+        if check_scalar(n, "n", Integral) < 1:
+            raise InputError(f"A sheet needs at least 1 row, not {n}.")
         if not self._result.n_unchecked:
             raise InputError("Every unlabelled row has been answered, so none is left for a sheet.")
 
@@ -188,13 +235,74 @@ def search_with_sheets(
         doubts.append(f"Sheets disagree about {count(n, 'row')}. The later answer stands.")
     task = replace(task, notes=(*task.notes, *(Note(text, warning=True) for text in doubts)))
     lines = with_new_labels(latest(*begun), task)
-    share = 0.8 if len(lines) else 1
+    share = 0.8 if len(lines) else 1  # of the work, for the first search
     search = search_rows(task, to_reopen(task, lines), lambda done: progress(share * done))
     search = learn(search, lines, lambda done: progress(share + (1 - share) * done))
     return conclude(search, lines, miss_cost)
 
 
-def _whole_number(name: str, value: Any) -> int:
-    if not isinstance(value, Integral) or isinstance(value, bool):
-        raise TypeError(f"{name} must be a whole number, not {type(value).__name__}.")
-    return int(value)
+def answer_of(
+    result: Conclusion, n_flagged: int, sheets: Sequence[str] = (), new: NewRows | None = None
+) -> Answer:
+    """Return all that the page, the command and the report show. ``sheets`` are file names."""
+    findings, task, downloads = Findings(result), result.search.task, []
+    rows = _own_rows(result, findings.columns(n_flagged))
+    if result.is_ranked:
+        downloads.append(rows_download(rows, "ranked.csv"))
+    if result.is_ranked and (n := n_flagged - result.n_confirmed):
+        make, name = partial(csv_of, findings.to_review, n), named_after(task.table, "flagged.csv")
+        downloads.append(Download(f"Download the {n:,} flagged", name, make, main=True))
+    program = Program(task, "find_positives")
+    options = {"checked": list(sheets) or None, "miss_cost": result.miss_cost}
+    program.call("findings", "find_positives", "task", **options)
+    program.lines.append("print(findings)")
+    length = "" if n_flagged == result.n_flagged else str(n_flagged)
+    program.call("rows", "findings.to_frame", length)
+    if new:
+        program.call("scored", "findings.predict", program.reading(new.table, "new"))
+    return Answer(
+        title=f"Hidden positives in {task.table.name}",
+        headline=words.headline(result),
+        support=words.support(result),
+        notes=words.notes(result),
+        details=(words.advice(result, n_flagged), words.next_step(result)),
+        basis=words.basis(result, n_flagged),
+        figure=findings.plot if result.is_ranked else None,
+        caption=words.PROGRESS_CAPTION,
+        rows=rows,
+        new_rows=_new_rows(result, new) if new else None,
+        code=str(program),
+        json=findings.to_dict,
+        downloads=tuple(downloads),
+    )
+
+
+def _own_rows(result: Conclusion, added: dict[str, Any]) -> ScoredRows:
+    """Return the table's rows with our columns. With answers, they can be given back as a sheet."""
+    search, table = result.search, result.search.task.table
+    flags = added["pu_flag"] == 1 if result.is_ranked else None
+    if result.n_answered:
+        lines = result.count.lines.query("row >= 0").set_index("row")
+        ours = pd.DataFrame(answer_columns(lines, result.count.time))
+        added |= dict(ours.reindex(range(table.n_rows)).items())
+    confirmed = np.isin(np.arange(table.n_rows), result.listed[: result.n_confirmed])
+    explain = partial(_explain_with_groups, search, None)
+    return ScoredRows(table, search.scores, flags, explain, (), confirmed, added)
+
+
+def _new_rows(result: Conclusion, new: NewRows) -> ScoredRows:
+    scores, explain = result.search.score(new.X), partial(_explain_with_groups, result.search, new)
+    flags = scores > result.threshold() if result.is_ranked else None
+    return ScoredRows(new.table, scores, flags, explain, new.notes)
+
+
+def _explain_with_groups(search: Search, new: NewRows | None, rows: np.ndarray) -> Reasons:
+    """Add how many known positives are of a row's group. No sheet may tell that of other rows."""
+    reasons, task = search.explain(rows, new), search.task
+    if (groups := task.groups) and not groups.in_time:
+        known = Counter(groups.of(task.rows[task.y == 1]))
+        for i, code in enumerate((groups.find(new.table) if new else groups.codes)[rows]):
+            if code >= 0 and known[code]:
+                kin = f"same {groups.column} as {count(known[code], 'known positive')}"
+                reasons.text[i] = f"{reasons.text[i]}; {kin}".removeprefix("; ")
+    return reasons

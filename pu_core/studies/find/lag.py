@@ -37,9 +37,8 @@ def allow_for_lag(task: Task) -> tuple[Task, np.ndarray]:
     train_mask, s = np.ones(len(task.y), dtype=bool), task.y == 1
     if task.lag is False:
         return task, train_mask
-    weight = (
-        row_weights(task.y, task.groups.numbered(task.rows)) if task.groups else np.ones(len(s))
-    )
+    group_ids = task.groups.numbered(task.rows) if task.groups else np.arange(len(s))
+    weight = row_weights(task.y, group_ids)
     for name, values in clocks(task.table, task.label).items():
         times = np.append(values, np.nan)[np.minimum(task.rows, len(values))]
         dated = ~np.isnan(times)
@@ -91,15 +90,13 @@ def count_with_lag(
     scores, s, train_mask, chance = scores[order], s[order], train_mask[order], 1.0 * s[order]
     chance[train_mask & (s == 0)] = within.chances
     purity = IsotonicRegression(increasing=True, out_of_bounds="clip")
-    chance[~train_mask] = purity.fit(scores[train_mask], chance[train_mask]).predict(
-        scores[~train_mask]
-    )
+    purity.fit(scores[train_mask], chance[train_mask])
+    chance[~train_mask] = purity.predict(scores[~train_mask])
     # Positives need not be as common outside the period, so their number there is a Poisson count.
     outside, total = chance[~train_mask].sum(), chance[s == 0].sum()
     errors = np.array([within.estimate - within.low, within.high - within.estimate])
-    down, up = np.hypot(
-        errors * chance.sum() / chance[train_mask].sum(), ndtri(RANGE[1]) * outside**0.5
-    )
+    luck = ndtri(RANGE[1]) * outside**0.5
+    down, up = np.hypot(errors * chance.sum() / chance[train_mask].sum(), luck)
     return Hidden.of(chance[s == 0], max(total - down, 0), min(total + up, np.sum(s == 0)))
 
 

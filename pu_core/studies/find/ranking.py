@@ -1,11 +1,12 @@
-"""The ranking: logistic regression and a random forest, averaged, scoring rows out of fold."""
+"""The ranking: logistic regression and a random forest, averaged, with one model for each fold.
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+A row's score comes from models that never saw it, nor a row that belongs with it. Scores run from
+0 to 1, and at 0.5 a row is as like a known positive as an unlabelled row.
+"""
+
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import expit
 from scipy.stats import kurtosis
@@ -20,7 +21,6 @@ from pu_core.plumbing.sampling import Indices, from_each_class
 from pu_core.solvers.gram import as_matrix
 from pu_core.studies.folds import N_FOLDS
 from pu_core.tables import Task
-from pu_core.tables.copies import distinct_rows, mean_by
 
 C_GRID = (0.01, 0.1, 1.0, 10.0)
 # A model learns from at most this many rows of each kind, so that only scoring grows with rows.
@@ -41,21 +41,10 @@ class Folds(NamedTuple):
 
     group_ids: Indices
     fold: Indices
-    train_mask: NDArray[np.bool_]
+    train_mask: np.ndarray
 
 
-@dataclass(frozen=True)
-class Ranking:
-    """Scores from models that never saw the row they score, nor one that belongs with it."""
-
-    held_out: Floats  # (n_rows,) in [0, 1]; 0.5 is as like a known positive as an unlabelled row
-    score: Floats  # the same, averaged over identical rows
-    models: tuple["Blend", ...]  # one a fold
-    fold: Indices  # (n_rows,)
-
-
-@dataclass(frozen=True)
-class Blend:
+class Blend(NamedTuple):
     """The mean of a logistic model's and a forest's probabilities."""
 
     linear: LogisticRegression
@@ -71,8 +60,10 @@ class Blend:
         return scores
 
 
-@dataclass(frozen=True)
-class Features:
+Ranking = tuple[Floats, list[Blend]]  # each row's score, and each fold's model
+
+
+class Features(NamedTuple):
     """A task's encoding, with long tails drawn in so that no few values can rule a model."""
 
     encoder: Any
@@ -118,18 +109,19 @@ def _steps(column: Floats) -> tuple[float, float, bool, float, float]:
     return centre, scale, True, scaled.mean(), scaled.std()
 
 
-def rank_rows(X: Any, s: NDArray[Any], folds: Folds, progress: Progress) -> Ranking:
+def rank_rows(X: Any, s: np.ndarray, folds: Folds, progress: Progress) -> Ranking:
     """Score every row of ``X`` by how like the known positives (``s`` = 1) it is."""
     weight = row_weights(s, folds.group_ids) * folds.train_mask
-    linear = _best_linear(X, s, weight, folds)
-    held_out = np.empty(len(s))
-    models = []
-    for k, (train, test) in enumerate(_splits(s, folds)):
+    splits = []
+    for k in range(N_FOLDS):
+        train = np.flatnonzero(folds.train_mask & (folds.fold != k))
+        splits.append((train[from_each_class(s[train], MAX_TRAINING_ROWS, k)], folds.fold == k))
+    linear, held_out, models = _best_linear(X, s, weight, splits), np.empty(len(s)), []
+    for k, (train, test) in enumerate(splits):
         progress((k + 1) / (N_FOLDS + 1))
         models.append(Blend(linear[k], _forest(X[train], s[train], weight[train], TREES, LEAF)))
         held_out[test] = models[-1](X[test])
-    pattern = distinct_rows(X)
-    return Ranking(held_out, mean_by(pattern, held_out)[pattern], tuple(models), folds.fold)
+    return held_out, models
 
 
 def rerank_rows(X: Any, classes: Floats, folds: Folds, progress: Progress) -> Ranking:
@@ -155,24 +147,15 @@ def rerank_rows(X: Any, classes: Floats, folds: Folds, progress: Progress) -> Ra
         unseen = ~np.isin(group_ids, group_ids[train])
         total += unseen * models[-1](X)
         votes += unseen
-    held_out, pattern = total / votes, distinct_rows(X)
-    return Ranking(held_out, mean_by(pattern, held_out)[pattern], tuple(models), fold)
+    return total / votes, models
 
 
-def _splits(s: NDArray[Any], folds: Folds) -> Iterator[tuple[Indices, Indices]]:
-    """Yield each fold's training rows and held-out rows."""
-    for k in range(N_FOLDS):
-        train = np.flatnonzero(folds.train_mask & (folds.fold != k))
-        train = train[from_each_class(s[train], MAX_TRAINING_ROWS, k)]
-        yield train, np.flatnonzero(folds.fold == k)
-
-
-def _best_linear(X: Any, s: NDArray[Any], weight: Floats, folds: Folds) -> list[LogisticRegression]:
+def _best_linear(X: Any, s: np.ndarray, weight: Floats, splits: Any) -> list[LogisticRegression]:
     """Fit a logistic model a fold, loosening C for as long as the held-out loss falls."""
     best, least = [], np.inf
     for C in C_GRID:
         models, chance = [], np.empty(len(s))
-        for train, test in _splits(s, folds):
+        for train, test in splits:
             heartbeat()
             model = LogisticRegression(C=C, class_weight="balanced", max_iter=1000)
             models.append(model.fit(X[train], s[train], weight[train]))
@@ -184,9 +167,7 @@ def _best_linear(X: Any, s: NDArray[Any], weight: Floats, folds: Folds) -> list[
     return best
 
 
-def _forest(
-    X: Any, s: NDArray[Any], weight: Floats, trees: int, leaf: int
-) -> RandomForestClassifier:
+def _forest(X: Any, s: np.ndarray, weight: Floats, trees: int, leaf: int) -> RandomForestClassifier:
     """Fit a forest whose trees each see about as many known positives as unlabelled rows."""
     n_features, sizes = X.shape[1], np.bincount(s, weight)
     forest = RandomForestClassifier(

@@ -11,19 +11,18 @@ from pu_core.counting.prior import Floats, Hidden, has_signal
 from pu_core.errors import InputError
 from pu_core.plumbing.progress import Progress
 from pu_core.plumbing.sampling import Indices
+from pu_core.studies.find.answers import labelled_rows
 from pu_core.studies.find.lag import allow_for_lag, count_with_lag
-from pu_core.studies.find.ranking import Features, Folds, Ranking, rank_rows, rerank_rows
+from pu_core.studies.find.ranking import Blend, Features, Folds, rank_rows, rerank_rows
 from pu_core.studies.folds import N_FOLDS, class_sizes, group_ids_of, split_into_folds
 from pu_core.studies.importance import Driver, find_drivers
-from pu_core.studies.reasons import Reasons, explain, with_groups
+from pu_core.studies.reasons import Reasons, explain
 from pu_core.tables import Task
-from pu_core.tables.copies import mean_by
+from pu_core.tables.copies import distinct_rows, mean_by
 from pu_core.tables.task import NewRows, take_rows
 
 # With fewer, even well-separated classes often fail the test for signal.
 MIN_ROWS = 15
-
-Verdict = Literal["ok", "no_signal", "too_few_positives"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,52 +35,34 @@ class Search:
     first_order: Indices  # the same, before anything was learnt from answers
     scores: Floats  # (rows of the table,)
     train_mask: np.ndarray  # (rows of the task,) false outside the investigated period
-    verdict: Verdict = "too_few_positives"
+    verdict: Literal["ok", "no_signal", "too_few_positives"] = "too_few_positives"
     assumed: Hidden | None = None  # down ``order``, if the known positives are a random sample
     drivers: tuple[Driver, ...] = ()
-    model: tuple[Features, Ranking] | None = None
+    model: tuple[Features, list[Blend]] | None = None
     few_groups: int | None = None  # of the rarer kind, if that is why there is no model
-
-    def threshold(self, hidden: Hidden, miss_cost: float | None = None) -> float:
-        """Return the score above which it is best to flag, given a count down ``order``."""
-        ranked = self.scores[self.order]
-        between = np.r_[2, (ranked[:-1] + ranked[1:]) / 2, -1]
-        return between[hidden.best_cut(whole_cuts(ranked), miss_cost)]
 
     def score(self, X: Any) -> Floats:
         """Score new rows, typed as the task's are."""
         if self.model is None:
             return np.full(X.shape[0], np.nan)
-        features, ranking = self.model
+        features, models = self.model
         with threadpool_limits(1):
             X = features(X)
-            return np.mean([model(X) for model in ranking.models], axis=0).round(6)
+            return np.mean([model(X) for model in models], axis=0).round(6)
 
     def explain(self, rows: Indices, new: NewRows | None = None) -> Reasons:
-        """Return the reasons for some rows of the table, or of ``new``."""
+        """Return the reasons for some rows of the table, or of ``new``, from their own cells."""
         assert self.model is not None
-        task, (features, ranking) = self.task, self.model
+        task, (features, models) = self.task, self.model
         X = take_rows(new.X, rows) if new else task.take(pd.Index(task.rows).get_indexer(rows))
-        model = ranking.models[0]  # A row is scored many times over, so one fold's must do.
+        model = models[0]  # A row is scored many times over, so one fold's must do.
         with threadpool_limits(1):
-            reasons = explain(task, features.encoder, lambda E: model(features.rescale(E)), X)
-        return with_groups(reasons, task, new.table if new else task.table, rows)
-
-
-def whole_cuts(ranked: Floats) -> Indices:
-    """Return the list lengths that flag rows with equal scores together or not at all."""
-    return np.flatnonzero(np.diff(ranked, prepend=2, append=-1))
-
-
-def labelled_among(task: Task, rows: Any) -> Indices:
-    """Return those of the table's ``rows`` that are known positives or known negatives."""
-    labelled = np.r_[task.rows[task.y == 1], task.negatives].astype(int)
-    return np.unique(labelled[np.isin(labelled, rows)])
+            return explain(task, features.encoder, lambda E: model(features.rescale(E)), X)
 
 
 def to_reopen(task: Task, lines: pd.DataFrame) -> Indices:
     """Return the rows that have both an answer and a label."""
-    return labelled_among(task, lines.row[lines.answer.notna()])
+    return np.intersect1d(labelled_rows(task), lines.row[lines.answer.notna()])
 
 
 def search_rows(task: Task, reopened: Indices, progress: Progress) -> Search:
@@ -110,12 +91,11 @@ def search_rows(task: Task, reopened: Indices, progress: Progress) -> Search:
         if (fewest := min(class_sizes(s[train_mask], group_ids[train_mask]))) < N_FOLDS:
             return replace(unranked, few_groups=fewest)
         folds = Folds(group_ids, split_into_folds(task, s, group_ids), train_mask)
-        ranking = rank_rows(X, s, folds, progress)
-        held_out = ranking.held_out
+        held_out, models = rank_rows(X, s, folds, progress)
         if not has_signal(held_out[train_mask], s[train_mask], group_ids[train_mask]):
             return replace(unranked, verdict="no_signal")
         assumed = count_with_lag(*(part[counted] for part in (held_out, s, group_ids, train_mask)))
-        search = _ranked(unranked, features, ranking, X, s)
+        search = _ranked(replace(unranked, model=(features, models)), held_out, folds, X, s)
     tie = pd.factorize(search.scores[search.order])[0]
     assumed = Hidden.of(mean_by(tie, assumed.chances)[tie], assumed.low, assumed.high)
     return replace(search, assumed=assumed, first_order=search.order)
@@ -139,26 +119,28 @@ def learn(search: Search, lines: pd.DataFrame, progress: Progress) -> Search:
         if min(class_sizes(s[train_mask], group_ids[train_mask])) < N_FOLDS:
             return search
         folds = Folds(group_ids, split_into_folds(task, s, group_ids), train_mask)
-        ranking = rerank_rows(X, classes, folds, progress)
-        if not (search.model or has_signal(ranking.held_out, s, group_ids)):
+        held_out, models = rerank_rows(X, classes, folds, progress)
+        if not (search.model or has_signal(held_out, s, group_ids)):
             return replace(search, verdict="no_signal")
-        learnt = _ranked(search, features, ranking, X, s)
+        learnt = _ranked(replace(search, model=(features, models)), held_out, folds, X, s)
     if assumed := search.assumed:  # Each row keeps its chance.
         chances = assumed.chances[pd.Index(search.order).get_indexer(learnt.order)]
         assumed = Hidden.of(chances, assumed.low, assumed.high)
     return replace(learnt, assumed=assumed)
 
 
-def _ranked(search: Search, features: Features, ranking: Ranking, X: Any, s: np.ndarray) -> Search:
-    """Return the search with its rows in the order of a new ranking."""
-    task, models, scores = search.task, ranking.models, search.scores.copy()
-    scores[task.rows[task.own]] = ranking.score[task.own].round(6)
+def _ranked(search: Search, held_out: Floats, folds: Folds, X: Any, s: np.ndarray) -> Search:
+    """Return the search in the order of its new model, in which identical rows share a score."""
+    assert search.model is not None
+    task, (features, models) = search.task, search.model
+    scores, pattern = search.scores.copy(), distinct_rows(X)
+    scores[task.rows[task.own]] = mean_by(pattern, held_out)[pattern][task.own].round(6)
     order = search.order[np.argsort(-scores[search.order], kind="stable")]
-    folds = [(model, np.flatnonzero(ranking.fold == k)) for k, model in enumerate(models)]
+    unseen = [(model, np.flatnonzero(folds.fold == k)) for k, model in enumerate(models)]
     coef = np.mean([model.linear.coef_[0] for model in models], axis=0)
     usage = np.sum([model.forest.feature_importances_ for model in models], axis=0)
-    drivers, model = find_drivers(X, s, features.encoder, folds, coef, usage), (features, ranking)
-    return replace(search, verdict="ok", order=order, scores=scores, drivers=drivers, model=model)
+    drivers = find_drivers(X, s, features.encoder, unseen, coef, usage)
+    return replace(search, verdict="ok", order=order, scores=scores, drivers=drivers)
 
 
 def _nothing_to_search(task: Task, n_unlabelled: int) -> str:

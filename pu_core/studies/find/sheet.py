@@ -7,9 +7,7 @@ import pandas as pd
 
 from pu_core.errors import InputError
 from pu_core.plumbing.sampling import Indices
-from pu_core.studies.find import keys
-from pu_core.studies.find.answers import make_answers
-from pu_core.studies.find.search import labelled_among
+from pu_core.studies.find import answers
 from pu_core.tables import Table, Task, migrations, read_table, to_csv
 from pu_core.tables.added import SHEET, is_ours
 from pu_core.tables.export import to_xlsx
@@ -41,40 +39,36 @@ def write_sheet(task: Task, lines: pd.DataFrame, time: int, **added: Any) -> pd.
     numbers = lines.row + 1
     if (gone := rows < 0).any():
         sheet.iloc[gone], numbers = None, numbers.astype("Int64").mask(gone)
-    ids = np.where(gone, lines.key, keys.keys_of(task, rows))
+    ids = answers.keys_of(task, lines)
     ours = pd.DataFrame({"pu_row": numbers, **answer_columns(lines, time), "pu_id": ids})
+    if "reasons" in lines:
+        ours.insert(0, "pu_reasons", lines.reasons)
     return pd.concat([sheet.assign(**added), ours.set_axis(sheet.index)], axis=1)
 
 
 def as_file(sheet: pd.DataFrame, name: str) -> bytes:
     """Write a sheet as a workbook or as CSV, as its ``name`` asks."""
-    if name.lower().endswith(".xlsx"):
-        return to_xlsx(sheet, choices={"pu_checked": ["yes", "no"]})
-    return to_csv(sheet)
+    return to_xlsx(sheet) if name.lower().endswith(".xlsx") else to_csv(sheet)
 
 
 def read_sheet(source: Any, task: Task) -> pd.DataFrame:
     """Return the answers and drawn rows in a table, frame or file that is a sheet of this table."""
     sheet = source if isinstance(source, Table) else read_table(source, as_written=["totals"])
     if "pu_checked" not in map(fold, sheet.head(0)):
-        raise InputError(
-            f"{quote(sheet.name)} has no column “pu_checked”. Add it, with yes or no for each "
-            "row that was checked."
-        )
+        raise InputError(f"{quote(sheet.name)} has no column “pu_checked”. Add it, with yes or no.")
     ours = migrations.upgrade_sheet(our_columns(sheet))
     lines = _find_rows(sheet, ours, task)
-    lines = lines.assign(answer=_answers(sheet, ours.pu_checked, task))
-    lines["chance"] = _chances(sheet, ours.pu_chance)
+    lines["answer"] = _read_answers(sheet, ours.pu_checked, task)
+    lines["chance"] = _read_chances(sheet, ours.pu_chance)
     made, before, given = ours.pu_stamp.str.extract(_STAMP).astype(float).to_numpy().T
     # An answer that was already on the sheet gives way to any other of its time.
-    lines["time"] = np.select(
-        [lines.answer.isna(), lines.answer == before], [0, given - 0.25], made
-    )
+    lines["time"] = np.where(lines.answer == before, given - 0.25, made)
+    lines.loc[lines.answer.isna(), "time"] = 0
     # A draw that has lost its name is named after its rows, so that its copies are one draw.
     is_unnamed = lines.chance.notna() & ~ours.pu_round.str.startswith("draw")
     lines["round"] = ours.pu_round.mask(is_unnamed, f"{lines.row.sum()}." + ours.pu_round)
     if "pu_rank" in sheet.head(0):  # In a ranked table, a labelled row's cell only repeats that.
-        lines = lines[(ours.pu_rank != "") | ~lines.row.isin(labelled_among(task, lines.row))]
+        lines = lines[(ours.pu_rank != "") | ~lines.row.isin(answers.labelled_rows(task))]
     lines = lines.dropna(subset=["answer", "chance"], how="all")
     if len(lines) and lines.row.max() < 0:
         raise InputError(
@@ -104,31 +98,33 @@ def our_columns(sheet: Table) -> pd.DataFrame:
 
 def _find_rows(sheet: Table, ours: pd.DataFrame, task: Task) -> pd.DataFrame:
     """Find each line's row by the cells beside it. Only a line with none goes by our columns."""
-    table, columns = task.table, keys.key_columns(task)
-    shown = [name for name in columns.others if name in sheet.their_columns]
-    names = [columns.identifier if columns.identifier in sheet.their_columns else "", *shown]
+    table, columns = task.table, answers.key_columns(task)
+    shown = [name for name in columns[1:] if name in sheet.their_columns]
+    names = [columns[0] if columns[0] in sheet.their_columns else "", *shown]
     typed = sheet.read_like(table, {c.name: c.name for c in table.columns if c.name in names})
-    theirs, held = (np.transpose([keys.cell_hashes(t, n) for n in names]) for t in (typed, table))
-    by_key = keys.find_keys(task, ours.pu_id, columns)
+    theirs, held = (
+        np.transpose([answers.cell_hashes(t, n) for n in names]) for t in (typed, table)
+    )
+    by_key = answers.find_keys(task, ours.pu_id, columns)
     places = _places(ours.pu_row, table.n_rows)
     # Without an identifier or a row number, lines that are alike mean so many identical rows.
     turns = pd.Series(places).mask((places < 0) & (theirs[:, 0] == 0), pd.Series(ours.index))
-    copies = turns.groupby(keys.joined(theirs)).rank(method="dense").to_numpy(int) - 1
+    copies = turns.groupby(answers.joined(theirs)).rank(method="dense").to_numpy(int) - 1
     # A spare column may be the checker's notes. More are cells under names that we do not know.
     is_bare = not any(names) and len(sheet.their_columns) <= 1
     rows = np.where((ours.pu_id == "") & is_bare, places, by_key)
     if (has_cells := theirs.any(axis=1)).any():
-        found = keys.find_rows(task, theirs[has_cells], held, copies[has_cells])
-        whole_row = keys.row_hashes(task)
+        found = answers.find_rows(task, theirs[has_cells], held, copies[has_cells])
+        whole_row = answers.row_hashes(task)
         for hint in by_key[has_cells], places[has_cells]:  # They only choose among identical rows.
             usable = (found >= 0) & (hint >= 0)
             if np.array_equal(whole_row[hint[usable]], whole_row[found[usable]]):
                 found = np.where(usable, hint, found)
         rows[has_cells] = found
-    own_keys = keys.write_keys(keys.key_hashes(typed, columns), copies)
+    own_keys = answers.write_keys(answers.key_hashes(typed, columns), copies)
     sources = [f"row {number:,} of {sheet.name}" for number in sheet.row_numbers]
     key = ours.pu_id.mask(has_cells | (ours.pu_id == ""), pd.Series(own_keys))
-    return make_answers(rows, key=key, source=sources)
+    return answers.make_answers(rows, key=key, source=sources)
 
 
 def _places(written: pd.Series, n_rows: int) -> Indices:
@@ -137,7 +133,7 @@ def _places(written: pd.Series, n_rows: int) -> Indices:
     return (numbers.where(numbers.between(1, n_rows) & (numbers % 1 == 0), 0) - 1).to_numpy(int)
 
 
-def _answers(sheet: Table, written: pd.Series, task: Task) -> np.ndarray:
+def _read_answers(sheet: Table, written: pd.Series, task: Task) -> np.ndarray:
     meanings = dict.fromkeys(UNLABELLED | {"", "?", "unsure"}, np.nan)
     for words, answer in ([task.negative], 0), ([task.positive], 1), (NO, 0), (YES, 1):
         meanings |= {value_key(word): answer for word in words if word}
@@ -147,7 +143,7 @@ def _answers(sheet: Table, written: pd.Series, task: Task) -> np.ndarray:
     return np.array([meanings[value_key(word)] for word in words], float)[codes]
 
 
-def _chances(sheet: Table, written: pd.Series) -> np.ndarray:
+def _read_chances(sheet: Table, written: pd.Series) -> np.ndarray:
     digits = written.str.replace(",", ".").str.removesuffix("%").str.strip()
     chances = pd.to_numeric(digits, errors="coerce") / np.where(written.str.endswith("%"), 100, 1)
     remedy = "That is no chance from 0 to 1. Copy the column back from the sheet as it was drawn."

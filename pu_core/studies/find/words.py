@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from pu_core.counting.prior import Hidden
 from pu_core.studies.find.answers import unmatched
 from pu_core.studies.find.conclusion import Conclusion
-from pu_core.studies.find.counting import CHECKS, ONLY_YES, REVIEWS
-from pu_core.studies.find.draws import MIN_ANSWERS
+from pu_core.studies.find.draws import CHECKS, MIN_ANSWERS, ONLY_YES, REVIEWS
 from pu_core.studies.find.search import MIN_ROWS
 from pu_core.studies.folds import too_few_groups
 from pu_core.tables.messages import Note, count, quote
@@ -16,15 +15,10 @@ PROGRESS_CAPTION = (
     "Positives found against rows reviewed. The dashed line is what the likeliest rows may "
     "yield, and after a random draw a band shows the range of the positives in all."
 )
-WIDE_RANGE = 2.5  # high ÷ low
 _ASSUMPTION = (
     "if the known positives are a random sample of all positives. It can be several times too low "
     "if the obvious cases were labelled first, and too high if some negatives look like positives."
 )
-_REFUSALS = {
-    "too_few_positives": "Too few positives to learn from.",
-    "no_signal": "No signal: nothing here tells the known positives from the other rows.",
-}
 
 
 def percent(share: float) -> str:
@@ -36,7 +30,9 @@ def headline(result: Conclusion) -> str:
     """Return the list or, once there are answers, what was found and what is left."""
     found, left = f"{result.n_found:,} found", result.left
     if left is None:
-        reason = _REFUSALS[result.search.verdict]
+        reason = "Too few positives to learn from."
+        if result.search.verdict == "no_signal":
+            reason = "No signal: nothing here tells the known positives from the other rows."
         return f"{found}. {reason}" if result.n_answered else reason
     if not result.n_answered:
         return f"{len(result.listed):,} unlabelled rows, ranked: review the likeliest first."
@@ -75,29 +71,25 @@ def support(result: Conclusion) -> str:
 
 def refusal(result: Conclusion) -> str:
     """Return why the rows were not ranked, and what to do about it."""
-    n_known = int(result.search.task.y.sum())
+    search, n_known = result.search, int(result.search.task.y.sum())
     known = count(n_known, "known positive")
     if result.n_found:
         known += f" and {result.n_found:,} confirmed"
-    if result.search.verdict == "too_few_positives" and len(result.search.reopened):
+    if search.verdict == "no_signal":
         return (
-            f"The search has {known} from before the earlier one, and needs {MIN_ROWS}. If this "
-            "file holds flagged rows alone, give it as a sheet of answers beside the whole table."
+            f"The {known} scored no higher than luck would allow, so any list would be a guess. "
+            "Check the label column, add columns that bear on it, or label more positives."
         )
-    task, few = result.search.task, result.search.few_groups
-    if few is not None and task.groups:
+    remedy = "Label more, or find them in a random draw."
+    if len(search.reopened):
+        known += " from before the earlier one"
+        remedy = "If this file holds flagged rows alone, give it as a sheet beside the whole table."
+    elif search.few_groups is not None and search.task.groups:
         which = "known positives" if n_known < len(result.listed) else "rows to search"
-        return too_few_groups(task, few, f"The {which}")
-    if result.search.verdict == "too_few_positives":
-        copies = ", nearly all copies of each other" if n_known >= MIN_ROWS else ""
-        return (
-            f"The search has {known}{copies}, and any list would be a guess. "
-            f"It needs {MIN_ROWS} different ones: label more, or find them in a random draw."
-        )
-    return (
-        f"The {known} scored no higher than luck would allow, so any list would be a guess. "
-        "Check the label column, add columns that bear on it, or label more positives."
-    )
+        return too_few_groups(search.task, search.few_groups, f"The {which}")
+    elif n_known >= MIN_ROWS:
+        known += ", nearly all copies of each other"
+    return f"The search has {known}, and needs {MIN_ROWS} different ones. {remedy}"
 
 
 def advice(result: Conclusion, n_flagged: int) -> str:
@@ -126,10 +118,9 @@ def promise(result: Conclusion) -> str:
 
 def next_step(result: Conclusion) -> str:
     """Return the two steps, and what each is for."""
-    if not result.n_unchecked:
-        return ""
-    review = ["To find positives, review the likeliest rows.", promise(result)]
-    return " ".join(filter(None, [*(review if result.is_ranked else []), why_draw(result)]))
+    review = f"To find positives, review the likeliest rows. {promise(result)}".strip()
+    steps = f"{review} {why_draw(result)}" if result.is_ranked else why_draw(result)
+    return steps if result.n_unchecked else ""
 
 
 def why_draw(result: Conclusion) -> str:
@@ -167,45 +158,29 @@ def basis(result: Conclusion, n_flagged: int) -> tuple[str, ...]:
     return tuple(parts)
 
 
-def doubts(result: Conclusion) -> list[Note]:
-    """Return the warnings that belong beside the headline."""
-    found = [*_about_checks(result), *_about_changes(result)]
-    if result.count.basis == "assumption" and not result.count.is_guess:
-        found += _about_the_assumption(result)
-    return [Note(text, warning=True) for text in found]
+def notes(result: Conclusion) -> tuple[Note, ...]:
+    """Return the task's notes, and then the warnings that belong beside the headline."""
+    return (*result.search.task.notes, *(Note(text, warning=True) for text in _doubts(result)))
 
 
-def _about_checks(result: Conclusion) -> Iterator[str]:
-    counted = result.count
+def _doubts(result: Conclusion) -> Iterator[str]:
+    counted, task, assumed = result.count, result.search.task, result.search.assumed
     if counted.contradicted and result.assumed:
         yield f"{_assuming(result.assumed)}. The answers contradict that, so go by them."
-    if counted.selective:
-        how = (
-            "A sheet has only yes for an answer. If a blank or missing row means no, write no."
-            if counted.selective == ONLY_YES
-            else "Part of a sheet is blank or missing, and not at random: the answered rows go by "
-            f"{quote(counted.selective)}. Finish it."
-        )
-        yield f"{how} Until then, " + (
-            "the range allows for any answer to the rest."
-            if counted.bounded
-            else "its answers count for those rows alone."
-        )
-
-
-def _about_changes(result: Conclusion) -> Iterator[str]:
-    """Say what has become of the table, and of the answers, since they were given."""
-    if added := result.count.n_uncovered:
-        yield (
-            f"{count(added, 'row')} had no chance of being drawn, as they were added since. The "
-            "count leaves them out, and the next draw is from them."
-        )
-    if result.count.is_stale:
+    if counted.selective == ONLY_YES:
+        yield "A sheet has only yes for an answer. If a blank or missing row means no, write no."
+    elif column := counted.selective:
+        yield f"A sheet is part answered, not at random but by {quote(column)}. Finish it."
+    if counted.bounded:
+        yield "Until the sheet is complete, the range allows for any answer to the rest."
+    if added := counted.n_uncovered:
+        yield f"{count(added, 'row')} had no chance of being drawn: the count leaves out new rows."
+    if counted.is_stale:
         yield (
             "The table has changed since the draw, or answers from before it are missing. The "
             "count takes today's rows to be like those that were drawn. Check a new draw."
         )
-    if len(gone := unmatched(result.count.lines)):
+    if len(gone := unmatched(counted.lines)):
         first = f", such as {gone.source.iloc[0]}" if gone.source.iloc[0] else ""
         yield (
             f"Not applied: {count(len(gone), 'answer')} ({gone.answer.sum():,.0f} yes){first}. "
@@ -218,14 +193,10 @@ def _about_changes(result: Conclusion) -> Iterator[str]:
             f"Labels were added to {count(reopened, 'row')} after an earlier search. They count "
             "as answers, and not as typical positives. If a sheet says otherwise, it stands."
         )
-
-
-def _about_the_assumption(result: Conclusion) -> Iterator[str]:
-    task, assumed = result.search.task, result.search.assumed
+    if counted.basis != "assumption" or counted.is_guess or not assumed:
+        return
     if not result.n_answered and "pu_checked" in task.table.head(0):
         yield "The table's column “pu_checked” is not used. Give the file as a sheet too."
-    if assumed is None:
-        return
     if task.known_negative.any():
         yield (
             "Known negatives suggest that the labels come from a reviewed list, and not from a "
@@ -236,8 +207,6 @@ def _about_the_assumption(result: Conclusion) -> Iterator[str]:
             "The top of the ranking is nearly all known positives. Either few are left to find, or "
             "the likeliest rows were labelled first and many are. Only a draw can tell which."
         )
-    elif assumed.high > WIDE_RANGE * assumed.low:
-        yield "The range is wide, because the classes overlap or few positives are known."
 
 
 def _assuming(assumed: Hidden) -> str:
