@@ -18,8 +18,7 @@ from benchmarks.data import PUBLIC_DATA
 from pu_core import ElkanNoto, PMPURetrainer
 from pu_core.counting.prior import Quality
 from pu_core.studies.find import find_positives
-from pu_core.studies.find.conclusion import conclude
-from pu_core.studies.find.draws import CHECKS
+from pu_core.studies.find.conclusion import CHECKS, conclude
 from pu_core.studies.find.findings import search_with_sheets
 from pu_core.studies.find.search import learn
 from pu_core.studies.practice import hide_positives

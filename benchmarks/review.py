@@ -16,8 +16,7 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.data import PUBLIC_DATA
 from benchmarks.find import FIRST_SEED, OTHERS, TUNED_ON, Row, generated, load
 from pu_core.studies.find.answers import REVIEW, latest, make_answers
-from pu_core.studies.find.conclusion import Conclusion, conclude
-from pu_core.studies.find.draws import REVIEWS
+from pu_core.studies.find.conclusion import REVIEWS, Conclusion, conclude
 from pu_core.studies.find.findings import Findings, search_with_sheets
 from pu_core.studies.find.ranking import Features
 from pu_core.studies.find.search import Search, learn

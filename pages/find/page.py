@@ -27,8 +27,7 @@ from pu_core.studies.answer import Answer, Download
 from pu_core.studies.confusion import MISS_COST_RANGE
 from pu_core.studies.find import words
 from pu_core.studies.find.answers import key_columns, latest, unmatched, with_new_labels
-from pu_core.studies.find.conclusion import Conclusion, conclude
-from pu_core.studies.find.draws import CHECKS, REVIEWS
+from pu_core.studies.find.conclusion import CHECKS, REVIEWS, Conclusion, conclude
 from pu_core.studies.find.findings import Findings, answer_of
 from pu_core.studies.find.search import learn, search_rows, to_reopen
 from pu_core.studies.find.sheet import as_file, read_sheet
@@ -66,7 +65,7 @@ class Batch(NamedTuple):
     """The rows on show. They stay until the user asks for others, whatever has been learnt."""
 
     made_for: tuple[str, str]
-    lines: pd.DataFrame  # blank, and with their ``reasons`` in a review
+    lines: pd.DataFrame  # blank, and with their ``pu_reasons`` in a review
     id: str
 
 
@@ -279,8 +278,8 @@ def _show_rows(result: Conclusion, store: Store, batch: Batch) -> None:
     identifier, *others = key_columns(task)
     names = [identifier, *others] if identifier else others
     cells = task.table.cells[names[:MOST_COLUMNS]].iloc[lines.row].fillna("")
-    if "reasons" in lines:
-        cells.insert(1 if identifier else 0, "Why it is likely", list(lines.reasons), True)
+    if "pu_reasons" in lines:
+        cells.insert(1 if identifier else 0, "Why it is likely", list(lines.pu_reasons), True)
     answers = result.count.lines.query("row >= 0").set_index("row").answer.reindex(lines.row)
     data = {
         "id": batch.id,

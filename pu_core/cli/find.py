@@ -12,8 +12,7 @@ from pu_core.cli.table_options import load_task
 from pu_core.cli.terminal import showing_progress
 from pu_core.errors import InputError
 from pu_core.studies.confusion import check_miss_cost
-from pu_core.studies.find.conclusion import Conclusion
-from pu_core.studies.find.draws import CHECKS, REVIEWS
+from pu_core.studies.find.conclusion import CHECKS, REVIEWS, Conclusion
 from pu_core.studies.find.findings import Findings, answer_of, search_with_sheets
 from pu_core.studies.find.sheet import as_file, our_columns, read_sheet
 from pu_core.tables import read_table

@@ -168,8 +168,9 @@ def estimate_hidden(scores: Floats, s: NDArray[Any], group: Indices | None = Non
     central = (lower <= counts) & (counts <= upper)
     typical = chance[central].mean(axis=0)
     # They lie as the known positives there do, but never more thickly than in the last stretch.
-    reached = _share_reached(rest) * below[central].mean()
-    found_below = np.minimum(reached, typical[-1] * np.arange(1, room + 1))
+    rate = isotonic_regression(rest, increasing=False).x[rest == 0] + JEFFREYS / max(len(rest), 1)
+    found_below = below[central].mean() * np.cumsum(rate / rate.sum())
+    found_below = np.minimum(found_below, typical[-1] * np.arange(1, room + 1))
     chances = np.r_[np.repeat(typical, n_unlabelled), np.diff(found_below, prepend=0)]
     return Hidden.of(chances, *np.quantile(counts, RANGE, method="nearest"))
 
@@ -211,12 +212,3 @@ def _plausible_curves(
     # The data see only the product of c and the purity at the top.
     ceiling = np.maximum(1 - rng.beta(*LOOKALIKES, len(draws)), levels[level])
     return levels[level] / ceiling, ceiling[:, None] * purity[curve]
-
-
-def _share_reached(known: NDArray[Any]) -> Floats:
-    """Return the share of a ranking's positives reached at each of its unlabelled rows."""
-    if known.all():
-        return np.empty(0)
-    rate = isotonic_regression(known, increasing=False).x + JEFFREYS / len(known)
-    reached = np.cumsum(rate[known == 0])
-    return reached / reached[-1]

@@ -1,9 +1,8 @@
 """Permutation importance of the user's columns, for any scoring function."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import compress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,8 +19,7 @@ CANDIDATES, SHOWN, WORDS = 15, 8, 5
 ROWS_PER_FOLD = 250  # of each class
 
 
-@dataclass(frozen=True)
-class Driver:
+class Driver(NamedTuple):
     """A column, the held-out AUC lost by shuffling it, and how the positives differ in it."""
 
     column: str

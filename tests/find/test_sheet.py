@@ -302,7 +302,7 @@ def test_a_later_sheet_corrects_an_earlier_one_but_one_sheet_must_agree(obvious,
     assert (
         corrected._result.count.n_drawn == 100 and "disagree about 1 row" in corrected.warnings[0]
     )
-    with pytest.raises(InputError, match=r"two answers.* rows \d+ and 101"):
+    with pytest.raises(InputError, match=r"Row \d+ of .* two answers"):
         again(pd.concat([sheet, other]))
 
 

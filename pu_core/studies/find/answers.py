@@ -113,7 +113,7 @@ def key_hashes(table: Table, columns: list[str]) -> np.ndarray:
     """Return the hashes in each row's key, as an array of shape (n_rows, 5)."""
     cache = _cached_hashes.setdefault(table, {})
     if tuple(columns) not in cache:
-        parts = [columns[:1], *np.array_split(columns[1:], _PARTS)]
+        parts = [np.array(columns[:1]), *np.array_split(columns[1:], _PARTS)]
         hashes = np.zeros((table.n_rows, len(parts)), np.uint64)
         for j, names in enumerate(parts):
             for name in names:
@@ -125,6 +125,13 @@ def key_hashes(table: Table, columns: list[str]) -> np.ndarray:
 def row_hashes(task: Task) -> np.ndarray:
     """Return a hash for each row, which only identical rows share."""
     return joined(key_hashes(task.table, key_columns(task)))
+
+
+def checksum(task: Task, rows: slice = slice(None)) -> int:
+    """Sum the hashes of the rows' identifiers, or else of their cells."""
+    columns = key_columns(task)
+    hashes = key_hashes(task.table, columns)[rows]
+    return int(joined(hashes[:, :1] if columns[0] else hashes).sum() % 10**9)
 
 
 def keys_of(task: Task, lines: pd.DataFrame) -> np.ndarray:

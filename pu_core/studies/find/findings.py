@@ -21,8 +21,7 @@ from pu_core.studies.confusion import check_miss_cost
 from pu_core.studies.display import as_html, as_text
 from pu_core.studies.find import words
 from pu_core.studies.find.answers import latest, unmatched, with_new_labels
-from pu_core.studies.find.conclusion import Conclusion, conclude
-from pu_core.studies.find.draws import CHECKS, REVIEWS
+from pu_core.studies.find.conclusion import CHECKS, REVIEWS, Conclusion, conclude
 from pu_core.studies.find.search import Search, learn, search_rows, to_reopen
 from pu_core.studies.find.sheet import answer_columns, read_sheet, write_sheet
 from pu_core.studies.reasons import Reasons
@@ -118,8 +117,9 @@ class Findings:
         self._check_size(n)
         self._check_ranked()
         lines = self._result.likeliest(n)
-        scored = {"pu_score": self.scores[lines.row], "pu_rank": self.ranks[lines.row].astype(int)}
-        return write_sheet(self._result.search.task, lines, self._result.count.time, **scored)
+        lines["pu_score"] = self.scores[lines.row]
+        lines["pu_rank"] = self.ranks[lines.row].astype(int)
+        return write_sheet(self._result.search.task, lines, self._result.count.time)
 
     def to_check(self, n: int = CHECKS) -> pd.DataFrame:
         """Return a sheet of ``n`` unanswered rows drawn at random, to count what is left.

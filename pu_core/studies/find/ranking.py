@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit
 from scipy.stats import kurtosis
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -55,7 +54,7 @@ class Blend(NamedTuple):
         for start in range(0, len(scores), _ROWS_AT_ONCE):
             heartbeat()
             rows = slice(start, start + _ROWS_AT_ONCE)
-            linear = expit(self.linear.decision_function(X[rows]))
+            linear = self.linear.predict_proba(X[rows])[:, 1]
             scores[rows] = (linear + self.forest.predict_proba(X[rows])[:, 1]) / 2
         return scores
 

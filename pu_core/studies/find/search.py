@@ -136,7 +136,7 @@ def _ranked(search: Search, held_out: Floats, folds: Folds, X: Any, s: np.ndarra
     scores, pattern = search.scores.copy(), distinct_rows(X)
     scores[task.rows[task.own]] = mean_by(pattern, held_out)[pattern][task.own].round(6)
     order = search.order[np.argsort(-scores[search.order], kind="stable")]
-    unseen = [(model, np.flatnonzero(folds.fold == k)) for k, model in enumerate(models)]
+    unseen: Any = [(model, np.flatnonzero(folds.fold == k)) for k, model in enumerate(models)]
     coef = np.mean([model.linear.coef_[0] for model in models], axis=0)
     usage = np.sum([model.forest.feature_importances_ for model in models], axis=0)
     drivers = find_drivers(X, s, features.encoder, unseen, coef, usage)

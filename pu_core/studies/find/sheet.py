@@ -31,7 +31,7 @@ def answer_columns(lines: pd.DataFrame, time: int) -> dict[str, Any]:
     return {**chances, "pu_checked": words, "pu_round": lines["round"], "pu_stamp": stamps}
 
 
-def write_sheet(task: Task, lines: pd.DataFrame, time: int, **added: Any) -> pd.DataFrame:
+def write_sheet(task: Task, lines: pd.DataFrame, time: int) -> pd.DataFrame:
     """Return the lines' rows as written, without an earlier run's scores, and our columns."""
     rows = lines.row.to_numpy()
     sheet = task.table.with_columns({}, rows.clip(0))
@@ -39,11 +39,9 @@ def write_sheet(task: Task, lines: pd.DataFrame, time: int, **added: Any) -> pd.
     numbers = lines.row + 1
     if (gone := rows < 0).any():
         sheet.iloc[gone], numbers = None, numbers.astype("Int64").mask(gone)
-    ids = answers.keys_of(task, lines)
-    ours = pd.DataFrame({"pu_row": numbers, **answer_columns(lines, time), "pu_id": ids})
-    if "reasons" in lines:
-        ours.insert(0, "pu_reasons", lines.reasons)
-    return pd.concat([sheet.assign(**added), ours.set_axis(sheet.index)], axis=1)
+    ours = lines.filter(["pu_score", "pu_rank", "pu_reasons"]).assign(pu_row=numbers)
+    ours = ours.assign(**answer_columns(lines, time), pu_id=answers.keys_of(task, lines))
+    return pd.concat([sheet, ours.set_axis(sheet.index)], axis=1)
 
 
 def as_file(sheet: pd.DataFrame, name: str) -> bytes:
@@ -78,12 +76,8 @@ def read_sheet(source: Any, task: Task) -> pd.DataFrame:
         )
     answered = lines[lines.answer.notna() & (lines.row >= 0)]
     torn = answered.groupby(["row", "time"], dropna=False).answer.transform("nunique") > 1
-    if torn.any():
-        twice = answered.index[answered.row == answered.row[torn].iloc[0]]
-        raise InputError(
-            f"{quote(sheet.name)} has two answers, yes and no, for one row: see its rows "
-            f"{sheet.row_numbers[twice[0]]:,} and {sheet.row_numbers[twice[-1]]:,}. Keep one."
-        )
+    remedy = "Another line is for the same row, so that it has two answers, yes and no. Keep one."
+    _refuse(sheet, ours.pu_checked, torn.reindex(ours.index, fill_value=False), remedy)
     return lines
 
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from pu_core.counting.prior import Hidden
 from pu_core.studies.find.answers import unmatched
-from pu_core.studies.find.conclusion import Conclusion
-from pu_core.studies.find.draws import CHECKS, MIN_ANSWERS, ONLY_YES, REVIEWS
+from pu_core.studies.find.conclusion import CHECKS, MIN_ANSWERS, ONLY_YES, REVIEWS, Conclusion
 from pu_core.studies.find.search import MIN_ROWS
 from pu_core.studies.folds import too_few_groups
 from pu_core.tables.messages import Note, count, quote
