@@ -80,7 +80,6 @@ export function showRows({ parentElement, data, setStateValue }) {
   const lines = Object.fromEntries(
     Object.entries(blank.lines).filter(([, line]) => line[2] != null),
   );
-  let { time } = data;
   let trouble = "";
   const body = table.createTBody();
   const showAnswers = () => {
@@ -93,8 +92,8 @@ export function showRows({ parentElement, data, setStateValue }) {
   };
   const give = (/** @type {number} */ i, /** @type {number} */ answer) => {
     answers[i] = answer;
-    time = Math.max(time + 1, Date.now());
-    lines[keys[i]] = [answer, time, blank.lines[keys[i]][2], ""];
+    data.time = Math.max(data.time + 1, Date.now());
+    lines[keys[i]] = [answer, data.time, blank.lines[keys[i]][2], ""];
     setStateValue("given", { ...blank, lines: { ...lines } });
     try {
       if (data.isKept) save({ ...blank, lines, epoch: Math.max(blank.epoch, load().epoch) });

@@ -168,7 +168,8 @@ def _sync_with_browser() -> None:
         is_changed = store.merge(theirs := Store(**message["store"]))
         is_upgraded = theirs.epoch == store.epoch and store.merge(store.upgraded(message["old"]))
         if is_changed or is_upgraded:
-            _show_afresh()
+            _close_batch()
+            st.rerun()
     component = st.components.v2.component("pu_lab_store", js=_script("syncStore"))
     component(key="find.sync", data=vars(store), on_stored_change=lambda: None)
 
@@ -212,11 +213,10 @@ def _show_answers(result: Conclusion, store: Store) -> None:
                 for label, which in ("This table's answers", task), ("Every table's answers", None):
                     if st.button(label):
                         state["find.forgotten"] = store.forget(which)
-                        _show_afresh()
-            undo = state.get("find.forgotten")
-            if undo and undo.epoch == store.epoch and st.button("Undo forgetting"):
-                store.merge(state.pop("find.forgotten"))
-                _show_afresh()
+                        _close_batch()
+                        st.rerun()
+            if (undo := state.get("find.forgotten")) and undo.epoch == store.epoch:
+                st.button("Undo forgetting", icon=":material/undo:", on_click=_undo_forgetting)
     _show_rows(result, store, batch)
     if len(gone := unmatched(lines)):
         st.caption(f"Kept, but on no row of this table: {count(len(gone), 'answer')}.")
@@ -250,9 +250,9 @@ def _close_batch() -> None:
     workspace().file.state.pop("find.batch", None)
 
 
-def _show_afresh() -> None:
+def _undo_forgetting() -> None:
+    _visitors_store().merge(st.session_state.pop("find.forgotten"))
     _close_batch()
-    st.rerun()
 
 
 def _offer_help(result: Conclusion, store: Store, batch: Batch, truth: np.ndarray | None) -> None:
@@ -261,7 +261,8 @@ def _offer_help(result: Conclusion, store: Store, batch: Batch, truth: np.ndarra
     if truth is not None:
         if st.button("Answer them from the truth"):
             store.add_sheet(task, batch.lines.assign(answer=truth[batch.lines.row], time=np.nan))
-            _show_afresh()
+            _close_batch()
+            st.rerun()
         return
     with st.popover("Sheet", icon=":material/table:"):
         st.markdown("A sheet holds these rows and all your answers, to fill in elsewhere or keep.")

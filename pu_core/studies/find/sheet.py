@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from pu_core.errors import InputError
-from pu_core.plumbing.sampling import Indices
 from pu_core.studies.find import answers
 from pu_core.tables import Table, Task, migrations, read_table, to_csv
 from pu_core.tables.added import SHEET, is_ours
@@ -121,7 +120,7 @@ def _find_rows(sheet: Table, ours: pd.DataFrame, task: Task) -> pd.DataFrame:
     return answers.make_answers(rows, key=key, source=sources)
 
 
-def _places(written: pd.Series, n_rows: int) -> Indices:
+def _places(written: pd.Series, n_rows: int) -> np.ndarray:
     digits = written.str.replace(r"[.,]0{1,2}$|[.,'\s\xa0](?=\d{3})", "", regex=True)
     numbers = pd.to_numeric(digits, errors="coerce").astype(float)
     return (numbers.where(numbers.between(1, n_rows) & (numbers % 1 == 0), 0) - 1).to_numpy(int)
