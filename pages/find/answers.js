@@ -24,7 +24,8 @@ function save(copy) {
   for (const [key, line] of Object.entries(copy.lines)) {
     if (line[1] > (merged.lines[key]?.[1] ?? -1)) merged.lines[key] = line;
   }
-  localStorage.setItem(ITEM, JSON.stringify(merged));
+  const text = JSON.stringify(merged); // A needless write could undo another tab's newest answer.
+  if (text !== localStorage.getItem(ITEM)) localStorage.setItem(ITEM, text);
   return merged;
 }
 
