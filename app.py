@@ -6,13 +6,13 @@ from importlib import import_module
 import streamlit as st
 
 from pages.kit.errors import show_callback_error, showing_input_errors
-from pages.kit.routes import LEARN, ROUTES, USE, page
 from pages.kit.server.assets import ASSET_ROUTES, STATIC
 from pages.kit.server.compression import STREAMLIT_ROUTES
 from pages.kit.server.pool import warm_up
 from pages.kit.server.process import MIDDLEWARE, lifespan
 from pages.kit.table.reload import restore_workspace
 from pages.kit.table.shared import opening_path
+from pages.routes import LEARN, ROUTES, USE, page
 
 _WAYS_IN = {
     "intro": "Learn the ideas",

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pages.convergence.runs import DIMENSIONS
 from pages.convergence.settings import EXERCISES, FAILURES, LINK, PROMPTS, VARIED
 from pages.convergence.views import SIDEBAR, view
-from pages.kit.teaching.page import Section, TeachingPage
+from pages.kit.teaching import Section, TeachingPage
 
 DERIVATION = r"""
 Write $\varphi$ for the standard normal density, and tilt the boundary by a small angle $\theta$.

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pages.convergence.runs import CURVE_RUNS, DIMENSIONS, FEW_RUNS, Runs, repeat
+from pages.kit.controls import Choice, Slider
+from pages.kit.links import Link
 from pages.kit.questions import Question
-from pages.kit.teaching.controls import Choice, Slider
-from pages.kit.teaching.links import Link
 from pages.margin.experiment import Experiment
 from pages.margin.settings import EXPERIMENT_CONTROLS, PlayerSettings, experiment_in
 

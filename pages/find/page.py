@@ -12,6 +12,7 @@ import streamlit as st
 
 from pages.find.store import Store
 from pages.kit import charts
+from pages.kit.controls import Number, Toggle
 from pages.kit.server import assets
 from pages.kit.table import render
 from pages.kit.table.address import TableLink
@@ -20,7 +21,6 @@ from pages.kit.table.practice import PRACTICE_CONTROLS, choose_practice
 from pages.kit.table.results import cached, cached_in_worker
 from pages.kit.table.state import OpenFile, workspace
 from pages.kit.table.uploads import accept, uploader
-from pages.kit.teaching.controls import Number, Toggle
 from pages.kit.text import literal
 from pu_core.errors import InputError
 from pu_core.studies.answer import Answer, Download

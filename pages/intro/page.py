@@ -7,7 +7,7 @@ import streamlit as st
 from pages.intro.frames import LEAST_OF_A_CLASS, MAX_DRAWN, ROUNDS, learner_frames
 from pages.intro.settings import COMPUTED, EXERCISES, FREE_PLAY, LINK, PROMPTS, IntroSettings
 from pages.intro.story import story
-from pages.kit.teaching.page import Section, TeachingPage
+from pages.kit.teaching import Section, TeachingPage
 from pu_core.shapes import EXTENT, GRID_X, GRID_Y
 
 SECTIONS = [

@@ -5,9 +5,9 @@ from itertools import product
 from typing import Any
 
 from pages.intro.frames import ROUNDS, Scene, parse_drawing
+from pages.kit.controls import Choice, Slider, Text, Toggle
+from pages.kit.links import Link
 from pages.kit.questions import Question
-from pages.kit.teaching.controls import Choice, Slider, Text, Toggle
-from pages.kit.teaching.links import Link
 
 FREE_PLAY = 7  # the step after the story's last
 SHAPES = {"blobs": "Blobs", "moons": "Moons", "rings": "Rings"}

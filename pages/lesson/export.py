@@ -12,10 +12,10 @@ from latex2mathml.converter import convert
 from pages.convergence import page as convergence
 from pages.convergence.settings import FAILURES, runs_of, typical_run
 from pages.intro import page as intro
-from pages.kit.routes import ROUTES
-from pages.kit.teaching.page import TeachingPage
+from pages.kit.teaching import TeachingPage
 from pages.margin import page as margin
 from pages.one_c_or_two import page as one_c_or_two
+from pages.routes import ROUTES
 from pu_core.plumbing.progress import Progress
 from pu_core.studies.answer import Answer
 from pu_core.studies.offline import offline_html, pack, to_json

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pages.kit.teaching.page import Section, TeachingPage
+from pages.kit.teaching import Section, TeachingPage
 from pages.margin.experiment import SIZES, TAUS, Experiment, draw_sample, known_heights, learn
 from pages.margin.python import python_of
 from pages.margin.settings import EXERCISES, EXPERIMENT_CONTROLS, LINK, PROMPTS, PlayerSettings

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, fields
 
+from pages.kit.controls import AnyControl, Auto, Choice, Slider, Text, Toggle
+from pages.kit.links import Link
 from pages.kit.questions import Question
-from pages.kit.teaching.controls import AnyControl, Auto, Choice, Slider, Text, Toggle
-from pages.kit.teaching.links import Link
 from pages.margin.experiment import N_SEEDS, SIZES, TAUS, Experiment
 
 MAX_ITERATIONS = 60

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from pages.kit.teaching.page import Section, TeachingPage
+from pages.kit.teaching import Section, TeachingPage
 from pages.one_c_or_two.settings import EXERCISES, LINK, MAX_ADDED, PRESETS, PROMPTS
 
 SECTIONS = [

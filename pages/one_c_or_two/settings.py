@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, replace
 
 from pages.intro.settings import COLLAPSE
+from pages.kit.controls import Choice, Slider, Text
+from pages.kit.links import Link
 from pages.kit.questions import Question
-from pages.kit.teaching.controls import Choice, Slider, Text
-from pages.kit.teaching.links import Link
 
 PENALTIES = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0, 1000.0)
 RATIOS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 7.0, 10.0, 20.0, 50.0)

@@ -4,9 +4,9 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.kit import charts
-from pages.kit.routes import ROUTES
 from pages.kit.server.jobs import computed_once
 from pages.papers import findings, sections
+from pages.routes import ROUTES
 from pu_core.studies.papers import density, pmpu_claims, runner, theory
 from pu_core.studies.papers.claims import VERDICT_RULE, Claim
 from pu_core.studies.papers.datasets import CATALOGUE

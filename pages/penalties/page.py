@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from pages.kit.controls import Choice, Number, Text, Toggle
 from pages.kit.picture import Picture
 from pages.kit.questions import show_exercises
 from pages.kit.table import render
@@ -15,7 +16,6 @@ from pages.kit.table.page import TablePage, View
 from pages.kit.table.results import cached, cached_in_worker, cached_later
 from pages.kit.table.state import workspace
 from pages.kit.table.uploads import attached
-from pages.kit.teaching.controls import Choice, Number, Text, Toggle
 from pages.kit.text import literal
 from pages.penalties.tabs import EXERCISES, show_scores, show_why
 from pu_core.penalty import PAPER_PENALTIES, RULES, PenaltySVC

@@ -7,16 +7,16 @@ import pandas as pd
 import streamlit as st
 
 from pages.kit import charts
+from pages.kit.controls import Choice, Slider, Toggle
 from pages.kit.picture import Picture
 from pages.kit.questions import Question, show_exercises
-from pages.kit.routes import page
 from pages.kit.table import render
 from pages.kit.table.address import TableLink
 from pages.kit.table.page import TablePage, View
 from pages.kit.table.practice import PRACTICE_CONTROLS, choose_practice
 from pages.kit.table.results import cached, cached_in_worker, cached_later
-from pages.kit.teaching.controls import Choice, Slider, Toggle
 from pages.kit.text import literal
+from pages.routes import page
 from pu_core.retraining import CV_QUANTILES
 from pu_core.studies.answer import Answer, Download, csv_of
 from pu_core.studies.your_margin import words

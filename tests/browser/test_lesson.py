@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from pages.kit.routes import ROUTES
 from pages.lesson.export import PAGES, STUDIES
 from pages.margin.experiment import Experiment, errors
+from pages.routes import ROUTES
 from tests.browser.test_table_upload import ODD_NAME, go_to, settle, table, upload
 
 

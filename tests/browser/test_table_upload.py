@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from pages.kit.routes import ROUTES
+from pages.routes import ROUTES
 
 ODD_NAME = "**x** <b>y</b> $a$ ![](/seen.png) %{x} :red[z] `q`"
 
@@ -194,7 +194,7 @@ def test_each_format_and_a_table_large_enough_to_be_sampled(penalties):
     }
     for name, content in files.items():
         upload(page, name, content)
-        expect(page.get_by_text(f"{name}: 90 rows")).to_be_visible()
+        expect(page.locator(".st-key-description")).to_contain_text(f"{name}: 90 rows")
     upload(page, "large.csv", table(rows=60_000))
-    expect(page.get_by_text("large.csv: 60,000 rows")).to_be_visible()
+    expect(page.locator(".st-key-description")).to_contain_text("large.csv: 60,000 rows")
     expect(page.get_by_text("a sample of 50,000 of 60,000")).to_be_visible()

@@ -72,7 +72,7 @@ def test_every_command_and_example(pu_lab, tmp_path, page):
     code = f"from pu_core.cli import main; assert not any(main(c.split()) for c in {commands})"
     interpreter = Path(pu_lab).with_name("python")
     printed = subprocess.check_output([interpreter, "-I", "-c", code], cwd=tmp_path, text=True)
-    assert "inverted" in printed
+    assert "swapped weights" in printed
     written = {path.name for path in tmp_path.iterdir()}
     assert written == {"report.html", "ranked.csv", "lesson.html"}
     page.goto((tmp_path / "lesson.html").as_uri())

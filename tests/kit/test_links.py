@@ -3,8 +3,8 @@ from dataclasses import fields
 import pytest
 
 from pages.convergence import settings as convergence
-from pages.kit.teaching.controls import Text
-from pages.kit.teaching.links import Link
+from pages.kit.controls import Text
+from pages.kit.links import Link
 from pages.margin.settings import LINK, PlayerSettings
 
 

@@ -10,10 +10,10 @@ import pytest
 from benchmarks.data import write_table
 from pages.convergence.runs import map_row
 from pages.intro.frames import learner_frames
-from pages.kit.routes import ROUTES
 from pages.lesson import export
 from pages.lesson.export import PAGES
 from pages.margin.experiment import errors
+from pages.routes import ROUTES
 from pu_core.cli import main
 from pu_core.plumbing.paths import ROOT
 from pu_core.pmpu import gamma

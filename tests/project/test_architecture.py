@@ -21,6 +21,7 @@ LAYERS = {
     "cli": {"psutil"},
 }
 MODULES = sorted(set((ROOT / "pu_core").rglob("*.py")) - {ROOT / "pu_core" / "__init__.py"})
+SHARED_BY_PAGES = ("pages.kit.", "pages.routes.")
 PAGES = sorted((ROOT / "pages").rglob("*.py"))
 
 
@@ -112,7 +113,7 @@ def test_the_kit_imports_no_page_and_only_one_module_reaches_into_streamlit():
     for path in PAGES:
         for name in imported_by(path):
             if "kit" in path.relative_to(ROOT).parts:
-                assert not name.startswith("pages.") or name.startswith("pages.kit."), path
+                assert not name.startswith("pages.") or name.startswith(SHARED_BY_PAGES), path
             assert not name.startswith("streamlit.") or path.name == "internals.py", path
 
 

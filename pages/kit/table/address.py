@@ -10,10 +10,10 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from pages.kit.controls import AnyControl, write
+from pages.kit.links import Link, S, report_invalid
 from pages.kit.table.shared import shared_table, shared_titles
 from pages.kit.table.state import OpenFile, workspace
-from pages.kit.teaching.controls import AnyControl, write
-from pages.kit.teaching.links import Link, S, report_invalid
 
 # Arguments of ``make_task``, by the values that they take.
 _SINGLE = ("label", "positive", "negative", "blank", "key", "group")

@@ -7,8 +7,8 @@ from typing import Any, Generic
 import streamlit as st
 
 from pages.kit.errors import showing_input_errors
+from pages.kit.links import S
 from pages.kit.picture import Picture
-from pages.kit.routes import ROUTES
 from pages.kit.server import assets
 from pages.kit.table import render
 from pages.kit.table.address import TableLink
@@ -17,8 +17,8 @@ from pages.kit.table.picker import choose_file, choose_task
 from pages.kit.table.results import do_next
 from pages.kit.table.state import workspace
 from pages.kit.table.warnings import COLUMNS, open_columns, show_failure, show_warnings
-from pages.kit.teaching.links import S
 from pages.kit.text import literal
+from pages.routes import ROUTES
 from pu_core.errors import InputError
 from pu_core.studies.answer import Answer
 from pu_core.tables import Task

@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from pages.kit.teaching.controls import Choice, Toggle
-from pages.kit.teaching.links import Link
+from pages.kit.controls import Choice, Toggle
+from pages.kit.links import Link
 from pu_core.studies.practice import NEEDS_NEGATIVES, has_negatives
 from pu_core.tables import Task
 

@@ -7,13 +7,13 @@ from typing import Any, Generic
 
 import streamlit as st
 
+from pages.kit.controls import describe
+from pages.kit.links import Link, S
 from pages.kit.picture import Picture
 from pages.kit.questions import Question
-from pages.kit.routes import ROUTES, next_page, page
 from pages.kit.server.jobs import computed_once
 from pages.kit.server.pool import at_once
-from pages.kit.teaching.controls import describe
-from pages.kit.teaching.links import Link, S
+from pages.routes import ROUTES, next_page, page
 
 
 @dataclass(frozen=True)

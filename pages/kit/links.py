@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import streamlit as st
 
-from pages.kit.teaching.controls import AnyControl, Text, write
+from pages.kit.controls import AnyControl, Text, write
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
