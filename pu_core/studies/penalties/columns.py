@@ -91,7 +91,7 @@ def _quarters(values: np.ndarray, blank: np.ndarray) -> tuple[list[str], Indices
     if edges[-1] >= filled[-1]:  # The greatest value is common, and has the last slice to itself.
         edges = np.unique([*edges[:-1], filled[filled < filled[-1]][-1]])
     ends = [_written(edge) for edge in edges]
-    between = [f"over {low}, up to {high}" for low, high in pairwise(ends)]
+    between = [f"over {low} and up to {high}" for low, high in pairwise(ends)]
     return [f"up to {ends[0]}", *between, f"over {ends[-1]}"], np.searchsorted(edges, values)
 
 
