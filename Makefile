@@ -59,8 +59,9 @@ endif
 	$(BIN)/python -m pip install -c constraints.txt -e .
 	touch $@
 
+# Most of these packages' modules are never imported, so compiling them all would waste time.
 .venv/%.installed: requirements.txt constraints.txt pyproject.toml .venv/pyvenv.cfg
-	$(BIN)/python -m pip install -q -c constraints.txt -e ".[$*]"
+	$(BIN)/python -m pip install -q --no-compile -c constraints.txt -e ".[$*]"
 	touch $@
 
 # A Chromium on PATH is used as it is. Otherwise root on Debian gets the system's

@@ -55,7 +55,7 @@ class ScoredRows:
         if self.flag is None:
             return f"Flagged none of the {rows}: the scores cannot be relied on."
         confirmed = int(self._is_confirmed.sum())
-        beside = f", beside the {confirmed:,} confirmed" * (confirmed > 0)
+        beside = f", beside the {confirmed:,} confirmed" if confirmed else ""
         return f"Flagged {len(self.flagged) - confirmed:,} of the {rows}{beside}."
 
     @property
@@ -63,7 +63,7 @@ class ScoredRows:
         """Say how much of the flagged rows a list holds."""
         if len(self.flagged) > ROWS_LISTED:
             return f"The list stops at the best {ROWS_LISTED}; the downloaded rows hold them all."
-        return "The best come first." * (len(self.flagged) > 1)
+        return "The best come first." if len(self.flagged) > 1 else ""
 
     @property
     def _is_confirmed(self) -> np.ndarray:

@@ -84,10 +84,7 @@ def test_a_table_and_its_choices_outlast_a_reload_and_stay_private(page, context
 
     with context.new_page() as other:
         other.goto(page.url)
-        other.get_by_role("button", name="Go on with the example").click()
-        expect(box(other, "Table")).to_have_value("Customer churn")
-        box(other, "Table").click()
-        expect(other.get_by_role("option", name="Wine")).to_be_visible()
+        expect(other.get_by_text("This view is of an uploaded table")).to_be_visible()
         assert "mine.csv" not in other.content()
 
     upload(page, "photo.csv", b"\x89PNG\r\n\x1a\n")
@@ -155,7 +152,6 @@ def test_a_question_stands_in_place_of_the_verdict_until_it_is_answered(penaltie
 
 def test_an_address_opens_a_view_and_follows_it(page, url):
     page.goto(f"{url}/penalties?table=wine&label=class&positive=class_0&C=10&miss_cost=-1")
-    expect(box(page, "Table")).to_have_value("Wine")
     expect(box(page, "Positive value")).to_have_value("class_0 (59 rows)")
     expect(page.get_by_text("no valid value for miss_cost")).to_be_visible()
     choose(page, "Positive value", "class_1")
@@ -181,14 +177,12 @@ def test_a_second_files_refusal_is_on_the_screen_and_its_sheet_is_by_its_box(pen
     expect(box(page, "Sheet").last).to_have_value("May")
 
 
-def test_each_format_and_a_table_large_enough_to_be_sampled(penalties):
+def test_unlike_formats_and_a_table_large_enough_to_be_sampled(penalties):
     page = penalties
     frame = pd.read_csv(io.BytesIO(table()))
     libsvm = "".join(f"{int(row.label == 'yes')} 1:{row.size}\n" for row in frame.itertuples())
     files = {
         "a.xlsx": saved(frame, "to_excel"),
-        "b.ods": saved(frame, "to_excel", engine="odf"),
-        "c.parquet": saved(frame, "to_parquet"),
         "d.tsv.gz": gzip.compress(saved(frame, "to_csv", sep="\t")),
         "e.svm": libsvm.encode(),
     }

@@ -114,7 +114,7 @@ def test_one_visitor_goes_on_while_anothers_upload_fails_for_memory(page, contex
         expect(page.get_by_role("button", name="Try again")).to_be_visible()
         expect(box(other, "Table")).to_have_value("theirs.csv")
         expect(other.get_by_text("more memory")).to_have_count(0)
-    assert b"mine.csv" in download(page).path().read_bytes()
+    expect(page.locator(".st-key-description")).to_contain_text("mine.csv: 90 rows")
 
 
 def test_streamlits_scripts_are_sent_compressed(page, url):

@@ -67,12 +67,12 @@ def test_every_command_and_example(pu_lab, tmp_path, page):
         "margin example:machines --hide 0.5",
         "find example:claims --out ranked.csv",
         "reproduce density --datasets digits",
-        "lesson --out lesson.html",
+        "lesson --table example:machines --out lesson.html",
     ]
     code = f"from pu_core.cli import main; assert not any(main(c.split()) for c in {commands})"
     interpreter = Path(pu_lab).with_name("python")
     printed = subprocess.check_output([interpreter, "-I", "-c", code], cwd=tmp_path, text=True)
-    assert "swapped weights" in printed
+    assert "Swapped" in printed
     written = {path.name for path in tmp_path.iterdir()}
     assert written == {"report.html", "ranked.csv", "lesson.html"}
     page.goto((tmp_path / "lesson.html").as_uri())

@@ -104,7 +104,7 @@ class TablePage(Generic[S]):
         with st.container(gap="xsmall", key="answer"):
             with st.container(horizontal=True, vertical_alignment="center", key="description"):
                 size = f"{task.table.title}: {count(task.table.n_rows, 'row')}."
-                st.caption(literal(f"{size} {task.description}"), width="stretch")
+                st.container().caption(literal(f"{size} {task.description}"))
                 st.button(COLUMNS, icon=":material/view_column:", on_click=open_columns)
             answer = workspace().answers[self.link.name] = view.answer
             st.markdown(f"**{literal(answer.headline)}** {literal(answer.support)}")
