@@ -41,6 +41,24 @@ def judged(y, flags, miss_cost=None, group_ids=None):
     return " ".join(verdict_on(leaderboard, best)), best, merits
 
 
+def test_density_weights_are_not_picked_from_a_tie_with_count_weights():
+    y = (np.arange(4000) < 1000).astype(int)
+
+    def missing(first, last):
+        return (y == 1) & ~np.isin(np.arange(len(y)), np.arange(first, last))
+
+    # Tuned count weights surely lead count weights, and density weights lie between the two.
+    poor, count, density, tuned = (
+        missing(0, 600),
+        missing(0, 300),
+        missing(400, 685),
+        missing(0, 270),
+    )
+    verdict, best, merits = judged(y, [poor, count, density, poor, tuned, poor])
+    assert merits["count"] < merits["density"] < merits["count, tuned"]
+    assert best.name == "count" and "about as well" in verdict
+
+
 def test_the_sentences_agree_with_each_other_and_with_the_counts():
     headlines = set()
     for seed in range(250):

@@ -99,7 +99,12 @@ def recommend(leaderboard: Leaderboard) -> Candidate:
         one for one in usable if not any(leaderboard.seems_ahead(other, one) for other in usable)
     ]
     useful = [one for one in tied if leaderboard.merit(one) > leaderboard.merit(trivial)] or tied
-    return next((c for c in useful if c is plain or leaderboard.seems_ahead(c, plain)), useful[0])
+    gains = [one for one in usable if one is plain or leaderboard.seems_ahead(one, plain)]
+    best = next((one for one in useful if one in gains), useful[0])
+    # The verdict sets density against count weights, and must not call them a tie and pick density.
+    by_count = leaderboard.candidates["count, tuned" if best.tuned else "count"]
+    is_tie = best.rule == "density" and not leaderboard.seems_ahead(best, by_count)
+    return by_count if is_tie and by_count in gains else best
 
 
 def verdict_on(leaderboard: Leaderboard, best: Candidate) -> tuple[str, str]:
