@@ -12,6 +12,29 @@ from scipy.signal import lfilter
 from pu_core.plumbing.paths import ROOT
 
 PUBLIC_DATA = Path(os.environ.get("PU_LAB_DATA", ROOT.parent / "shared" / "data"))
+Spec = tuple[str, str | int, str]  # file, label, positive value
+
+TUNED_ON: list[Spec] = [
+    ("tables/adult.csv", 15, ">50K"),
+    ("tables/bank-additional.csv", "y", "yes"),
+    ("tables/banknote_authentication.csv", 5, "1"),
+    ("tables/spambase.data", "spam", "1"),
+    ("tables/mushrooms.csv", "type", "p"),
+    ("tables/HTRU_2.csv", "class", "1"),
+    ("tables/breast-cancer-wisconsin.data", 11, "4"),
+]
+OTHERS: list[Spec] = [
+    ("tables/credit.csv", "default", "2"),
+    ("tables/default-of-credit-card-clients.xlsx", "default payment next month", "1"),
+    ("pmpu/waveform.data", 22, "1"),
+    ("pmpu/covtype-first15120.csv", "Cover_Type", "3"),
+    ("pmpu/covtype-first15120.csv", "Cover_Type", "5"),
+    ("libsvm/a4a", "label", "1"),
+    ("libsvm/w2a", "label", "1"),
+    ("example:digits", "class", "3"),
+    ("example:breast-cancer", "class", "benign"),
+]
+SMS: Spec = ("tables/sms_spam.csv", 1, "spam")
 KNOWN = 0.35  # of the positives, in the tables whose rows belong together
 
 

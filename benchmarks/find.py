@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, f1_score
 from sklearn.svm import LinearSVC
 
-from benchmarks.data import PUBLIC_DATA
+from benchmarks.data import OTHERS, PUBLIC_DATA, SMS, TUNED_ON, Spec
 from pu_core import ElkanNoto, PMPURetrainer
 from pu_core.counting.prior import Quality
 from pu_core.studies.find import find_positives
@@ -25,29 +25,6 @@ from pu_core.studies.practice import hide_positives
 from pu_core.tables import Task, make_task, read_table
 
 Row = tuple[str, str, str]
-Spec = tuple[str, str | int, str]  # file, label, positive value
-
-TUNED_ON: list[Spec] = [
-    ("tables/adult.csv", 15, ">50K"),
-    ("tables/bank-additional.csv", "y", "yes"),
-    ("tables/banknote_authentication.csv", 5, "1"),
-    ("tables/spambase.data", "spam", "1"),
-    ("tables/mushrooms.csv", "type", "p"),
-    ("tables/HTRU_2.csv", "class", "1"),
-    ("tables/breast-cancer-wisconsin.data", 11, "4"),
-]
-OTHERS: list[Spec] = [
-    ("tables/credit.csv", "default", "2"),
-    ("tables/default-of-credit-card-clients.xlsx", "default payment next month", "1"),
-    ("pmpu/waveform.data", 22, "1"),
-    ("pmpu/covtype-first15120.csv", "Cover_Type", "3"),
-    ("pmpu/covtype-first15120.csv", "Cover_Type", "5"),
-    ("libsvm/a4a", "label", "1"),
-    ("libsvm/w2a", "label", "1"),
-    ("example:digits", "class", "3"),
-    ("example:breast-cancer", "class", "benign"),
-]
-SMS: Spec = ("tables/sms_spam.csv", 1, "spam")
 # Tuning used seeds below this one.
 FIRST_SEED = 1000
 LABELLINGS, SHEETS = 2, 15  # of each table, and for each labelling

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import pandas as pd
 
-from benchmarks.data import customers, hours, orders, unnamed
-from benchmarks.find import OTHERS, SMS, TUNED_ON, load
+from benchmarks.data import OTHERS, SMS, TUNED_ON, customers, hours, orders, unnamed
+from benchmarks.find import load
 from pu_core import InputError, compare_penalties, find_positives, make_task, read_table
 from pu_core.studies.find.lag import allow_for_lag
 

@@ -100,9 +100,9 @@ def held_out(task: Task) -> pd.Series:
         for name, flag in found.items():
             flags.loc[fold == k, name] = flag.astype(int)
     counts = {name: Confusion.of(task.y, flags[name].to_numpy()) for name in flags}
-    blanket = min(MISS_COST * task.y.sum(), len(task.y) - task.y.sum())
+    trivial = min(MISS_COST * task.y.sum(), len(task.y) - task.y.sum())
     scores = {
-        name: c.f1 if name.endswith("f1") else c.cost(MISS_COST) / blanket
+        name: c.f1 if name.endswith("f1") else c.cost(MISS_COST) / trivial
         for name, c in counts.items()
     }
     return pd.Series(scores | {"untuned": min(scores[rule] for rule in fits.rules)})

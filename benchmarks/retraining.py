@@ -7,25 +7,14 @@ from itertools import product
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from benchmarks.data import PUBLIC_DATA
+from benchmarks.data import OTHERS, PUBLIC_DATA, TUNED_ON
 from pu_core.plumbing.sampling import in_class_shares
 from pu_core.studies.confusion import Confusion
 from pu_core.studies.practice import hide_positives
 from pu_core.studies.your_margin.trials import METHODS
 from pu_core.tables import Task, make_task, read_table
 
-TABLES: list[tuple[str, str | int, str]] = [  # file, label, positive value
-    ("tables/adult.csv", 15, ">50K"),
-    ("tables/bank-additional.csv", "y", "yes"),
-    ("tables/banknote_authentication.csv", 5, "1"),
-    ("tables/spambase.data", "spam", "1"),
-    ("tables/mushrooms.csv", "type", "p"),
-    ("tables/HTRU_2.csv", "class", "1"),
-    ("tables/breast-cancer-wisconsin.data", 11, "4"),
-    ("tables/credit.csv", "default", "2"),
-    ("pmpu/waveform.data", 22, "1"),
-    ("pmpu/covtype-first15120.csv", "Cover_Type", "3"),
-]
+TABLES = [*TUNED_ON, OTHERS[0], *OTHERS[2:4]]
 SETTINGS = {
     "10% known": (0.9, False),
     "25% known": (0.75, False),

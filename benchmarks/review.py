@@ -13,8 +13,8 @@ from scipy.stats import rankdata
 from sklearn.cluster import KMeans
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.data import PUBLIC_DATA
-from benchmarks.find import FIRST_SEED, OTHERS, TUNED_ON, Row, generated, load
+from benchmarks.data import OTHERS, PUBLIC_DATA, TUNED_ON
+from benchmarks.find import FIRST_SEED, Row, generated, load
 from pu_core.studies.find.answers import REVIEW, latest, make_answers
 from pu_core.studies.find.conclusion import REVIEWS, Conclusion, conclude
 from pu_core.studies.find.findings import Findings, search_with_sheets
