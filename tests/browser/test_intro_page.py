@@ -1,3 +1,4 @@
+import io
 import re
 
 import pytest
@@ -7,6 +8,12 @@ from playwright.sync_api import expect
 from tests.kit.printing import printed
 
 PHONE = {"width": 390, "height": 720}
+CATCH_DOWNLOADS = """() => {
+  window.saved = [];
+  HTMLAnchorElement.prototype.click = async function () {
+    saved.push(new Uint8Array(await (await fetch(this.href)).arrayBuffer()).join());
+  };
+}"""
 
 
 def test_one_button_leads_through_the_story_to_the_free_play(page, url):
@@ -42,11 +49,13 @@ def test_the_link_and_the_code_keep_the_round_and_the_story_gets_its_room_back(p
     assert f1.inner_text() != last == "F1 0.12"  # exactly 0.125, rounded as Python prints it
     assert f1.inner_text() in printed(page.locator(".python pre").text_content())[-1]
 
-    saved = []
-    page.on("download", lambda download: saved.append(download))
-    with page.expect_download(lambda _: len(saved) == 2):
-        page.get_by_role("button", name="Save PNG").evaluate("one => { one.click(); one.click(); }")
-    assert Image.open(saved[0].path()).tobytes() == Image.open(saved[1].path()).tobytes()
+    # Playwright's Firefox driver hangs on two downloads of one name, so the page catches them.
+    page.evaluate(CATCH_DOWNLOADS)
+    page.get_by_role("button", name="Save PNG").evaluate("one => { one.click(); one.click(); }")
+    page.wait_for_function("saved.length === 2")
+    files = (bytes(map(int, text.split(","))) for text in page.evaluate("saved"))
+    first, second = (Image.open(io.BytesIO(file)) for file in files)
+    assert first.tobytes() == second.tobytes()
     page.get_by_role("button", name="Hidden", exact=True).click()
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()
 

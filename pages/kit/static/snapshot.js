@@ -36,7 +36,7 @@ async function saveSnapshot(element, { heading, name, settings = [] }, format) {
   title.remove();
   caption.remove();
 
-  const address = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
+  const address = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(svg.toWellFormed())}`;
   const href = format === "svg" ? address : await asPng(address);
   tag("a", { download: `${name}.${format}`, href }).click();
 }
