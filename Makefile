@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests start many Pythons. Each needs three times as long if it may not keep what it compiles.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-firefox test-libreoffice bench constraints chromium
 
