@@ -120,6 +120,15 @@ def test_the_guard_holds_class_shares_and_caps_the_weight_of_guesses():
     assert weights[30:].sum() == pytest.approx(weights[:30].sum() / 2)
 
 
+def test_with_positives_only_the_guard_caps_the_guessed_positives_and_keeps_the_classes_ratio():
+    X, s, _ = positives_only()
+    model = PMPURetrainer(Recorder(), tau_quantile=0, n_rounds=1, random_state=0)
+    _, labels, weights = model.fit(X, s).estimators_[-1].seen_
+    guessed, by_class = slice(s.sum(), None), np.bincount(labels, weights)
+    assert weights[guessed] @ labels[guessed] == pytest.approx(s.sum() / 2)
+    assert by_class / by_class.sum() == pytest.approx(np.bincount(labels) / len(labels))
+
+
 def test_a_classifier_without_weights_gets_as_many_rows_as_the_weights_add_up_to():
     for X, s, _ in (positives_only(), several_classes()):
         weighted, thinned = (
