@@ -60,11 +60,16 @@ class Server:
             await asyncio.sleep(1)
 
     def cpu(self) -> float:
-        """Seconds so far, with those of the workers, past and present."""
-        process, total = psutil.Process(self.pid), 0.0
-        for one in process, *process.children(recursive=True):
+        """Seconds so far, with those of the workers."""
+        return sum(psutil.Process(self.pid).cpu_times()[:2]) + self.workers_cpu()
+
+    def workers_cpu(self) -> float:
+        """Seconds so far of the workers, past and present, which make every fit."""
+        process = psutil.Process(self.pid)
+        total = sum(process.cpu_times()[2:4])
+        for worker in process.children(recursive=True):
             with suppress(psutil.Error):
-                total += sum(one.cpu_times()[:4])
+                total += sum(worker.cpu_times()[:4])
         return total
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.data import write_table
-from benchmarks.live import Server, serve
+from benchmarks.live import FROM_CHECKOUT, Server, serve
 from benchmarks.release import release_folder
 from benchmarks.visitor import Visitor, visiting
 
@@ -90,6 +90,23 @@ async def _ever_larger(server: Server, tables: Sequence[Path]) -> tuple[float, l
     return peak, outcomes
 
 
+async def _one_after_another(server: Server, address: str) -> list[float]:
+    """Return the workers' CPU time for each of thirty visitors, who stay for all the extras."""
+    async with visiting(server.url, "margin") as visitor:
+        await visitor.run()
+    await server.settle()
+    costs = []
+    for _ in range(30):
+        before = server.workers_cpu()
+        async with visiting(server.url, address) as visitor:
+            await visitor.run()
+            await visitor.finish_extras()
+        if visitor.errors:
+            raise RuntimeError(visitor.errors[0])
+        costs.append(server.workers_cpu() - before)
+    return costs
+
+
 def a_class(tables: Sequence[Path]) -> Iterator[Row]:
     with serve(cwd=release_folder()) as server:
         _, released = asyncio.run(_alone(server, tables[:4]))
@@ -104,6 +121,17 @@ def a_class(tables: Sequence[Path]) -> Iterator[Row]:
         "4×",
         f"{max(waits) / alone:.1f}× (median {np.median(waits) / alone:.1f}×; alone {alone:.2f} s)",
     )
+
+
+def a_served_table(path: Path) -> Iterator[Row]:
+    for page in "penalties", "your-margin":
+        with serve((*FROM_CHECKOUT, "--table", str(path))) as server:
+            first, *_, last = asyncio.run(_one_after_another(server, f"{page}?table={path.stem}"))
+        yield (
+            f"a served table on /{page}: the thirtieth visitor's fitting, against the first's",
+            "no new fit",
+            f"{last / first:.2f}× ({last:.2f} s against {first:.2f} s)",
+        )
 
 
 def one_tab(tables: Sequence[Path]) -> Iterator[Row]:
@@ -129,5 +157,6 @@ def run() -> Iterator[Row]:
         folder = Path(name)
         tables = [write_table(folder / f"table-{seed}.csv", 2000, 30, seed) for seed in range(50)]
         yield from a_class(tables)
+        yield from a_served_table(tables[0])
         yield from one_tab(tables)
         yield from small_machine(folder)
