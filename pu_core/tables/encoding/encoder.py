@@ -105,7 +105,10 @@ class TableEncoder(Encoder):
         names = np.array(list(self.kinds_), dtype=object)
         is_number = np.array([kind.kind == "f" for kind in self.kinds_.values()], dtype=bool)
         floats = np.empty((len(X), len(names)), order="F")
-        floats[:, is_number] = X[names[is_number]].to_numpy(float)
+        # Every fold comes here, and pandas takes columns far sooner by position than by name.
+        position = {name: i for i, name in enumerate(X.columns.tolist())}
+        numbers = X.take([position[name] for name in names[is_number]], axis=1)
+        floats[:, is_number] = numbers.to_numpy(float)
         for i in np.flatnonzero(~is_number):
             values, kind = X[names[i]].array, self.kinds_[names[i]]
             if kind.kind == "M":
