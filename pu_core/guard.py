@@ -34,7 +34,7 @@ def class_weights(guesses: NDArray, known: NDArray, positives_only: bool) -> NDA
     if not positives_only:
         return np.full(known.max() + 1, min(1.0, GUARD_WEIGHT * len(known) / len(guesses)))
     n_known, n_positive = len(known), np.sum(guesses == 1)
-    positive = min(1, GUARD_WEIGHT * n_known / max(n_positive, 1))
+    positive = min(1, n_known / max(n_positive, 1))
     # Every negative is a guess, so they shrink only as much as the positive class has.
     negative = (n_known + positive * n_positive) / (n_known + n_positive)
     return np.array([negative, positive], dtype=float)

@@ -81,8 +81,8 @@ class PMPURetrainer(ClassifierMixin, BaseEstimator):
     guard : bool, default=True
         Our guard against drift. Pseudo-labels keep the class shares of the labelled rows and
         weigh at most half as much in all. With positives only, the share held is the one that
-        the start flags, the limit is on the pseudo-positives, and the negatives are scaled to
-        match. If ``estimator.fit`` names no ``sample_weight``, as a pipeline's does not,
+        the start flags, and pseudo-positives weigh no more than the known ones, with negatives
+        scaled to match. If ``estimator.fit`` names no ``sample_weight``, as a pipeline's does not,
         it gets fewer pseudo-labelled rows instead of lighter ones.
     random_state : int, RandomState or None, default=None
         Seeds the draws, and the estimator if it has no seed of its own.

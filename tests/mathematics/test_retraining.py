@@ -125,7 +125,7 @@ def test_with_positives_only_the_guard_caps_the_guessed_positives_and_keeps_the_
     model = PMPURetrainer(Recorder(), tau_quantile=0, n_rounds=1, random_state=0)
     _, labels, weights = model.fit(X, s).estimators_[-1].seen_
     guessed, by_class = slice(s.sum(), None), np.bincount(labels, weights)
-    assert weights[guessed] @ labels[guessed] == pytest.approx(s.sum() / 2)
+    assert weights[guessed] @ labels[guessed] == pytest.approx(s.sum())
     assert by_class / by_class.sum() == pytest.approx(np.bincount(labels) / len(labels))
 
 
