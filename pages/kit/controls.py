@@ -24,12 +24,19 @@ def write(value: object) -> str:
     return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
-def _holding(key: str, value: Any, change: Change) -> dict[str, Any]:
+def holding(key: str, value: Any, change: Change) -> dict[str, Any]:
     """Return the arguments that make a widget show ``value`` and report a new one."""
     # Assigning sends the value to the browser, where it would undo a later move of the widget.
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
+    st.session_state.setdefault("widget_keys", set()).add(key)
     return {"key": key, "on_change": lambda: change(st.session_state[key])}
+
+
+def forget_widgets() -> None:
+    """After a failed run the browser has lost its widgets, so each value must be sent again."""
+    for key in st.session_state.pop("widget_keys", ()):
+        st.session_state.pop(key, None)
 
 
 @dataclass(frozen=True)
@@ -58,7 +65,7 @@ class Slider:
     def draw(self, key: str, value: Any, change: Change) -> None:
         low, high, value = map(type(self.step), (self.low, self.high, value))
         look: dict[str, Any] = {"step": self.step, "help": self.help, "format": self.format}
-        st.slider(self.label, low, high, **look, **_holding(key, value, change))
+        st.slider(self.label, low, high, **look, **holding(key, value, change))
 
 
 @dataclass(frozen=True)
@@ -110,7 +117,7 @@ class Choice:
             format_func=self.options.__getitem__,
             help=self.help,
             **({"required": True} if self.look == "segmented_control" else {}),
-            **_holding(key, value, change),
+            **holding(key, value, change),
         )
 
 
@@ -126,7 +133,7 @@ class Toggle:
         return bool(["0", "1"].index(text))
 
     def draw(self, key: str, value: Any, change: Change) -> None:
-        st.toggle(self.label, help=self.help, **_holding(key, value, change))
+        st.toggle(self.label, help=self.help, **holding(key, value, change))
 
 
 @dataclass(frozen=True)
@@ -158,7 +165,7 @@ class Number:
             except ValueError:
                 st.session_state[f"{key}.refused"] = True
 
-        shown = _holding(key, "" if value is None else write(value), take)
+        shown = holding(key, "" if value is None else write(value), take)
         st.text_input(self.label, help=self.help, placeholder=self.placeholder, **shown)
         if st.session_state.pop(f"{key}.refused", False):
             limits = f"from {self.low:g} to {self.high:,.0f}"

@@ -31,7 +31,8 @@ def upload(page, name, content):
 
 
 def box(page, label):
-    return page.get_by_test_id("stSidebar").get_by_role("combobox", name=label)
+    current = page.get_by_test_id("stSidebar").locator("[data-stale=false]")
+    return current.get_by_role("combobox", name=label)
 
 
 def choose(page, label, option):
@@ -94,6 +95,23 @@ def test_a_table_and_its_choices_outlast_a_reload_and_stay_private(page, context
     upload(page, "mine.csv", table(first="weight"))
     expect(box(page, "Label column")).to_have_value("label")
     expect(page.get_by_text("The file is an image")).to_be_hidden()
+
+
+def test_a_corrected_file_keeps_the_choices_and_settings_of_the_one_before(penalties):
+    page, description = penalties, penalties.locator(".st-key-description")
+    upload(page, "fixed.csv", table())
+    expect(description).to_contain_text("fixed.csv: 90 rows")
+    choose(page, "Label column", "side")
+    expect(description).to_contain_text("where “side”")
+    page.get_by_test_id("stSidebar").get_by_role("slider").press("ArrowRight")
+    expect(page).to_have_url(re.compile("upload=1&C="))
+    address = page.url
+    upload(page, "fixed.csv", table(rows=120))
+    expect(description).to_contain_text("fixed.csv: 120 rows. Predicting the rows where “side”")
+    choose(page, "Label column", "label")
+    expect(description).to_contain_text("fixed.csv: 120 rows. Predicting the rows where “label”")
+    settle(page)
+    assert page.url == address
 
 
 def test_names_that_look_like_markup_show_as_written(penalties):

@@ -1,11 +1,13 @@
 """A select box for each choice about a file: how it is read, and what its label means."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
+from pages.kit.controls import holding
 from pages.kit.table.state import OpenFile, workspace
 from pu_core.errors import InputError
 from pu_core.tables.formats.delimited import SEPARATORS
@@ -53,17 +55,20 @@ def select(
 ) -> None:
     """A select box that shows ``value`` and reports a change, keeping no state of its own."""
     # The key changes with what is offered, so a box never carries a choice to another table.
-    key = f"{place}-{label}-{hash((workspace().file.key, *options.items()))}"
-    st.session_state[key] = shown = value if value in options else None
-    st.selectbox(
-        label,
-        list(options),
-        format_func=options.__getitem__,
-        key=key,
-        # A box that has just left the page can still be reported, as it last stood.
-        on_change=lambda: None if st.session_state[key] == shown else choose(st.session_state[key]),
-        **more,
-    )
+    key = f"{place}-{label}-{hash((workspace().page, workspace().file.key, *options.items()))}"
+    shown = value if value in options else None
+    # A box that has just left the page can still be reported, as it last stood.
+    state = holding(key, shown, lambda new: None if new == shown else choose(new))
+    st.selectbox(label, list(options), format_func=_distinct(options).__getitem__, **state, **more)
+
+
+def _distinct(options: Mapping[Any, str]) -> dict[Any, str]:
+    """Number any words that repeat, since a browser reports a choice by its words."""
+    times, numbered = Counter[str](), {}
+    for value, words in options.items():
+        times[words] += 1
+        numbered[value] = words if times[words] == 1 else f"{words} ({times[words]})"
+    return numbered
 
 
 def reading_controls(file: OpenFile) -> None:

@@ -60,7 +60,7 @@ def choose_task(file: OpenFile, searching: bool) -> Task | None:
     space = workspace()
     notices = space.notices
     with st.sidebar:
-        _choose_table(file)
+        uploader("table", "Upload your table")
         controls = st.container()
         positives = _choose_positives(file) if searching else None
     if file.error:
@@ -68,21 +68,23 @@ def choose_task(file: OpenFile, searching: bool) -> Task | None:
 
     space.task = failure = None
     try:
-        space.task = _task(file, searching, positives)
+        space.task = task_of(file, searching, positives)
     except InputError as error:
         failure = error
+    if space.task and file in space.files[:1]:
+        space.keep_only(file)
     with controls:
+        _choose_table(file)
         for option in "label", "positive", "negative" if searching else "blank":
             label_control(option, "sidebar")
     if failure is not None:
         with notices:
             show_failure(failure)
-    elif file in space.files[:1]:
-        space.keep_only(file)
     return space.task
 
 
-def _task(file: OpenFile, searching: bool, positives: Table | None) -> Task:
+def task_of(file: OpenFile, searching: bool = False, positives: Table | None = None) -> Task:
+    """Return the task that the choices about a file give."""
     choices = dict(file.choices)
     if searching:
         choices |= {"blank": "negative", "positives": positives}
@@ -98,7 +100,11 @@ def _make(table: Table, choices: dict[str, Any], searching: bool) -> Task:
 
 def _open_upload(file: OpenFile) -> None:
     space = workspace()
-    space.keep_only(file, *[earlier for earlier in space.files if earlier.has_worked][:1])
+    earlier = [upload for upload in space.files if upload.has_worked][:1]
+    if earlier and file.is_version_of(earlier[0]):
+        file.take_choices(earlier[0])
+        st.toast(literal(f"Kept the choices and settings of the earlier {file.name}."))
+    space.keep_only(file, *earlier)
     space.chosen = file
 
 
@@ -112,7 +118,6 @@ def _choose_table(file: OpenFile) -> None:
         space.chosen = files.get(key) or space.open_shared(key)
         space.incoming.clear()
 
-    uploader("table", "Upload your table")
     about = shared_table(file.shared).about if file.shared else None
     select("Table", titles, file.shared or file.key, pick, file.key, help=about)
     reading_control(file, "sheet", "sidebar")

@@ -9,6 +9,7 @@ from uuid import uuid4
 
 import streamlit as st
 
+from pages.kit.links import Visit
 from pages.kit.server.pool import Watch, in_worker
 from pages.kit.server.workers import WorkerError
 from pages.kit.table.shared import shared_table
@@ -25,7 +26,7 @@ _VALUES = ("positive", "negative")
 
 @dataclass(eq=False)
 class OpenFile:
-    """One file with the choices made about it. A new file starts with none."""
+    """One file with the choices made about it. A file of another table starts with none."""
 
     name: str
     content: bytes | str
@@ -98,6 +99,19 @@ class OpenFile:
         limit = st.get_option("server.maxUploadSize") * 2**20
         read = partial(read_within, limit, self.content, self.name, **self.reading | changes)
         return in_worker(read, watch=watch)
+
+    def is_version_of(self, other: "OpenFile") -> bool:
+        """Whether both have the same name and columns, as after a correction to the file."""
+        ours, theirs = (file.table and file.table.their_columns for file in (self, other))
+        return self.name == other.name and ours == theirs
+
+    def take_choices(self, other: "OpenFile") -> None:
+        """Take another version's choices about its columns, and each page's settings."""
+        self.choices = dict(other.choices)
+        visits = {key: visit for key, visit in other.state.items() if isinstance(visit, Visit)}
+        self.state = {key: Visit(visit.settings) for key, visit in visits.items()}
+        if other.reading != self.reading:
+            self.read(**other.reading)
 
     def turn_to_sheet_for(self, role: str, first: Table) -> None:
         """Unless a sheet was chosen, read the one that goes with ``first``."""
