@@ -193,7 +193,11 @@ def with_flag(message: object) -> str:
     if (flag := _BY_ARGUMENT.get(getattr(message, "option", ""))) is None:
         return str(message)
     if choices := getattr(message, "choices", None):
-        return f"{vars(message)['question']} Add {' or '.join(map(flag.giving, choices))}."
+        ways = (
+            flag.giving(value) if words == value else f"{flag.giving(value)} ({words})"
+            for value, words in choices.items()
+        )
+        return f"{vars(message)['question']} Add {' or '.join(ways)}."
     if (undo := getattr(message, "undo", None)) is not None:
         return f"{message} [to undo: {flag.giving(undo)}]"
     return f"{message} [{flag.usage}]"

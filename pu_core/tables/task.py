@@ -127,7 +127,7 @@ class Task(labels.Outcomes):
     def distribution(self, name: str) -> dict[str, Any]:
         """Return a column's values in each class, to draw.
 
-        ``bins`` names the categories or, if ``ordered``, where each range starts. ``positive``
+        ``bins`` names the categories or, if ``ordered``, ranges such as "1 to 5". ``positive``
         and ``other`` are that class's share in each bin, and ``missing`` has each's share of gaps.
         """
         column = self.table.column(name)
@@ -318,7 +318,7 @@ def make_task(
     Raises
     ------
     InputError
-        For a choice that does not fit the table, or if several columns could be the label.
+        For a choice that does not fit the table, or if the label or the group is in doubt.
     """
     for name, file, allowed in ("table", table, Table), ("positives", positives, Table | None):
         _check_type(name, file, allowed, "a table", " Pass it to read_table first.")

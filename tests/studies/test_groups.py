@@ -8,6 +8,7 @@ from benchmarks.data import customers, hours, orders, unnamed
 from pu_core import InputError, compare_penalties, find_positives, make_task, read_table
 from pu_core.cli import main
 from pu_core.studies.folds import group_ids_of, split_into_folds
+from pu_core.tables.messages import AmbiguityError
 
 PEOPLE = customers(0, 0, n=60).drop(columns="known")
 HOURS = hours(0, 0, n=600).drop(columns="known")
@@ -58,6 +59,18 @@ def test_neither_a_measurement_that_decides_the_label_nor_copied_rows_make_group
     assert task_of(rows.assign(truth=1 * (size > 70))).group is None
     copied = rows[:300].assign(truth=1 * (rng.random(300) < 0.3))
     assert task_of(pd.concat([copied] * 3)).group is None
+
+
+def test_a_category_that_may_be_a_key_is_asked_about():
+    rng = np.random.default_rng(0)
+    job = rng.integers(0, 25, 1200)
+    rows = pd.DataFrame(rng.normal(size=(1200, 6))).add_prefix("x")
+    rows[["x0", "x1"]] += 4 * rng.normal(size=(25, 2))[job]
+    rows["job"] = [f"job {chr(65 + j)}" for j in job]
+    rows["truth"] = 1 * (rng.random(1200) < np.where(job % 5, 0.04, 0.8))
+    with pytest.raises(AmbiguityError, match="new values of “job”") as raised:
+        task_of(rows)
+    assert [has_signal(task_of(rows, group=name)) for name in raised.value.choices] == [False, True]
 
 
 def test_the_switch_for_lag_leaves_the_groups_alone():

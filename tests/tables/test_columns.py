@@ -194,6 +194,13 @@ def test_the_auc_is_held_out_by_groups():
     assert apart.auc["customer_id"] > 0.95
 
 
+def test_a_distributions_bins_reach_from_the_least_value_to_the_greatest():
+    values = np.r_[-500, np.arange(5998) % 101, 900]
+    task = make_task(read_table(pd.DataFrame({"n": values, "label": np.arange(6000) % 2})))
+    first, second, *_, last = task.distribution("n")["bins"]
+    assert (first.split(" to "), last.split(" to ")[1]) == (["-500", second.split()[0]], "900")
+
+
 def test_a_distribution_shares_out_each_class():
     rows = {"n": [1, 1, 2, None, 2, 2], "c": [*"aabbb", None], "label": [1, 1, 0, 0, 0, 0]}
     task = make_task(read_table(pd.DataFrame(rows)))

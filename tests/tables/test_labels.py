@@ -141,6 +141,18 @@ def test_a_label_that_the_data_cannot_settle_is_asked_for(names, first):
     assert all(repr(name) in str(error) for name in error.choices)
 
 
+@pytest.mark.parametrize("last", ["has_mortgage", "status"])
+def test_a_last_column_that_nothing_predicts_is_asked_about_beside_one_that_is_predicted(last):
+    rng = np.random.default_rng(1)
+    coin, late = rng.integers(0, 2, (2, 400))
+    debt = late + rng.normal(size=400)
+    with pytest.raises(AmbiguityError) as raised:
+        make_task(table_of(late=late, debt=debt, **{last: coin}))
+    assert list(raised.value.choices) == [last, "late"]
+    assert make_task(table_of(coin=coin, debt=debt, **{last: late})).label == last
+    assert make_task(table_of(late=late, debt=debt, churned=coin)).label == "churned"
+
+
 def test_a_label_with_nothing_but_its_two_values_to_show_for_it_is_a_warning():
     table = table_of(newsletter=["yes", "no"] * 5)
     assert "only because it has few values" in warnings_of(make_task(table, blank="negative"))

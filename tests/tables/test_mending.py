@@ -108,6 +108,7 @@ SUMS = pd.DataFrame([["", AGES.sum(), COUNTS.sum()]], columns=SALES.columns)
         *map(with_subtotals, ["{} Total", "Subtotal", "Total for {}"]),
         with_subtotals("{} Total").assign(n=1, m=2),
         pd.concat([with_subtotals("Summe {}"), SUMS.assign(region="Summe aller")]),
+        with_subtotals("{} Total").reindex(columns=[*"nmabcd", "region"]),
         pd.concat([SALES, SUMS]),
         pd.concat([SUMS.assign(region="Everywhere"), SALES]),
     ],

@@ -153,7 +153,8 @@ function histogram({ values, missing }) {
   });
   if (missing) drawn.at(-1)?.classList.add("blank");
   const { bins, ordered } = values;
-  const span = ordered && bins.length > 2 ? `${bins[0]} … ${bins.at(-1)}` : listed(bins);
+  const edges = bins.flatMap((bin) => bin.split(" to "));
+  const span = ordered && edges.length > 2 ? `${edges[0]} … ${edges.at(-1)}` : listed(bins);
   const caption = [span, blanks].filter(Boolean).join("; ");
   return tag("div", {}, tag("div", { className: "bars" }, ...drawn), tag("small", {}, caption));
 }

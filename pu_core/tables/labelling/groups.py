@@ -10,7 +10,7 @@ from pu_core.counting.dependence import agreement, row_weights, run_length
 from pu_core.plumbing.sampling import Indices
 from pu_core.tables.labelling.matching import pair_names
 from pu_core.tables.labelling.ranks import id_cells, is_measurement, is_whole, rank, sum_by_rank
-from pu_core.tables.messages import ChoiceError, Note, quote
+from pu_core.tables.messages import AmbiguityError, ChoiceError, Note, quote
 from pu_core.tables.reading.columns import Column
 from pu_core.tables.reading.table import Table
 
@@ -95,11 +95,20 @@ def choose_groups(
     best = max(found, key=lambda groups: agreement(y, groups.numbered(rows)), default=None)
     if best is None:
         return None, []
+    _ask_if_it_may_be_a_category(table.column(best.column), agreement(y, best.numbered(rows)))
     worth = row_weights(y, best.numbered(rows)).sum()
     why = best.reason.capitalize()
     text = f"{why}, so the {len(y):,} rows count as about {worth:,.0f} independent ones."
     matters = bool(worth < 0.9 * len(y))
     return best, [Note(f"{text} {best.rule}" if matters else best.rule, "group", matters, undo="")]
+
+
+def _ask_if_it_may_be_a_category(key: Column, label_agreement: float) -> None:
+    """A job sets the salary and sways the label, as a customer does. Only the user knows which."""
+    if key.kind == "category" and 0.5 < label_agreement < 0.75 and not _OWNER.fullmatch(key.name):
+        question = f"Will the rows to be predicted have new values of {quote(key.name)}?"
+        choices = {key.name: "Yes, as with new customers", "": "No, it is a category"}
+        raise AmbiguityError(question, "group", choices)
 
 
 def clocks(table: Table, label: str) -> dict[str, np.ndarray]:

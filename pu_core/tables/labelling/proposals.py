@@ -2,22 +2,26 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
+from pu_core.plumbing.sampling import from_each_class
 from pu_core.tables.labelling import labels
 from pu_core.tables.labelling.labels import MAX_CLASSES, NO, YES, Classes, classes_of, value_key
 from pu_core.tables.labelling.ranks import is_whole
 from pu_core.tables.labelling.selection import counts_rows
+from pu_core.tables.labelling.summary import held_out_auc
 from pu_core.tables.messages import AmbiguityError, ChoiceError, Note, count, listing, quote
 from pu_core.tables.reading.columns import Column, fold
 from pu_core.tables.reading.table import Table
 
-_MOST_CHOICES = 8
+_MOST_CHOICES, _MOST_RIVALS = 8, 4
 _LABEL_NAME = re.compile(r"\b(label|labell?ed|class|target|outcome|response)\b")
 _LIKELY_NAME = re.compile(
-    r"^(type|result)$|\bstatus$|\b(default|fault|fraud|churn|spam|diagnosis|positive|known|confirmed|"
+    r"\b(default|fault|fraud|churn|spam|diagnosis|positive|known|confirmed|"
     r"surviv|attrition|convert|disease|malignant|flag|exited|classification|verified)"
 )
+_VAGUE_NAME = re.compile(r"^(type|result)$|\bstatus$")
 _FEATURE_NAME = re.compile(r"\b(sex|gender|marital|married)\b|^year$")
 
 
@@ -54,7 +58,9 @@ def propose_label(
     if not ranked:
         raise ChoiceError("No column looks like a label, with a few values. Choose one.", "label")
     best, *rivals = ranked
-    if signs[best] < 0 or (rivals and signs[best] <= max(signs[rivals[0]], 1)):
+    is_tied = rivals and signs[best] <= max(signs[rivals[0]], 1)
+    close = [classes[column] for column in rivals if signs[column] > 0][:_MOST_RIVALS]
+    if signs[best] < 0 or is_tied or _is_outdone(table, classes[best], close):
         choices = {column.name: column.name for column in ranked[:_MOST_CHOICES]}
         raise AmbiguityError("Which column is the outcome?", "label", choices)
     doubt = ""
@@ -64,6 +70,23 @@ def propose_label(
         elif blanks_count or signs[best] == 0:
             doubt = ", only because it has few values"
     return best, [Note(f"Took {quote(best.name)} as the label{doubt}.", "label", bool(doubt))]
+
+
+def _is_outdone(table: Table, best: Classes, rivals: list[Classes]) -> bool:
+    """Whether nothing predicts a column with no telling name, though a rival can be predicted."""
+    column = table.column(best.label)
+    if not rivals or (_name_signs(table, column) > 0 and not _VAGUE_NAME.search(_words(column))):
+        return False
+    return not _is_predictable(table, best) and any(_is_predictable(table, c) for c in rivals)
+
+
+def _is_predictable(table: Table, classes: Classes) -> bool:
+    """Whether any other column tells the commonest value from the rest, far beyond chance."""
+    y = (classes.codes == np.argmax(np.bincount(classes.codes + 1)) - 1).astype(int)
+    rows = from_each_class(y, 1_000)
+    auc = held_out_auc(table, rows, y[rows], rows).drop(classes.label, errors="ignore")
+    standard_error = np.sqrt(np.sum(1 / np.bincount(y[rows]).clip(min=1)) / 12)
+    return bool(auc.max() > 0.5 + 4 * standard_error)
 
 
 def _propose_beside_file(table: Table) -> tuple[str, list[Note]]:
@@ -126,13 +149,17 @@ def _is_flat(classes: Classes) -> bool:
     return len(classes.names) + (classes.blank > 0) < 2
 
 
+def _words(column: Column) -> str:
+    return fold(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]", " ", column.name))
+
+
 def _name_signs(table: Table, column: Column) -> int:
     """Return 2 for a name such as "label", 1 for "churn", and -2 for "sex"."""
-    words = fold(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]", " ", column.name))
+    words = _words(column)
     # Beside x, y is a coordinate.
     is_short = words in ("y", "s") and all(c.name != "x" for c in table.columns)
     if is_short or _LABEL_NAME.search(words):
         return 2
     if _FEATURE_NAME.search(words):
         return -2
-    return int(words == "y" or bool(_LIKELY_NAME.search(words)))
+    return int(words == "y" or bool(_LIKELY_NAME.search(words) or _VAGUE_NAME.search(words)))

@@ -87,13 +87,13 @@ def distribution(table: Table, column: Column, rows: Indices, y: np.ndarray) -> 
     if is_text := column.kind in ("text", "list"):
         values = values.str.len().astype(float)
     if is_ordered := values.dtype.kind == "f":
-        starts = np.unique(values[np.isfinite(values)])
-        if len(starts) > _N_BINS:
-            low, high = values.clip(starts[0], starts[-1]).quantile([0.01, 0.99])
-            starts = np.unique(np.linspace(low, high, _N_BINS, endpoint=False))
+        has_numbers = column.kind in ("number", "date") and column.values is not None
+        starts, ends = _ranges(values, column.values[rows] if has_numbers else values.to_numpy())
         places = (np.searchsorted(starts, values, side="right") - 1).clip(min=0)
-        shown = pd.Index(starts.astype("datetime64[s]") if column.kind == "date" else starts)
-        bins = [in_words(start) + (" characters" if is_text else "") for start in shown]
+        kind = "datetime64[s]" if column.kind == "date" else float
+        words = ([*map(in_words, pd.Index(edges.astype(kind)))] for edges in (starts, ends))
+        spans = (" to ".join(dict.fromkeys(pair)) for pair in zip(*words, strict=True))
+        bins = [span + (" characters" if is_text else "") for span in spans]
     else:
         levels = values.value_counts().index[: values.nunique()]
         places = levels.get_indexer(values).clip(max=_N_BINS)
@@ -104,6 +104,18 @@ def distribution(table: Table, column: Column, rows: Indices, y: np.ndarray) -> 
         shares = np.bincount(places[members], minlength=len(bins) + 1) / max(members.sum(), 1)
         *result[name], result["missing"][name] = shares.round(4).tolist()
     return result
+
+
+def _ranges(sample: pd.Series, whole: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return where each bin starts and ends. They are even, but the outer two hold the tails."""
+    distinct = np.unique(whole[np.isfinite(whole)])
+    if len(distinct) <= _N_BINS:
+        return distinct, distinct
+    least, most = distinct[[0, -1]]
+    low, high = sample.clip(least, most).quantile([0.01, 0.99])
+    inner = np.linspace(low, high, _N_BINS + 1)[1:-1]
+    edges = np.unique([least, *inner[np.isfinite(inner)], most])
+    return edges[:-1], edges[1:]
 
 
 def shifts(training: Any, other: Any) -> list[Note]:

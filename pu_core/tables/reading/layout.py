@@ -24,7 +24,6 @@ from pu_core.tables.reading.numerals import read_numbers
 _FOOTER = r"((grand |sub-?)?total(s|e| g[eé]n[eé]ral| \(.*\))?|sum|summe|gesamt\w*|average|mean):?"
 _WORD = r"((grand |sub[- ]?)?total[se]?|sum|(zwischen)?summe|gesamt\w*|ergebnis|result|all)"
 _NAMES_A_TOTAL = rf"(?i)^\W*{_WORD}\b|\b{_WORD}\W*$"
-_NAMING_COLUMNS = 4  # The word stands in one of the first columns.
 _SHARE_SUMMED = 0.1  # Among many columns, a few hold a sum by chance.
 _TRANSPOSE = "If each column is a case, the table needs turning on its side: transpose it."
 
@@ -217,13 +216,10 @@ def remove_totals(grid: Grid, columns: Sequence[Column]) -> np.ndarray:
     """Remove the rows that add up others, named or at either end, and return a mask of them."""
     numbers = [column for column in columns if column.kind == "number" and column.mean]
     totals = np.zeros(len(grid.cells), bool)
-    for column in columns[:_NAMING_COLUMNS] if grid.found.get("format") != "Parquet" else ():
-        cells = grid.cells[column.name]
-        may_hold_words = column.kind in ("category", "id") or column.missing
-        if may_hold_words and cells.type in (pa.string(), pa.large_string()):
-            named = pc.match_substring_regex(cells, _NAMES_A_TOTAL).fill_null(False).to_numpy()
-            if named.any() and _are_totals(column, named, numbers):
-                totals |= named
+    for column in columns if grid.found.get("format") != "Parquet" else ():
+        named = _names_a_total(column, grid.cells[column.name])
+        if named.any() and _are_totals(column, named, numbers):
+            totals |= named
     for row in (0, -1) if len(totals) > 10 else ():
         filled = [column for column in numbers if not math.isnan(column.values[row])]
         totals[row] |= sum(_sums_the_rest(c, row) for c in filled) > _SHARE_SUMMED * len(filled)
@@ -232,6 +228,20 @@ def remove_totals(grid: Grid, columns: Sequence[Column]) -> np.ndarray:
         _note_left_out(grid, rows, what, option="as_written", warning=True, undo=("totals",))
         grid.cells, grid.row_numbers = grid.cells.filter(~totals), grid.row_numbers[~totals]
     return totals
+
+
+def _names_a_total(column: Column, cells: Any) -> np.ndarray:
+    """Mark the cells with a word such as "total". Among numbers, it was read as a gap."""
+    named = np.zeros(len(cells), bool)
+    if column.kind == "category":
+        levels = column.values.categories
+        is_named = pc.match_substring_regex(pa.array(levels, pa.string()), _NAMES_A_TOTAL)
+        named = column.values.isin(levels[np.array(is_named)])
+    elif cells.type in (pa.string(), pa.large_string()) and (column.kind == "id" or column.missing):
+        is_number = column.kind in ("number", "date")
+        rows = np.flatnonzero(np.isnan(column.values)) if is_number else np.arange(len(cells))
+        named[rows] = pc.match_substring_regex(cells.take(rows), _NAMES_A_TOTAL).fill_null(False)
+    return named
 
 
 def _are_totals(column: Column, named: np.ndarray, numbers: list[Column]) -> bool:
