@@ -3,11 +3,13 @@
 import streamlit as st
 
 from pages.kit.server.pool import in_worker
+from pages.kit.table.picker import task_of
 from pages.kit.table.results import cached_in_worker
 from pages.kit.table.state import workspace
 from pages.kit.text import literal
 from pages.lesson import export
 from pu_core.studies.answer import Answer
+from pu_core.tables.served import SERVED
 
 # These are the same for every visitor.
 _presets = st.cache_resource(show_spinner=False)(lambda: in_worker(export.presets))
@@ -39,14 +41,18 @@ def show_download(name: str) -> None:
 
 def _chosen_answers() -> list[Answer]:
     """Return the table pages as the visitor left them, if they choose to hand that table out."""
-    task, seen = workspace().task, workspace().answers
-    if not task or not st.checkbox(
-        f"Put {literal(task.table.title)} in the lesson, in place of the example. Anyone who gets "
-        "the file can then read its rows.",
-        key=f"lesson.table.{workspace().file.key}",
+    space = workspace()
+    file = space.file if space.task else None
+    if space.shown is None and SERVED:
+        file = space.open_shared(next(iter(SERVED)))
+    if not file or not st.checkbox(
+        f"Put {literal(file.title)} in the lesson, in place of the example. Anyone who gets the "
+        "file can then read its rows.",
+        key=f"lesson.table.{file.key}",
     ):
         return []
+    task = space.task or task_of(file)
     return [
-        seen.get(name) or cached_in_worker("Fitting your table…", study, task)
+        space.answers.get(name) or cached_in_worker("Fitting your table…", study, task)
         for name, study in export.STUDIES.items()
     ]

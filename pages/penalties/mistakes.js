@@ -57,7 +57,7 @@ export function showInsights(element, { insights, columns, pair }, split) {
   find(element, ".spots").replaceChildren(...spots?.length ? spots : [none]);
   find(element, ".leans").replaceChildren(...leans?.length ? leans : [none]);
   const offer = pair?.length
-    ? `See the boundaries: train on the best two columns alone, ${pair.join(" and ")}`
+    ? `See the boundaries: train on the best two numeric columns alone, ${pair.join(" and ")}`
     : "The model is trained on the chosen columns alone. Use all columns again";
   Object.assign(find(element, "[name=pair]"), { hidden: !pair, textContent: offer });
 }

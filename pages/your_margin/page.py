@@ -91,7 +91,10 @@ def _show_shares(task: Task, sample: Sample) -> None:
     scores = by_share_known(trials_at)
     alt = "Each method's mean F1 against the share of positives known"
     charts.show(f1_by_share(scores), alt, save_as="f1-by-share")
-    st.caption(f"{alt}. A bar is one standard deviation each way, over the draws.")
+    st.caption(
+        f"{alt}. A bar is one standard deviation each way, over the draws. Compare the methods at "
+        "one share: where more are known, fewer are left to find, which can lower everyone's F1."
+    )
     make = partial(csv_of, scores.copy)
     render.download_button(Download("Download the numbers", "f1-by-share.csv", make))
 

@@ -148,7 +148,10 @@ export default class YourMargin {
     const sizes = this.#revealed ? totals : [known, hidden + negative];
     this.swarm.nameLanes(plane ? [] : this.#lanes.map((name, i) => [`${whole(sizes[i])} ${name}`]));
     this.swarm.layOut(kinds.length, plane, "Score. Rows above 0 are flagged", this.run.range);
-    const key = "Rows in the shaded band get no label. Known positives are outlined.";
+    const shapes = plane && this.#revealed
+      ? "▲ is truly positive (outlined if known), and ■ negative."
+      : "Known positives are outlined.";
+    const key = `Rows in the shaded band get no label. ${shapes}`;
     setText(find(root, ".said"), isWhole ? key : `${key} ${whole(kinds.length)} rows are drawn.`);
 
     const top = Math.max(...runs.flatMap((run) => this.#figures(run))) || 1;

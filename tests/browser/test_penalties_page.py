@@ -117,7 +117,7 @@ def test_from_an_upload_to_a_weak_spot_the_plane_new_rows_and_a_report(page, url
     assert page.url.endswith("?upload=1&miss_cost=2.5")
     report = download(page, "Download the report", tmp_path)
 
-    page.get_by_role("button", name="best two columns").click()
+    page.get_by_role("button", name="best two numeric columns").click()
     expect(page.get_by_text("Trained on these two columns alone")).to_be_visible()
     expect(page.get_by_role("button", name="Use all columns again")).to_be_visible()
 

@@ -5,6 +5,7 @@ import runpy
 import weakref
 
 import pytest
+from streamlit.testing.v1 import AppTest
 
 from pages.kit.table import results
 from pages.kit.table.state import OpenFile, Workspace
@@ -36,6 +37,13 @@ def test_a_served_table_opens_on_its_flags_and_is_worked_on_once_for_all(credit,
     assert tasks[0] is tasks[1]
     assert "read_table('credit.csv')" in tasks[0].python_source()
     assert tasks[0].label == "side"
+
+
+def test_a_teaching_page_offers_the_served_table_for_the_lesson(credit):
+    main(["--table", credit, "--label", "side"])
+    script = "from pages.lesson.download import show_download\nshow_download('margin')"
+    (box,) = AppTest.from_string(script).run(timeout=60).checkbox
+    assert "credit" in box.label and not box.value
 
 
 @pytest.mark.parametrize(("address", "is_told"), [("127.0.0.1", False), ("0.0.0.0", True)])
@@ -72,6 +80,8 @@ def test_an_upload_is_freed_when_the_next_replaces_it_though_a_callback_holds_it
 def test_a_question_and_an_undo_name_their_flags_ready_for_a_shell():
     question = AmbiguityError("Which?", "label", {"died": "died", "my col": "my col"})
     assert with_flag(question) == "Which? Add --label died or --label 'my col'."
+    question = AmbiguityError("New?", "group", {"job": "Yes", "": "No"})
+    assert with_flag(question) == "New? Add --group job (Yes) or --group '' (No)."
     note = Note("Left out.", "include", undo=("a", "b"))
     assert with_flag(note) == "Left out. [to undo: --include a --include b]"
 

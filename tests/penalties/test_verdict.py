@@ -109,6 +109,20 @@ def test_of_candidates_that_tie_the_simplest_is_recommended_and_not_the_top_scor
         assert best.name == simplest and merits[simplest] < max(merits.values())
 
 
+def test_weights_get_no_credit_for_what_the_threshold_does():
+    y = np.arange(4000) % 4 // 3
+    poor, good, other = erring(y, [0.3, 0.1, 0.1] * 2, np.random.default_rng(0))[:3]
+    verdicts = (
+        judged(y, [poor, poor, poor, good, np.where(np.arange(4000) < n, y == 1, other), poor])[0]
+        for n in range(0, 800, 80)
+    )
+    assert [*dict.fromkeys(verdict.split(". ")[0] for verdict in verdicts)] == [
+        "Moving the threshold helps, and needs no class weights",
+        "Moving the threshold helps, and class weights may add a little",
+        "Weighting the classes helps, if you also move the threshold",
+    ]
+
+
 @pytest.mark.parametrize("miss_cost", [None, 5])
 @pytest.mark.parametrize(
     ("rates", "expected"),
@@ -118,6 +132,7 @@ def test_of_candidates_that_tie_the_simplest_is_recommended_and_not_the_top_scor
         ([0.3, 0.1, 0.3, 0.3, 0.2, 0.3], "^Weighting the classes helps. Use count.* Count .* bet"),
         ([0.3, 0.3, 0.1, 0.3, 0.3, 0.3], "helps. Use density .* Density weights do better"),
         ([0.3, 0.3, 0.3, 0.3, 0.1, 0.3], "helps, if you also move the threshold. Use count"),
+        ([0.3, 0.2, 0.3, 0.3, 0.1, 0.3], "helps, and more so if you also move the threshold. Use"),
         ([0.7] * 6, "^No rule clearly beats flagging every row"),
     ],
 )

@@ -64,7 +64,7 @@ def test_a_range_holds_the_rows_that_its_label_says(values):
 def test_rare_levels_are_pooled_and_dates_are_written_as_dates():
     levels = [*np.repeat([f"L{i}" for i in range(20)], np.arange(30, 10, -1)), "Ann", None]
     labels = slice_column(pd.Series(levels, dtype="category")).labels
-    assert labels[:2] + labels[-2:] == ("L0", "L1", "(other)", "(blank)")
+    assert labels[:2] + labels[-2:] == ("L0", "L1", "(rarer values)", "(blank)")
     assert len(labels) == MOST_SLICES
     days = pd.Series(pd.date_range("2025-01-01", periods=100), dtype="datetime64[s]")
     assert slice_column(days).labels[0] == "up to 2025-01-26"

@@ -78,7 +78,7 @@ def _levels(cells: pd.Series) -> tuple[list[str], Indices]:
     kept = common[: MOST_SLICES - 2 if pooled else MOST_SLICES]
     kept = kept if cells.dtype == "category" else kept.sort_values()
     codes = kept.get_indexer(cells)
-    return [*map(_written, kept), "(other)"], np.where(codes < 0, len(kept), codes)
+    return [*map(_written, kept), "(rarer values)"], np.where(codes < 0, len(kept), codes)
 
 
 def _quarters(values: np.ndarray, blank: np.ndarray) -> tuple[list[str], Indices]:

@@ -177,6 +177,10 @@ def _finding(leaderboard: Leaderboard, best: Candidate) -> str:
     if best is moved:
         return f"Moving the threshold {helps}, and needs no class weights."
     if best.tuned:
+        if leaderboard.is_ahead(moved, plain) and not leaderboard.is_ahead(best, moved):
+            return "Moving the threshold helps, and class weights may add a little."
+        if leaderboard.is_ahead(leaderboard.candidates[best.rule], plain):
+            return f"Weighting the classes {helps}, and more so if you also move the threshold."
         return f"Weighting the classes {helps}, if you also move the threshold."
     if leaderboard.seems_ahead(moved, plain) and not leaderboard.seems_ahead(best, moved):
         return f"Weighting the classes {helps}, though moving the threshold does as well."

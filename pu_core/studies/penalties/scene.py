@@ -196,7 +196,8 @@ def _choice(decision: Decision, candidate: Candidate) -> dict[str, Any]:
     setting, counts = _setting(decision, candidate), candidate.confusion
     fit = decision.fits.rules.get(setting["ratio"], decision.fit_in_use)
     remarks = {
-        "undefined: as count": candidate.name == "density" and not decision.fits.density_is_defined,
+        "undefined, count stands in": candidate.name == "density"
+        and not decision.fits.density_is_defined,
         "tuned": candidate.tuned,
         "recommended": candidate is decision.recommended and candidate is not decision.by_hand,
         "applied": candidate is decision.by_hand,

@@ -40,8 +40,8 @@ def verdict(sample: Sample, trials: pd.DataFrame) -> str:
         return f"PMPU does not clearly beat chance: it finds {found} by flagging {flagged}."
     f1, leaders = trials.groupby("method").f1.mean(), leaders_of(trials)
     if not leaders:
-        trivial = ours.trivial_f1.mean()
-        return f"No method clearly beats flagging every row: F1 {f1.max():.2f} to {trivial:.2f}."
+        figures = f"F1 {f1.max():.2f} at best, against {ours.trivial_f1.mean():.2f}"
+        return f"No method clearly beats flagging every row ({figures})."
     if leaders == ["PMPU"]:
         return f"PMPU leads at mean F1 {f1.max():.2f}. The next has {f1.drop('PMPU').max():.2f}."
     rivals = [name for name in leaders if name != "PMPU"]
