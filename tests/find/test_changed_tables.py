@@ -140,6 +140,13 @@ def test_cells_that_a_spreadsheet_respelt_are_excused_by_the_others(later, find)
         assert find(table, respelt).left == find(frame, sheet).left
 
 
+def test_identifiers_too_long_for_a_float_still_tell_the_rows_apart(later, find):
+    frame = later.rename(columns={"case": "ID"}).assign(ID=1159860000000000000 + np.arange(1200))
+    sheet = find(frame).to_check(40).assign(pu_checked="no")
+    updated = frame.assign(x1=frame.x1 + 1)[::-1]
+    assert find(updated, sheet).to_dict()["checks"]["unmatched"] == 0
+
+
 def test_the_workbook_holds_only_text_and_offers_yes_and_no(later, find):
     frame = later.assign(note=np.resize(["=1+1", "007", "3-5"], len(later)))
     sheet = find(frame).to_check(12)

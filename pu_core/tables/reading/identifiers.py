@@ -48,6 +48,8 @@ def numbers_identify(grid: Grid, name: str, values: np.ndarray) -> bool:
     if not np.isfinite(values).all() or (values != np.floor(values)).any():
         return False
     n, distinct, has_header = len(values), len(pd.unique(values)), any(grid.headings)
+    if (named or coded) and values.min() > 2**53:  # Floats this large cannot tell neighbours apart.
+        return True
     if named:
         return distinct == n or distinct > 20
     if distinct == n and (is_padded or (is_first and has_header and not grid.headings[0].strip())):
