@@ -236,7 +236,7 @@ def _names_a_total(column: Column, cells: Any) -> np.ndarray:
     if column.kind == "category":
         levels = column.values.categories
         is_named = pc.match_substring_regex(pa.array(levels, pa.string()), _NAMES_A_TOTAL)
-        named = column.values.isin(levels[np.array(is_named)])
+        named = np.append(np.array(is_named), False)[column.values.codes]  # A blank's code is -1.
     elif cells.type in (pa.string(), pa.large_string()) and (column.kind == "id" or column.missing):
         is_number = column.kind in ("number", "date")
         rows = np.flatnonzero(np.isnan(column.values)) if is_number else np.arange(len(cells))
