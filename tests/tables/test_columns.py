@@ -201,6 +201,12 @@ def test_a_distributions_bins_reach_from_the_least_value_to_the_greatest():
     assert (first.split(" to "), last.split(" to ")[1]) == (["-500", second.split()[0]], "900")
 
 
+def test_a_distribution_of_counts_has_no_empty_bin():
+    counts = np.r_[np.arange(992) % 7, 7:15]
+    task = make_task(read_table(pd.DataFrame({"n": counts, "label": np.arange(1000) % 2})))
+    assert all(task.distribution("n")["positive"])
+
+
 def test_a_distribution_shares_out_each_class():
     rows = {"n": [1, 1, 2, None, 2, 2], "c": [*"aabbb", None], "label": [1, 1, 0, 0, 0, 0]}
     task = make_task(read_table(pd.DataFrame(rows)))

@@ -114,6 +114,8 @@ def _ranges(sample: pd.Series, whole: np.ndarray) -> tuple[np.ndarray, np.ndarra
     least, most = distinct[[0, -1]]
     low, high = sample.clip(least, most).quantile([0.01, 0.99])
     inner = np.linspace(low, high, _N_BINS + 1)[1:-1]
+    if not np.any(distinct % 1):  # A bin between two whole numbers would look like a gap.
+        inner = np.ceil(inner)
     edges = np.unique([least, *inner[np.isfinite(inner)], most])
     return edges[:-1], edges[1:]
 
