@@ -13,9 +13,10 @@ from sklearn.datasets import make_classification
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, f1_score
 from sklearn.svm import LinearSVC
+from threadpoolctl import threadpool_limits
 
 from benchmarks.data import OTHERS, PUBLIC_DATA, SMS, TUNED_ON, Spec
-from pu_core import ElkanNoto, PMPURetrainer
+from pu_core import ElkanNoto
 from pu_core.counting.prior import Quality
 from pu_core.studies.find import find_positives
 from pu_core.studies.find.conclusion import CHECKS, conclude
@@ -28,7 +29,7 @@ Row = tuple[str, str, str]
 # Tuning used seeds below this one.
 FIRST_SEED = 1000
 LABELLINGS, SHEETS = 2, 15  # of each table, and for each labelling
-PEERS = ("pulearn", "SVM", "PMPU", "Elkan-Noto")
+PEERS = ("pulearn", "SVM", "Elkan-Noto")
 
 
 def load(specs: Sequence[Spec]) -> list[Task]:
@@ -66,7 +67,6 @@ def measure(task: Task, y_true: np.ndarray) -> dict[str, Any]:
     findings, rows = find_positives(task), task.rows[unlabelled]
     bagged = _bagging(s).fit(X, s).predict_proba(X[unlabelled])[:, 1]
     margins = LinearSVC(class_weight="balanced").fit(X, s).decision_function(X[unlabelled])
-    retrained = PMPURetrainer(random_state=0).fit(X, s).decision_function(X[unlabelled])
     elkan_noto = ElkanNoto().fit(X, s)
     # Uncapped, so that the top rows are not tied.
     chance = elkan_noto.estimator_.predict_proba(X[unlabelled])[:, 1] / elkan_noto.label_frequency_
@@ -74,7 +74,6 @@ def measure(task: Task, y_true: np.ndarray) -> dict[str, Any]:
         "ours": (np.nan_to_num(findings.scores[rows]), findings.ranks[rows] <= findings.n_flagged),
         "pulearn": (bagged, bagged > 0.5),
         "SVM": (margins, margins > 0),
-        "PMPU": (retrained, retrained > 0),
         "Elkan-Noto": (chance, chance > 0.5),
     }
     result: dict[str, Any] = {"table": task.table.name, "refused": findings.hidden is None}
@@ -259,7 +258,8 @@ def _speed() -> list[Row]:
 
 def run() -> Iterator[Row]:
     tasks = load(TUNED_ON)
-    with warnings.catch_warnings(action="ignore"):
+    # With more threads, those that wait would add much to pulearn's CPU time.
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
         yield from _check_rows()
         yield from _text()
         yield from _rows("25% labelled", draws(tasks, 5, 0.25), targets=True)
