@@ -25,18 +25,15 @@ def write(value: object) -> str:
 
 
 def holding(key: str, value: Any, change: Change) -> dict[str, Any]:
-    """Return the arguments that make a widget show ``value`` and report a new one."""
+    """Return the arguments that make a widget show ``value`` and report a new one.
+
+    Give the widget ``value`` as its default too. A browser that missed the run which sent the value
+    shows the default, and reports it as the user's choice.
+    """
     # Assigning sends the value to the browser, where it would undo a later move of the widget.
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    st.session_state.setdefault("widget_keys", set()).add(key)
     return {"key": key, "on_change": lambda: change(st.session_state[key])}
-
-
-def forget_widgets() -> None:
-    """After a failed run the browser has lost its widgets, so each value must be sent again."""
-    for key in st.session_state.pop("widget_keys", ()):
-        st.session_state.pop(key, None)
 
 
 @dataclass(frozen=True)
@@ -65,7 +62,7 @@ class Slider:
     def draw(self, key: str, value: Any, change: Change) -> None:
         low, high, value = map(type(self.step), (self.low, self.high, value))
         look: dict[str, Any] = {"step": self.step, "help": self.help, "format": self.format}
-        st.slider(self.label, low, high, **look, **holding(key, value, change))
+        st.slider(self.label, low, high, value, **look, **holding(key, value, change))
 
 
 @dataclass(frozen=True)
@@ -111,12 +108,16 @@ class Choice:
         raise ValueError(text)
 
     def draw(self, key: str, value: Any, change: Change) -> None:
+        default = {
+            "select_slider": {"value": value},
+            "segmented_control": {"default": value, "required": True},
+        }.get(self.look, {"index": list(self.options).index(value)})
         getattr(st, self.look)(
             self.label,
             list(self.options),
             format_func=self.options.__getitem__,
             help=self.help,
-            **({"required": True} if self.look == "segmented_control" else {}),
+            **default,
             **holding(key, value, change),
         )
 
@@ -133,7 +134,7 @@ class Toggle:
         return bool(["0", "1"].index(text))
 
     def draw(self, key: str, value: Any, change: Change) -> None:
-        st.toggle(self.label, help=self.help, **holding(key, value, change))
+        st.toggle(self.label, value, help=self.help, **holding(key, value, change))
 
 
 @dataclass(frozen=True)
@@ -165,8 +166,9 @@ class Number:
             except ValueError:
                 st.session_state[f"{key}.refused"] = True
 
-        shown = holding(key, "" if value is None else write(value), take)
-        st.text_input(self.label, help=self.help, placeholder=self.placeholder, **shown)
+        text = "" if value is None else write(value)
+        state = holding(key, text, take)
+        st.text_input(self.label, text, help=self.help, placeholder=self.placeholder, **state)
         if st.session_state.pop(f"{key}.refused", False):
             limits = f"from {self.low:g} to {self.high:,.0f}"
             st.error(f"Write a plain number {limits}, such as 2.5 or 1000. Nothing was changed.")

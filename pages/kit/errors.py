@@ -6,7 +6,6 @@ from uuid import uuid4
 
 import streamlit as st
 
-from pages.kit.controls import forget_widgets
 from pages.kit.server.workers import WorkerError
 from pages.kit.text import literal
 from pu_core.errors import InputError
@@ -30,7 +29,6 @@ def show_error(error: InputError) -> None:
 
 def show_callback_error(error: Exception) -> bool:
     """A control's callback runs before its page, and so outside that block."""
-    forget_widgets()
     if not isinstance(error, InputError):
         return False
     st.error(literal(error))

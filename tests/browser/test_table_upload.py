@@ -103,6 +103,7 @@ def test_a_corrected_file_keeps_the_choices_and_settings_of_the_one_before(penal
     expect(description).to_contain_text("fixed.csv: 90 rows")
     choose(page, "Label column", "side")
     expect(description).to_contain_text("where “side”")
+    expect(page.get_by_text("Boosted trees fail too")).to_be_visible()
     page.get_by_test_id("stSidebar").get_by_role("slider").press("ArrowRight")
     expect(page).to_have_url(re.compile("upload=1&C="))
     address = page.url

@@ -59,7 +59,8 @@ def select(
     shown = value if value in options else None
     # A box that has just left the page can still be reported, as it last stood.
     state = holding(key, shown, lambda new: None if new == shown else choose(new))
-    st.selectbox(label, list(options), format_func=_distinct(options).__getitem__, **state, **more)
+    index = None if shown is None else list(options).index(shown)
+    st.selectbox(label, list(options), index, _distinct(options).__getitem__, **state, **more)
 
 
 def _distinct(options: Mapping[Any, str]) -> dict[Any, str]:
