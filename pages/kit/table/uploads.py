@@ -20,21 +20,24 @@ T = TypeVar("T")
 
 def uploader(role: str, label: str, help: str | None = None) -> None:
     """Draw an upload box. It is emptied after each file, which ``accept`` then takes."""
+    help = help or f"Upload {ANY_FORMAT}. It may be compressed."
+    st.file_uploader(label, key=_box_key(role), on_change=_take, args=(role,), help=help)
+
+
+def _box_key(role: str) -> str:
+    return f"{role}-upload-{workspace().uploads}"
+
+
+def _take(role: str) -> None:
     space = workspace()
-    key = f"{role}-upload-{space.uploads}"
-
-    def take() -> None:
-        if upload := take_upload(st.session_state.get(key)):
-            space.incoming[role] = OpenFile(*upload)
-            space.uploads += 1
-
-    st.file_uploader(
-        label, key=key, on_change=take, help=help or f"Upload {ANY_FORMAT}. It may be compressed."
-    )
+    if upload := take_upload(st.session_state.get(_box_key(role))):
+        space.incoming[role] = OpenFile(*upload)
+        space.uploads += 1
 
 
 def accept(role: str, use: Callable[[OpenFile], object]) -> None:
     """Read the file last uploaded for ``role`` and ``use`` it, or show why that cannot be done."""
+    _take(role)  # Streamlit drops the box's callback if another run follows at once.
     incoming = workspace().incoming
     if (file := incoming.get(role)) is None:
         return
