@@ -45,6 +45,8 @@ def accept(role: str, use: Callable[[OpenFile], object]) -> None:
         if file.table is None and file.error is None:
             with progress_bar("Reading the file…") as watch:
                 file.read(watch)
+        else:
+            st.empty()  # in the bar's place, so that a refusal is not drawn a second time
         if file.error:
             raise InputError(file.error)
         use(file)
