@@ -195,9 +195,9 @@ def _choice(decision: Decision, candidate: Candidate) -> dict[str, Any]:
     """Return a row of the table of rules."""
     setting, counts = _setting(decision, candidate), candidate.confusion
     fit = decision.fits.rules.get(setting["ratio"], decision.fit_in_use)
+    is_undefined = candidate.name == "density" and not decision.fits.density_is_defined
     remarks = {
-        "undefined, count stands in": candidate.name == "density"
-        and not decision.fits.density_is_defined,
+        "undefined, count stands in": is_undefined,
         "tuned": candidate.tuned,
         "recommended": candidate is decision.recommended and candidate is not decision.by_hand,
         "applied": candidate is decision.by_hand,

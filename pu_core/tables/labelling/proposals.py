@@ -13,6 +13,7 @@ from pu_core.tables.labelling.selection import counts_rows
 from pu_core.tables.labelling.summary import held_out_auc
 from pu_core.tables.messages import AmbiguityError, ChoiceError, Note, count, listing, quote
 from pu_core.tables.reading.columns import Column, fold
+from pu_core.tables.reading.identifiers import as_words
 from pu_core.tables.reading.table import Table
 
 _MOST_CHOICES, _MOST_RIVALS = 8, 4
@@ -74,8 +75,8 @@ def propose_label(
 
 def _is_outdone(table: Table, best: Classes, rivals: list[Classes]) -> bool:
     """Whether nothing predicts a column with no telling name, though a rival can be predicted."""
-    column = table.column(best.label)
-    if not rivals or (_name_signs(table, column) > 0 and not _VAGUE_NAME.search(_words(column))):
+    is_vague = _VAGUE_NAME.search(fold(as_words(best.label)))
+    if not rivals or (_name_signs(table, table.column(best.label)) > 0 and not is_vague):
         return False
     return not _is_predictable(table, best) and any(_is_predictable(table, c) for c in rivals)
 
@@ -149,13 +150,9 @@ def _is_flat(classes: Classes) -> bool:
     return len(classes.names) + (classes.blank > 0) < 2
 
 
-def _words(column: Column) -> str:
-    return fold(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]", " ", column.name))
-
-
 def _name_signs(table: Table, column: Column) -> int:
     """Return 2 for a name such as "label", 1 for "churn", and -2 for "sex"."""
-    words = _words(column)
+    words = fold(as_words(column.name))
     # Beside x, y is a coordinate.
     is_short = words in ("y", "s") and all(c.name != "x" for c in table.columns)
     if is_short or _LABEL_NAME.search(words):

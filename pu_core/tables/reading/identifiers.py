@@ -27,7 +27,7 @@ _WORD = re.compile(rf"[{_CJK}]{{1,2}}|[{_THAI_LIKE}]{{1,5}}|[^\s{_CJK}{_THAI_LIK
 _CODE = re.compile(r"0\d.*|\+\d+ \d.*|(#|[^\W\d])[\w/-]*\d[\w/-]*")
 
 
-def _as_words(name: str) -> str:
+def as_words(name: str) -> str:
     """ "customerID" and "Customer_id" as "customer id"."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).strip().lower()
 
@@ -37,7 +37,7 @@ def numbers_identify(grid: Grid, name: str, values: np.ndarray) -> bool:
 
     Counters and repeating codes that this misses are judged later, with the label in view.
     """
-    words, is_first = _as_words(name), name == grid.cells.field(0).name
+    words, is_first = as_words(name), name == grid.cells.field(0).name
     if len(values) < 2 or (values[:100] != np.floor(values[:100])).any():
         return False
     named, coded = re.search(_ID_NAME, words), re.search(_CODE_NAME, words)
@@ -61,7 +61,7 @@ def numbers_identify(grid: Grid, name: str, values: np.ndarray) -> bool:
 
 def may_be_a_measurement(grid: Grid, name: str) -> bool:
     """Whether a column taken for an identifier is mostly digits, with no clear sign of a code."""
-    words = _as_words(name)
+    words = as_words(name)
     if re.search(f"{_ID_NAME}|{_CODE_NAME}|{_PERSONAL_NAME}", words):
         return False
     cells = [cell for c in as_text(grid.cells[name][:200]).to_pylist() if (cell := c.strip())]
@@ -79,7 +79,7 @@ def may_be_a_measurement(grid: Grid, name: str) -> bool:
 
 def kind_of_words(name: str, distinct: pa.Array, filled: int) -> str:
     """Whether a column is a "category", an "id" or "text", from its distinct cells."""
-    n, words = len(distinct), _as_words(name)
+    n, words = len(distinct), as_words(name)
     if n == 0:
         return "category"
     if re.search(_ID_NAME, words) and (n == filled or n > 20):
